@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(Pegbar VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(PEGBAR_TESTS "Build the tests" ON)
+option(PEGBAR_BENCH "Offer the benchmarks as targets" ON)
+option(PEGBAR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+pegbar_module(core PUBLIC Eigen3::Eigen fmt::fmt TBB::tbb)
+pegbar_module(image PUBLIC pegbar_core Pegbar::opencv)
+pegbar_module(geometry PUBLIC pegbar_core PRIVATE CGAL::CGAL PkgConfig::hwy)
+pegbar_module(model PUBLIC pegbar_image pegbar_geometry)
+pegbar_module(rig PUBLIC pegbar_model)
+pegbar_module(raster PUBLIC pegbar_model PRIVATE PkgConfig::hwy)
+pegbar_module(formats PUBLIC pegbar_rig
+  PRIVATE PkgConfig::spng PkgConfig::turbojpeg PkgConfig::libzip PkgConfig::tinygltf pugixml::pugixml
+          nlohmann_json::nlohmann_json)
+pegbar_module(builders PUBLIC pegbar_rig pegbar_raster)
+pegbar_module(render PUBLIC pegbar_rig pegbar_raster PRIVATE PkgConfig::hwy)
+pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_render PRIVATE nlohmann_json::nlohmann_json)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(pegbar ${cli_sources})
+pegbar_expose_headers(pegbar cli PRIVATE)
+target_link_libraries(pegbar PRIVATE pegbar_ops CLI11::CLI11)
+target_compile_definitions(pegbar PRIVATE PEGBAR_VERSION="${PROJECT_VERSION}")
+
+if(PEGBAR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(PEGBAR_BENCH)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+/// Input past these is refused before any work is done. docs/limits.md states them for users.
+namespace pegbar::limits {
+
+inline constexpr std::int64_t kFileBytes = std::int64_t{2} << 30;
+inline constexpr int kImageSide = 16384;
+inline constexpr std::int64_t kArtPixels = 1'000'000'000;  ///< Over all the layers of one piece of art.
+inline constexpr int kLayers = 4096;
+inline constexpr int kGroupDepth = 64;
+inline constexpr int kViews = 72;
+inline constexpr int kParts = 250;
+inline constexpr int kBuildTriangles = 1'000'000;
+
+}  // namespace pegbar::limits

@@ -1,0 +1,80 @@
+#include "geometry/surface.hpp"
+
+#include <utility>
+
+namespace pegbar::geometry {
+namespace {
+
+/// Along the normal, and twice as long as the area.
+Vec3 area_vector(const Surface& surface, const Triangle& corners) {
+  const Vec3& first = surface.points[corners[0]];
+  return (surface.points[corners[1]] - first).cross(surface.points[corners[2]] - first);
+}
+
+}  // namespace
+
+std::vector<Vec3> vertex_normals(const Surface& surface) {
+  std::vector<Vec3> normals(surface.points.size(), Vec3::Zero());
+  for (const Triangle& corners : surface.triangles) {
+    const Vec3 normal = area_vector(surface, corners);
+    for (const int corner : corners) normals[corner] += normal;
+  }
+  for (Vec3& normal : normals) normal = normal.isZero(0) ? Vec3::UnitZ() : normal.stableNormalized();
+  return normals;
+}
+
+std::vector<std::vector<int>> vertex_neighbours(const Surface& surface) {
+  std::vector<std::vector<int>> neighbours(surface.points.size());
+  for (std::vector<int>& ring : neighbours) ring.reserve(14);
+  for (const Triangle& corners : surface.triangles) {
+    for (int k = 0; k < 3; ++k) {
+      neighbours[corners[k]].push_back(corners[(k + 1) % 3]);
+      neighbours[corners[k]].push_back(corners[(k + 2) % 3]);
+    }
+  }
+  for (std::vector<int>& ring : neighbours) {
+    std::sort(ring.begin(), ring.end());
+    ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
+  }
+  return neighbours;
+}
+
+float area(const Surface& surface) {
+  double total = 0;
+  for (const Triangle& corners : surface.triangles) total += area_vector(surface, corners).norm();
+  return static_cast<float>(total / 2);
+}
+
+float volume(const Surface& surface) {
+  double total = 0;
+  for (const Triangle& corners : surface.triangles) {
+    total += area_vector(surface, corners).dot(surface.points[corners[0]] - surface.points.front());
+  }
+  return static_cast<float>(total / 6);
+}
+
+Box3 bounds(const Surface& surface) {
+  Box3 box;
+  for (const Vec3& point : surface.points) box.extend(point);
+  return box;
+}
+
+bool is_closed(const Surface& surface) {
+  std::vector<std::pair<int, int>> edges;
+  for (const Triangle& corners : surface.triangles) {
+    for (int k = 0; k < 3; ++k) edges.emplace_back(corners[k], corners[(k + 1) % 3]);
+  }
+  std::sort(edges.begin(), edges.end());
+  return std::adjacent_find(edges.begin(), edges.end()) == edges.end() &&
+         std::all_of(edges.begin(), edges.end(), [&](const std::pair<int, int>& edge) {
+           return std::binary_search(edges.begin(), edges.end(), std::pair(edge.second, edge.first));
+         });
+}
+
+void append(Surface& surface, const Surface& more) {
+  const int first = count(surface.points);
+  surface.points.insert(surface.points.end(), more.points.begin(), more.points.end());
+  for (const auto& [a, b, c] : more.triangles) surface.triangles.push_back({first + a, first + b, first + c});
+}
+
+}  // namespace pegbar::geometry

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "core/math.hpp"
+
+namespace pegbar::geometry {
+
+/// A solid as samples on a cubic grid: positive inside, and near the surface about the distance to it.
+struct Volume {
+  Vec3 origin = Vec3::Zero();  ///< Where sample (0, 0, 0) is.
+  float cell = 1;              ///< From one sample to the next.
+  Eigen::Vector3i size = Eigen::Vector3i::Zero();
+  std::vector<float> values;  ///< x runs fastest, then z, then y: a level slice is contiguous.
+
+  /// A grid that covers `box` with two cells to spare on each side, filled with `value`.
+  static Volume around(const Box3& box, float cell, float value);
+
+  [[nodiscard]] int index(int x, int y, int z) const { return (y * size.z() + z) * size.x() + x; }
+  [[nodiscard]] Vec3 position(int x, int y, int z) const {
+    return origin + cell * Eigen::Vector3i(x, y, z).cast<float>();
+  }
+
+  /// Trilinear; past the grid, the value at its edge less the distance to it.
+  [[nodiscard]] float sample(const Vec3& point) const;
+};
+
+}  // namespace pegbar::geometry

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC pegbar_core pegbar_model GTest::gmock rapidcheck PRIVATE PkgConfig::libzip)
+target_compile_definitions(test_support PRIVATE PEGBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program for each folder. The tests themselves are not optimised, which halves their build time.
+function(pegbar_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main ${ARGN})
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=25" TIMEOUT 600)
+endfunction()
+
+foreach(folder core image geometry rig raster formats builders render ops)
+  pegbar_tests(${folder} pegbar_${folder})
+endforeach()
+
+pegbar_tests(cli pegbar_ops nlohmann_json::nlohmann_json)
+if(TARGET cli_tests)
+  add_dependencies(cli_tests pegbar)
+  target_compile_definitions(cli_tests PRIVATE PEGBAR_PROGRAM="$<TARGET_FILE:pegbar>")
+endif()
