@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include <opencv2/core/types.hpp>
+
+#include "core/math.hpp"
+
+namespace pegbar::raster {
+
+/// Corners snap to this many steps a pixel, so that triangles agree exactly on an edge that they share.
+inline constexpr int kSubpixels = 256;
+
+/// Corners are held within this many pixels of the origin, which keeps edge values inside 64 bits.
+inline constexpr float kFarthestCorner = 1 << 21;
+
+/// A side of a triangle, over subpixel coordinates: positive inside.
+struct Edge {
+  std::int64_t per_x = 0;
+  std::int64_t per_y = 0;
+  std::int64_t offset = 0;
+
+  [[nodiscard]] std::int64_t at(std::int64_t x, std::int64_t y) const { return per_x * x + per_y * y + offset; }
+
+  /// A point exactly on the edge belongs to the triangle to its right, or else to the one below it.
+  [[nodiscard]] bool owns_ties() const { return per_x > 0 || (per_x == 0 && per_y > 0); }
+};
+
+/// A value that is linear over pixel coordinates.
+struct Plane {
+  double per_x = 0;
+  double per_y = 0;
+  double offset = 0;
+
+  [[nodiscard]] double at(double x, double y) const { return per_x * x + per_y * y + offset; }
+};
+
+/// What a rasteriser needs to know of one triangle.
+struct TriangleSetup {
+  std::array<Edge, 3> edges;
+  cv::Rect box;                  ///< The pixels of the canvas that it may touch.
+  std::array<Plane, 2> weights;  ///< The barycentric weights of the second and third corners.
+  Plane depth;
+  float farthest = 0;  ///< The range of `depth` over the corners, which a sliver's plane may overshoot.
+  float nearest = 0;
+
+  /// The plane through these values at the three corners.
+  [[nodiscard]] Plane interpolate(double first, double second, double third) const {
+    const double b = second - first;
+    const double c = third - first;
+    return {b * weights[0].per_x + c * weights[1].per_x, b * weights[0].per_y + c * weights[1].per_y,
+            first + b * weights[0].offset + c * weights[1].offset};
+  }
+
+  [[nodiscard]] float depth_at(double x, double y) const {
+    return std::clamp(static_cast<float>(depth.at(x, y)), farthest, nearest);
+  }
+
+  [[nodiscard]] bool contains(const Vec2& point) const;
+};
+
+/// Corners are in pixels, x right and y down, in either order. Nothing if the triangle has no area, is off the
+/// canvas or is not finite.
+std::optional<TriangleSetup> set_up(const std::array<Vec3, 3>& corners, cv::Size canvas);
+
+}  // namespace pegbar::raster
