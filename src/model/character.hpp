@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "geometry/surface.hpp"
-#include "image/image.hpp"
+#include "image/cel.hpp"
 #include "model/clip.hpp"
 
 namespace pegbar {
@@ -78,8 +78,6 @@ struct Material {
   bool double_sided = false;
   bool unlit = false;  ///< The colours are an artist's, and are shown as they are.
 };
-
-enum class BlendMode { kNormal, kMultiply, kScreen, kAdd };
 
 /// One of the drawings that a part can show, such as a mouth shape.
 struct Alternate {

@@ -1,0 +1,146 @@
+#include <Eigen/LU>
+
+#include "builders/figure/stages.hpp"
+#include "core/error.hpp"
+#include "core/statistics.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+constexpr float kSmallestFigure = 8;  // Pixels; below this there is no shape to read.
+// The front sets the pose, unless another view shows this much more, as the side of a dog does.
+constexpr float kFullerView = 1.45F;
+// Estimates closer than these to what the canvas already has are noise, and the canvas is right.
+constexpr float kSameScale = 0.015F;
+constexpr float kSameGround = 0.004F;
+constexpr float kSameAxis = 0.02F;
+
+float painted(const PartDrawing& drawing) {
+  return static_cast<float>(cv::sum(drawing.coverage)[0] / 255) * square(drawing.placement.scale());
+}
+
+Box2 bounds_of(const Figure& figure, int view) {
+  Box2 box;
+  for (const FigurePart& part : figure.parts) {
+    if (const PartDrawing* drawing = part.in_view(view)) box.extend(drawing->bounds());
+  }
+  return box;
+}
+
+void move_view(Figure& figure, int view, const Eigen::Affine2f& motion) {
+  figure.views[view].placement.move(motion);
+  for (FigurePart& part : figure.parts) {
+    if (PartDrawing* drawing = part.in_view(view)) drawing->placement.move(motion);
+  }
+}
+
+int choose_reference(const Figure& figure) {
+  std::vector<float> merits;
+  for (int view = 0; view < count(figure.views); ++view) {
+    const Heading& heading = figure.views[view].heading;
+    float area = 0;
+    float parts = 0;
+    for (const FigurePart& part : figure.parts) {
+      if (const PartDrawing* drawing = part.in_view(view)) {
+        area += painted(*drawing);
+        ++parts;
+      }
+    }
+    const bool square_on = heading.along(Heading(0)) || heading.along(Heading(90));
+    const float frontal = 1 + (kFullerView - 1) * std::max(heading.toward.z(), 0.0F) + 0.02F * heading.toward.x();
+    const float tall = parts == 0 ? 1 : bounds_of(figure, view).sizes().y();
+    const float completeness = std::min(1.0F, 2 * parts / static_cast<float>(figure.parts.size()));
+    merits.push_back(square(square(completeness)) * area / square(tall) * frontal * (square_on ? 1 : 0.5F));
+  }
+  return static_cast<int>(std::max_element(merits.begin(), merits.end()) - merits.begin());
+}
+
+/// Tops and bottoms of the parts should share their heights. Medians, since a limb may be posed differently.
+Eigen::Affine2f height_correction(const Figure& figure, int view) {
+  std::vector<Vec2> pairs;
+  for (const FigurePart& part : figure.parts) {
+    const PartDrawing* here = part.in_view(view);
+    const PartDrawing* there = part.in_view(figure.reference);
+    if (here == nullptr || there == nullptr) continue;
+    pairs.emplace_back(here->bounds().min().y(), there->bounds().min().y());
+    pairs.emplace_back(here->bounds().max().y(), there->bounds().max().y());
+  }
+  std::vector<float> scales;
+  for (const Vec2& low : pairs) {
+    for (const Vec2& high : pairs) {
+      const Vec2 rise = high - low;
+      if (rise.y() > figure.height / 2 && rise.x() > 0) scales.push_back(rise.y() / rise.x());
+    }
+  }
+  float scale = median(scales, 1);
+  if (std::abs(scale - 1) < kSameScale) scale = 1;
+  std::vector<float> shifts;
+  for (const Vec2& pair : pairs) shifts.push_back(pair.y() - scale * pair.x());
+  const float shift = median(shifts);
+  return Eigen::Translation2f(0, scale == 1 && std::abs(shift) < kSameGround * figure.height ? 0 : shift) *
+         Eigen::Affine2f(Eigen::Scaling(scale, scale));
+}
+
+/// Where each view has the middle of the parts that all the views share, the larger counting for more.
+std::vector<float> middles(const Figure& figure) {
+  std::vector<float> found(figure.views.size(), 0);
+  float total = 0;
+  for (const FigurePart& part : figure.parts) {
+    if (part.drawings.size() != figure.views.size()) continue;
+    const float weight = square(painted(*part.in_view(figure.reference)));
+    for (const PartDrawing& drawing : part.drawings) found[drawing.view] += weight * drawing.bounds().center().x();
+    total += weight;
+  }
+  for (int view = 0; view < count(found); ++view) {
+    const Box2 box = bounds_of(figure, view);
+    found[view] = total > 0 ? found[view] / total : box.isEmpty() ? 0 : box.center().x();
+  }
+  return found;
+}
+
+/// If the views turn about one column of the canvas, that is more exact than each view's own middle.
+std::vector<float> axes(const Figure& figure) {
+  std::vector<float> measured = middles(figure);
+  const auto terms = [&](int view) {
+    const Vec3& right = figure.views[view].heading.right;
+    return Eigen::Vector3d(1, right.x(), right.z());
+  };
+  Eigen::Matrix3d normal = Eigen::Vector3d(0, 1e-6, 1e-6).asDiagonal();
+  Eigen::Vector3d pull = Eigen::Vector3d::Zero();
+  for (int view = 0; view < count(measured); ++view) {
+    normal += terms(view) * terms(view).transpose();
+    pull += terms(view) * measured[view];
+  }
+  const Eigen::Vector3d turntable = normal.inverse() * pull;
+  std::vector<float> fitted;
+  for (int view = 0; view < count(measured); ++view) {
+    fitted.push_back(static_cast<float>(terms(view).dot(turntable)));
+    if (std::abs(fitted.back() - measured[view]) > kSameAxis * figure.height) return measured;
+  }
+  return fitted;
+}
+
+}  // namespace
+
+void align_views(Figure& figure) {
+  for (int view = 0; view < count(figure.views); ++view) {
+    move_view(figure, view, Eigen::Affine2f(Eigen::Scaling(1.0F, -1.0F)));
+  }
+  figure.reference = choose_reference(figure);
+  const Box2 whole = bounds_of(figure, figure.reference);
+  figure.height = whole.sizes().y();
+  if (figure.height < kSmallestFigure) {
+    throw InputError("the drawing's height in pixels is {}, and must be at least {}; scale it up", figure.height,
+                     kSmallestFigure);
+  }
+  for (int view = 0; view < count(figure.views); ++view) {
+    if (view != figure.reference) move_view(figure, view, height_correction(figure, view));
+  }
+  const std::vector<float> axis = axes(figure);
+  for (int view = 0; view < count(figure.views); ++view) {
+    // Whole pixels, so that the art's pixels land on texels.
+    move_view(figure, view, Eigen::Affine2f(Eigen::Translation2f(-std::round(axis[view]), -whole.min().y())));
+  }
+}
+
+}  // namespace pegbar::builders

@@ -1,0 +1,62 @@
+#include "builders/figure/figure.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+template <class Named>
+int place_of(const std::vector<Named>& items, const std::string& name, std::string_view kind) {
+  std::vector<std::string_view> names;
+  int alike = kNone;
+  for (const Named& item : items) {
+    if (folded(item.name) == folded(name)) return count(names);
+    if (name_key(item.name) == name_key(name)) alike = count(names);
+    names.emplace_back(item.name);
+  }
+  if (alike != kNone) return alike;
+  throw InputError("the hints name a {0} '{1}', and the art has none; its {0}s are {2}", kind, name,
+                   fmt::join(names, ", "));
+}
+
+}  // namespace
+
+const PartDrawing* FigurePart::in_view(int view) const {
+  const auto found = std::find_if(drawings.begin(), drawings.end(), [&](auto& drawing) { return drawing.view == view; });
+  return found == drawings.end() ? nullptr : &*found;
+}
+
+PartDrawing* FigurePart::in_view(int view) {
+  return const_cast<PartDrawing*>(std::as_const(*this).in_view(view));
+}
+
+std::vector<int> Figure::top_down() const {
+  std::vector<int> order{kNone};
+  for (int next = 0; next < count(order); ++next) {
+    for (int part = 0; part < count(parts); ++part) {
+      if (parts[part].parent == order[next]) order.push_back(part);
+    }
+  }
+  return {order.begin() + 1, order.end()};
+}
+
+std::vector<int> Figure::limbs_of(int part) const {
+  std::vector<int> limbs;
+  for (int other = 0; other < count(parts); ++other) {
+    if (parts[other].parent == part && !parts[other].is_worn()) limbs.push_back(other);
+  }
+  return limbs;
+}
+
+int Figure::hinted_part(const std::string& part_name) const {
+  return place_of(parts, part_name, "part");
+}
+
+int Figure::hinted_view(const std::string& view_name) const {
+  return place_of(views, view_name, "view");
+}
+
+}  // namespace pegbar::builders

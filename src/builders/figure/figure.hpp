@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "builders/figure/part_drawing.hpp"
+#include "builders/sheet/names.hpp"
+#include "model/character.hpp"
+#include "model/hints.hpp"
+#include "model/model_sheet.hpp"
+
+namespace pegbar::builders {
+
+struct FigureView {
+  std::string name;
+  Heading heading;
+  cv::Size canvas;
+  Placement placement;  ///< Of the whole view, before any part is adjusted.
+};
+
+/// Where a part hangs from its parent.
+struct Hinge {
+  Vec3 point = Vec3::Zero();
+  float radius = 0;        ///< Half the width of the contact.
+  float clearance = 0;     ///< The largest ball at the point that no view would see outside the two parts.
+  bool has_depth = false;  ///< False if it was seen from one direction only.
+};
+
+struct FigurePart {
+  std::string name;
+  Anatomy anatomy = Anatomy::kUnknown;
+  PartHints hints;
+  std::vector<PartDrawing> drawings;  ///< At least one.
+  Form form = Form::kSolid;
+  int twin = kNone;
+  int parent = kNone;  ///< For a cover or a decal, the part that it lies on.
+  Hinge hinge;
+
+  /// From the space in which the drawings agree to the figure's. Only a limb posed differently from view to view,
+  /// whose drawings were turned to hang straight down, has one.
+  std::optional<Eigen::Isometry3f> pose;
+
+  [[nodiscard]] bool is_worn() const { return form == Form::kCover || form == Form::kDecal; }
+  [[nodiscard]] const PartDrawing* in_view(int view) const;
+  [[nodiscard]] PartDrawing* in_view(int view);
+  [[nodiscard]] Vec3 posed(const Vec3& point) const { return pose ? Vec3(*pose * point) : point; }
+  [[nodiscard]] Vec3 unposed(const Vec3& point) const { return pose ? Vec3(pose->inverse() * point) : point; }
+};
+
+/// A model sheet understood as one body: its views in one space, and its parts in a tree.
+struct Figure {
+  std::string name;
+  std::vector<FigureView> views;
+  int reference = 0;  ///< The view whose scale and pose the character takes.
+  float height = 1;   ///< In the reference view's pixels.
+  std::vector<FigurePart> parts;
+  std::vector<Ignored> ignored;
+
+  /// Every part after its parent; the root is first.
+  [[nodiscard]] std::vector<int> top_down() const;
+
+  /// The parts that hang from `part` by a joint.
+  [[nodiscard]] std::vector<int> limbs_of(int part) const;
+
+  /// For names that the hints give. Throw InputError, listing the names there are, if there is no such one.
+  [[nodiscard]] int hinted_part(const std::string& part_name) const;
+  [[nodiscard]] int hinted_view(const std::string& view_name) const;
+};
+
+/// Aligns the views, finds what each part is and where it hangs, and makes its drawings agree.
+/// Throws InputError if the art is too small to build or the hints do not fit it.
+Figure study(const ModelSheet& sheet, const Hints& hints);
+
+}  // namespace pegbar::builders

@@ -1,0 +1,244 @@
+#include <numeric>
+
+#include "builders/figure/stages.hpp"
+#include "builders/figure/stencil.hpp"
+#include "core/error.hpp"
+#include "image/sampling.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+// Shares of a layer's area that lie within the part under it.
+constexpr float kContained = 0.93F;
+constexpr float kContainedIfFace = 0.5F;  // An eye may bulge past the outline in profile.
+constexpr float kWrapping = 0.6F;
+constexpr float kWrappingIfHair = 0.15F;
+constexpr float kUnderJoint = 0.8F;
+
+constexpr float kLargestDecal = 0.3F;  // Of the host's area; more is a coat of paint, such as a shirt.
+constexpr float kSmallestSolid = 6;    // Stencil pixels: about 1% of the height across.
+constexpr float kDiscFill = 0.72F;     // Of a drawing's area in its largest inner disc.
+constexpr float kOtherColour = 30;     // Levels between the mean colours of hair and of the head under it.
+
+/// How one part lies over another, across the views that draw both.
+struct Lying {
+  float inside = 0;        ///< The share of the upper one's area.
+  float least_inside = 1;  ///< The same in the view where it is least.
+  float on_top = 0;        ///< The share of its area that is in views where it is the nearer layer.
+  float size = 0;          ///< Its area over the lower one's.
+  bool spans = false;      ///< It reaches from edge to edge, like a belt.
+  int views = 0;
+};
+
+class FormFinder {
+ public:
+  explicit FormFinder(Figure& figure) : figure_(figure), stencils_(stencils_of(figure)), parts_(figure.parts) {
+    for (const std::vector<Stencil>& views : stencils_) {
+      sizes_.push_back(std::max_element(views.begin(), views.end(), [](auto& a, auto& b) { return a.area < b.area; })->area);
+    }
+    gone_.resize(parts_.size());
+  }
+
+  void run() {
+    // The larger first, so that a pupil finds that its eye is itself a decal.
+    std::vector<int> order(parts_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return sizes_[a] > sizes_[b]; });
+    for (const int part : order) {
+      decide(part);
+      if (!gone_[part] && !parts_[part].is_worn()) bodies_.push_back(part);
+    }
+    if (bodies_.empty()) throw InputError("has no part large enough to build; draw the parts larger");
+    remove_gone();
+  }
+
+ private:
+  [[nodiscard]] Lying lying(int upper, int lower) const {
+    Lying result;
+    float total = 0;
+    for (const PartDrawing& drawing : parts_[upper].drawings) {
+      const PartDrawing* under = parts_[lower].in_view(drawing.view);
+      if (under == nullptr) continue;
+      const Stencil& own = stencils_[upper][drawing.view];
+      const Stencil& host = stencils_[lower][drawing.view];
+      const float shared = (own & host).area;
+      result.inside += shared;
+      result.least_inside = std::min(result.least_inside, shared / own.area);
+      result.on_top += drawing.order > under->order ? own.area : 0;
+      result.size = std::max(result.size, own.area / host.area);
+      const Stencil rows{{host.rect.x, own.rect.y, host.rect.width, own.rect.height}, {}, 0};
+      const auto level = static_cast<float>(cv::countNonZero(host.within(rows.rect)));
+      result.spans = result.spans || (shared > 0.6F * level && own.rect.width > 0.8 * host.rect.width);
+      total += own.area;
+      ++result.views;
+    }
+    result.inside /= std::max(total, 1.0F);
+    result.on_top /= std::max(total, 1.0F);
+    return result;
+  }
+
+  /// The body that a part lies on most. Where several hold it, the one just under it.
+  [[nodiscard]] int likeliest_host(int part) const {
+    if (const auto& parent = parts_[part].hints.parent; parent && !parent->empty()) return figure_.hinted_part(*parent);
+    const PartDrawing& largest = *std::max_element(
+        parts_[part].drawings.begin(), parts_[part].drawings.end(),
+        [&](auto& a, auto& b) { return stencils_[part][a.view].area < stencils_[part][b.view].area; });
+    int best = kNone;
+    float best_merit = 0;
+    for (int other = 0; other < count(parts_); ++other) {
+      if (other == part || gone_[other] || parts_[other].is_worn()) continue;
+      const bool hair_on_head = parts_[part].anatomy == Anatomy::kHair && parts_[other].anatomy == Anatomy::kHead;
+      if (!hair_on_head && std::find(bodies_.begin(), bodies_.end(), other) == bodies_.end()) continue;
+      const Lying on = lying(part, other);
+      const PartDrawing* under = parts_[other].in_view(largest.view);
+      const float nearness = under != nullptr && under->order < largest.order ? (under->order + 1.0F) / largest.order : 0;
+      const float merit = on.inside * (0.2F + on.on_top + 0.1F * nearness);
+      if (merit > best_merit) std::tie(best, best_merit) = std::pair(other, merit);
+    }
+    return best;
+  }
+
+  [[nodiscard]] Vec4 mean_colour(int part) const {
+    const PartDrawing& drawing = parts_[part].drawings.front();
+    const cv::Scalar mean = cv::mean(drawing.cel.pixels, drawing.coverage);
+    return Eigen::Vector4d(mean.val).cast<float>();
+  }
+
+  void decide(int index) {
+    FigurePart& part = parts_[index];
+    if (part.hints.form) {
+      part.form = *part.hints.form;
+      if (part.is_worn()) wear_as_hinted(index);
+      return;
+    }
+    if (part.anatomy == Anatomy::kCloth) part.form = Form::kSheet;
+    if (part.form == Form::kSheet || !part.hints.joint.empty() || part.hints.parent == "") return;
+    const int host = likeliest_host(index);
+    if (host != kNone && wear(index, host)) return;
+    if (sizes_[index] < kSmallestSolid && !is_named_by_hints(index)) {
+      figure_.ignored.push_back({part.name, "it is too small to build, and lies on no other part"});
+      gone_[index] = true;
+    } else if (const int owner = owner_of_disc(index); owner != kNone) {
+      fold(index, owner);
+    }
+  }
+
+  void wear_as_hinted(int index) {
+    FigurePart& part = parts_[index];
+    part.parent = likeliest_host(index);
+    if (part.parent == kNone || part.parent == index || parts_[part.parent].is_worn()) {
+      throw InputError(R"(the hints make '{}' a {}, and it lies on no solid part; give it one as its "parent")",
+                       part.name, kFormNames[static_cast<int>(part.form)]);
+    }
+    parts_[part.parent].hints.form = parts_[part.parent].hints.form.value_or(parts_[part.parent].form);
+    if (parts_[part.parent].hints.form >= Form::kCover) wear_as_hinted_on_worn(part);
+  }
+
+  [[noreturn]] void wear_as_hinted_on_worn(const FigurePart& part) const {
+    throw InputError(R"(the hints lay '{}' on '{}', which is not solid; give it a solid "parent")", part.name,
+                     parts_[part.parent].name);
+  }
+
+  /// Makes a part a decal, a cover or paint on `host`, if it lies so.
+  bool wear(int index, int host) {
+    FigurePart& part = parts_[index];
+    const Lying on = lying(index, host);
+    const bool unnamed = part.anatomy == Anatomy::kUnknown;
+    const bool contained = on.inside > kContained && on.least_inside > 0.75F && on.on_top > 0.6F;
+    // Seen from one side only, a nose is as flat as an eye, and that is all that can be known.
+    if (unnamed && contained && (on.spans || on.size > kLargestDecal) && !is_named_by_hints(index)) {
+      fold(index, host);
+      return true;
+    }
+    if ((unnamed && contained) || (part.anatomy == Anatomy::kFace && on.inside > kContainedIfFace && on.on_top > 0.3F)) {
+      part.form = Form::kDecal;
+    } else if ((part.anatomy == Anatomy::kHair && on.inside > kWrappingIfHair && on.on_top > 0.5F) ||
+               (unnamed && on.views > 1 && on.least_inside > kWrapping && on.on_top > 0.99F && on.size > 0.15F &&
+                !has_twin(index) && image::colour_gap(mean_colour(index), mean_colour(host)) > kOtherColour)) {
+      part.form = Form::kCover;
+    } else {
+      return false;
+    }
+    part.parent = host;
+    parts_[host].hints.form = parts_[host].hints.form.value_or(parts_[host].form);
+    return true;
+  }
+
+  /// Cutout rigs hide a joint with a disc. It belongs to one of the two parts that it joins.
+  [[nodiscard]] int owner_of_disc(int index) const {
+    const FigurePart& part = parts_[index];
+    const std::vector<std::string> words = words_of(part.name);
+    const bool named_so = std::find_first_of(words.begin(), words.end(), kDiscWords.begin(), kDiscWords.end()) != words.end();
+    if ((!named_so && part.anatomy != Anatomy::kUnknown) || is_named_by_hints(index)) return kNone;
+    std::vector<std::pair<float, int>> overlaps;
+    for (const int body : bodies_) {
+      const Lying on = lying(index, body);
+      if (on.views > 0 && on.least_inside > 0.15F) overlaps.emplace_back(-on.least_inside, body);
+    }
+    if (overlaps.size() < 2) return kNone;
+    std::sort(overlaps.begin(), overlaps.end());
+    for (const PartDrawing& drawing : part.drawings) {
+      const Stencil& disc = stencils_[index][drawing.view];
+      const Stencil joined = stencils_[overlaps[0].second][drawing.view] | stencils_[overlaps[1].second][drawing.view];
+      const bool round = kPi * square(disc.inner_radius()) > kDiscFill * disc.area;
+      if (!round || (disc & joined).area < kUnderJoint * disc.area) return kNone;
+    }
+    return overlaps[0].second;
+  }
+
+  void fold(int index, int into) {
+    for (const PartDrawing& drawing : parts_[index].drawings) {
+      PartDrawing* host = parts_[into].in_view(drawing.view);
+      if (host == nullptr) continue;
+      host->set_cel(drawing.order > host->order ? image::composite(host->cel, drawing.cel)
+                                                : image::composite(drawing.cel, host->cel));
+    }
+    figure_.ignored.push_back({parts_[index].name, fmt::format("it is painted into '{}'", parts_[into].name)});
+    gone_[index] = true;
+  }
+
+  [[nodiscard]] bool has_twin(int index) const {
+    return std::any_of(parts_.begin(), parts_.end(), [&](auto& other) { return names_twins(other.name, parts_[index].name); });
+  }
+
+  [[nodiscard]] bool is_named_by_hints(int index) const {
+    return std::any_of(parts_.begin(), parts_.end(), [&](const FigurePart& other) {
+      return other.hints.parent && name_key(*other.hints.parent) == name_key(parts_[index].name);
+    });
+  }
+
+  void remove_gone() {
+    std::vector<FigurePart> kept;
+    std::vector<int> places;
+    for (int part = 0; part < count(parts_); ++part) {
+      places.push_back(count(kept));
+      if (!gone_[part]) kept.push_back(std::move(parts_[part]));
+    }
+    for (FigurePart& part : kept) {
+      if (part.parent != kNone) part.parent = places[part.parent];
+    }
+    parts_ = std::move(kept);
+  }
+
+  static constexpr std::array<std::string_view, 5> kDiscWords{"cover", "patch", "joint", "elbow", "knee"};
+
+  Figure& figure_;
+  Stencils stencils_;
+  std::vector<FigurePart>& parts_;
+  std::vector<float> sizes_;
+  std::vector<int> bodies_;  ///< The solids and sheets found so far.
+  std::vector<bool> gone_;
+};
+
+}  // namespace
+
+void find_forms(Figure& figure) {
+  FormFinder(figure).run();
+  for (FigurePart& part : figure.parts) {
+    for (int other = 0; other < count(figure.parts); ++other) {
+      if (names_twins(part.name, figure.parts[other].name)) part.twin = other;
+    }
+  }
+}
+
+}  // namespace pegbar::builders

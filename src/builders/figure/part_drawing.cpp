@@ -1,0 +1,90 @@
+#include "builders/figure/part_drawing.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "image/sampling.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+// An island this much smaller than the largest is a slip of the pen; freckles are all about one size.
+constexpr double kSpeckShare = 0.003;
+// A hole this much smaller than the part is a gap that the fill missed.
+constexpr double kPinholeShare = 0.001;
+
+}  // namespace
+
+void PartDrawing::set_cel(Cel paint) {
+  cel = std::move(paint);
+  Mask solid = image::alpha_of(cel.pixels);
+  double strongest = 0;
+  cv::minMaxLoc(solid, nullptr, &strongest);
+  if (strongest < 255) solid *= 255 / strongest;
+
+  std::vector<std::vector<cv::Point>> contours;
+  std::vector<cv::Vec4i> nesting;
+  cv::findContours(solid >= 128, contours, nesting, cv::RETR_CCOMP, cv::CHAIN_APPROX_SIMPLE);
+  std::vector<double> areas;
+  for (const auto& contour : contours) areas.push_back(cv::contourArea(contour) + cv::arcLength(contour, true) / 2 + 1);
+  const double largest = *std::max_element(areas.begin(), areas.end());
+  std::vector<cv::Point2f> corners;
+  for (int i = 0; i < count(contours); ++i) {
+    const bool is_hole = nesting[i][3] >= 0;
+    if (areas[i] < (is_hole ? kPinholeShare : kSpeckShare) * largest) {
+      if (is_hole && areas[nesting[i][3]] < kSpeckShare * largest) continue;
+      cv::fillPoly(solid, std::vector{contours[i]}, is_hole ? 255 : 0);
+    } else if (!is_hole) {
+      std::vector<cv::Point> convex;
+      cv::convexHull(contours[i], convex);
+      for (const cv::Point& pixel : convex) {
+        for (int k = 0; k < 4; ++k) corners.emplace_back(cel.offset + pixel + cv::Point(k % 2, k / 2));
+      }
+    }
+  }
+  coverage = solid;
+  std::vector<cv::Point2f> convex;
+  cv::convexHull(corners, convex);
+  hull.clear();
+  for (const cv::Point2f& corner : convex) hull.emplace_back(corner.x, corner.y);
+}
+
+Box2 PartDrawing::bounds() const {
+  Box2 box;
+  for (const Vec2& corner : hull) box.extend(placement.to_plane(corner));
+  return box;
+}
+
+Mask PartDrawing::coverage_on(const Lattice& lattice, int samples) const {
+  const cv::Size fine = lattice.size * samples;
+  const float step = lattice.step / static_cast<float>(samples);
+  const auto pixel = [&](int x, int y) -> float {
+    return x >= 0 && y >= 0 && x < coverage.cols && y < coverage.rows ? coverage(y, x) : 0;
+  };
+  Mask result(fine);
+  for (int row = 0; row < fine.height; ++row) {
+    const Vec2 start = lattice.origin + step * Vec2(0.5, row + 0.5);
+    const Vec2 first = to_cel(start) - Vec2(0.5F, 0.5F);
+    const Vec2 stride = (to_cel(start + Vec2(step * static_cast<float>(fine.width), 0)) - to_cel(start)) / fine.width;
+    for (int column = 0; column < fine.width; ++column) {
+      const Vec2 point = first + column * stride;
+      const int x = cvFloor(point.x());
+      const int y = cvFloor(point.y());
+      const Vec2 part = point - Vec2(x, y);
+      const float upper = pixel(x, y) + part.x() * (pixel(x + 1, y) - pixel(x, y));
+      const float lower = pixel(x, y + 1) + part.x() * (pixel(x + 1, y + 1) - pixel(x, y + 1));
+      result(row, column) = cv::saturate_cast<uchar>(upper + part.y() * (lower - upper));
+    }
+  }
+  if (samples > 1) cv::resize(result, result, lattice.size, 0, 0, cv::INTER_AREA);
+  return result;
+}
+
+PartDrawing PartDrawing::mirrored(float yaw) const {
+  PartDrawing flipped = *this;
+  flipped.heading = Heading(yaw);
+  flipped.placement.move(Eigen::Affine2f(Eigen::Scaling(-1.0F, 1.0F)));
+  flipped.borrowed = true;
+  return flipped;
+}
+
+}  // namespace pegbar::builders

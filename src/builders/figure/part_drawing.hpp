@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "builders/figure/plane.hpp"
+#include "image/cel.hpp"
+
+namespace pegbar::builders {
+
+/// One part as one view shows it.
+struct PartDrawing {
+  int view = 0;
+  Heading heading;
+  int order = 0;  ///< In its view; higher is nearer.
+  Placement placement;
+  bool borrowed = false;  ///< Mirrored from another drawing, to stand in for one that is missing.
+
+  Cel cel;
+  Mask coverage;           ///< Of the cel's pixels, with faint paint counted as solid and stray specks left out.
+  std::vector<Vec2> hull;  ///< Convex, on the canvas.
+
+  /// Sets the cel and what follows from it. The cel must have paint on it.
+  void set_cel(Cel paint);
+
+  [[nodiscard]] Box2 bounds() const;
+
+  /// A point of the plane in the cel's pixels.
+  [[nodiscard]] Vec2 to_cel(const Vec2& on_plane) const {
+    return placement.to_canvas(on_plane) - Vec2(cel.offset.x, cel.offset.y);
+  }
+
+  /// How much of each lattice pixel the drawing covers, from `samples` squared points in it.
+  [[nodiscard]] Mask coverage_on(const Lattice& lattice, int samples) const;
+
+  /// The same drawing flipped left to right about u = 0, as a view from `yaw`.
+  [[nodiscard]] PartDrawing mirrored(float yaw) const;
+};
+
+}  // namespace pegbar::builders

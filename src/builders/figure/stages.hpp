@@ -1,0 +1,29 @@
+#pragma once
+
+#include "builders/figure/figure.hpp"
+
+/// The steps of `study`, in their order.
+namespace pegbar::builders {
+
+/// Picks the reference view, and gives every view its scale, ground line and axis.
+void align_views(Figure& figure);
+
+/// Finds twins, decals, covers and sheets. Folds stripes and joint discs into the parts that they dress.
+void find_forms(Figure& figure);
+
+/// Gives each solid and sheet its parent, from where the drawings overlap.
+void find_hierarchy(Figure& figure);
+
+/// Turns the drawings of any limb that is posed differently from view to view until they agree, and sets its hinges.
+void settle_poses(Figure& figure);
+
+/// Moves and stretches each part's drawings so that they could be views of one solid.
+void reconcile(Figure& figure);
+
+/// Stretches the rows of a part's drawings so that each feature has the same height in every view.
+void level_features(Figure& figure);
+
+/// Sets the hinges that `settle_poses` did not.
+void find_hinges(Figure& figure);
+
+}  // namespace pegbar::builders

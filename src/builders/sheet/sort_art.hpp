@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/artwork.hpp"
+#include "model/hints.hpp"
+#include "model/model_sheet.hpp"
+
+namespace pegbar::builders {
+
+/// Sorts layers into views and parts. Art with no group named for a view is a front view.
+/// Throws InputError if nothing is drawn, a group's angle cannot be told, or the hints name what the art lacks.
+ModelSheet sort_art(const Artwork& artwork, const Hints& hints);
+
+}  // namespace pegbar::builders

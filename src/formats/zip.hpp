@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/files.hpp"
+
+struct zip;
+
+namespace pegbar::formats {
+
+/// A ZIP archive in memory, which must outlive this.
+class ZipArchive {
+ public:
+  /// Throws InputError if the bytes are not a whole archive.
+  explicit ZipArchive(ByteView file);
+
+  /// Throws InputError if the entry is missing or damaged, or if all that was read passes the limit for a file.
+  Bytes read(const std::string& entry);
+
+ private:
+  std::unique_ptr<zip, void (*)(zip*)> archive_;
+  std::uint64_t unpacked_ = 0;
+};
+
+}  // namespace pegbar::formats

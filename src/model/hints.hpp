@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/math.hpp"
+
+namespace pegbar {
+
+/// What a part becomes.
+enum class Form {
+  kSolid,  ///< A body of its own: a head, an arm.
+  kSheet,  ///< Thin cloth: a cape.
+  kCover,  ///< A piece that wraps another part: hair, a hood.
+  kDecal,  ///< A picture that lies on another part: an eye, a badge.
+};
+
+inline constexpr std::array<std::string_view, 4> kFormNames{"solid", "sheet", "cover", "decal"};
+
+/// One place on the character: its canvas pixel in each view that shows it, by the view's name.
+using Marks = std::map<std::string, Vec2>;
+
+struct PartHints {
+  std::vector<std::string> layers;  ///< Other layers that make up this part.
+  std::vector<std::string> views;   ///< If any, the only views whose drawings are used.
+  std::optional<Form> form;
+  std::optional<std::string> parent;  ///< An empty name makes this part the root.
+  Marks joint;
+  std::optional<std::vector<Marks>> landmarks;  ///< If given, they replace the ones that would be found.
+  float depth = 0;  ///< Pixels to move a part that only one view shows toward that view's camera.
+};
+
+/// The user's corrections. They go by name, so that they outlive a redraw.
+struct Hints {
+  std::optional<float> height;         ///< Metres.
+  std::map<std::string, float> views;  ///< Yaw in degrees, by the name of a group or folder.
+  std::vector<std::string> ignore;     ///< Layers or groups.
+  std::map<std::string, PartHints> parts;
+};
+
+}  // namespace pegbar
