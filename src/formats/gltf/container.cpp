@@ -1,0 +1,154 @@
+#include "formats/gltf/container.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <sstream>
+
+#include "core/limits.hpp"
+
+namespace pegbar::formats::gltf {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kJsonStart = 20;
+constexpr std::size_t kChunkHeader = 8;
+// glTF itself nests about eight deep; the rest is room for other programs' extras.
+constexpr int kDeepestJson = 100;
+// The library's message may quote a whole data URI.
+constexpr std::size_t kLongestCause = 200;
+// Lights change nothing that we keep.
+constexpr std::array<std::string_view, 4> kUnderstood = {kUnlit, kTextureTransform, "KHR_mesh_quantization",
+                                                         "KHR_lights_punctual"};
+
+bool is_binary(ByteView file) {
+  return file.size() >= 4 && std::ranges::equal(file.first(4), bytes_of("glTF"));
+}
+
+std::size_t word_at(ByteView file, std::size_t place) {
+  std::uint32_t word = 0;
+  if (place + sizeof word > file.size()) refuse("the file is cut off");
+  std::memcpy(&word, &file[place], sizeof word);
+  return word;
+}
+
+/// The JSON of a .glb. The library's own check of the chunks' lengths lets the last run past the end.
+ByteView json_chunk(ByteView file) {
+  if (word_at(file, 4) != 2) throw InputError("this is glTF {}; export it as glTF 2", word_at(file, 4));
+  const std::size_t length = word_at(file, 8);
+  const std::size_t json_end = kJsonStart + word_at(file, 12);
+  const std::size_t end = json_end < length ? json_end + kChunkHeader + word_at(file, json_end) : json_end;
+  if (length > file.size() || end > length) refuse("the file is cut off");
+  return file.subspan(kJsonStart, json_end - kJsonStart);
+}
+
+/// The library recurses on the JSON, so its depth must be known to be small beforehand.
+void check_depth(ByteView json) {
+  int depth = 0;
+  bool quoted = false;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    if (json[i] == '\\') {
+      ++i;
+    } else if (json[i] == '"') {
+      quoted = !quoted;
+    } else if (!quoted && (json[i] == '[' || json[i] == '{')) {
+      if (++depth > kDeepestJson) refuse("not valid glTF (it nests more than {} deep)", kDeepestJson);
+    } else if (!quoted && (json[i] == ']' || json[i] == '}')) {
+      --depth;
+    }
+  }
+}
+
+/// The files that a glTF names.
+struct Neighbours {
+  fs::path folder;
+  std::int64_t bytes_left = limits::kFileBytes;
+
+  Bytes read(const std::string& name) {
+    std::error_code cause;
+    const fs::path file = fs::weakly_canonical(folder / name, cause);
+    if (cause || std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first != folder.end()) {
+      throw InputError("it names {}, which is outside its folder; put that file beside it, or export a .glb", name);
+    }
+    Bytes content = read_file(file);
+    bytes_left -= std::ssize(content);
+    if (bytes_left < 0) {
+      throw InputError("the files that it names are over the limit of {} GiB; save a smaller model",
+                       limits::kFileBytes >> 30);
+    }
+    return content;
+  }
+};
+
+/// The library's own would expand a name as a shell does, and look in the working folder too.
+tinygltf::FsCallbacks confined_to(Neighbours& neighbours) {
+  return {.FileExists = [](const std::string&, void*) { return true; },
+          .ExpandFilePath = [](const std::string& name, void*) { return name; },
+          .ReadWholeFile =
+              [](Bytes* content, std::string*, const std::string& name, void* context) {
+                *content = static_cast<Neighbours*>(context)->read(name);
+                return true;
+              },
+          .WriteWholeFile = nullptr,
+          .user_data = &neighbours};
+}
+
+bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
+                  int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*context*/) {
+  // The range of a buffer view has not been checked yet, so its bytes are fetched later.
+  if (image->bufferView < 0) image->image.assign(bytes, bytes + size);
+  return true;
+}
+
+void check_extensions(const tinygltf::Model& model) {
+  for (const std::string& name : model.extensionsRequired) {
+    if (std::ranges::find(kUnderstood, name) == kUnderstood.end()) {
+      throw InputError("it needs the extension {}, which Pegbar does not read; export it without", name);
+    }
+  }
+}
+
+}  // namespace
+
+tinygltf::Model load_model(ByteView file, const fs::path& folder) {
+  check_depth(is_binary(file) ? json_chunk(file) : file);
+  Neighbours neighbours{fs::canonical(folder)};
+  tinygltf::TinyGLTF library;
+  library.SetFsCallbacks(confined_to(neighbours));
+  library.SetImageLoader(&keep_encoded, nullptr);
+  library.SetStoreOriginalJSONForExtrasAndExtensions(true);
+
+  tinygltf::Model model;
+  std::string cause;
+  std::string warning;
+  bool loaded = false;
+  try {
+    loaded = is_binary(file) ? library.LoadBinaryFromMemory(&model, &cause, &warning, file.data(), file.size())
+                             : library.LoadASCIIFromString(&model, &cause, &warning,
+                                                           reinterpret_cast<const char*>(file.data()), file.size(), "");
+  } catch (const std::out_of_range&) {
+    cause = "a buffer is empty";
+  }
+  // First, since an extension that we lack is the likely cause of any other failure.
+  check_extensions(model);
+  if (!loaded) refuse("not valid glTF ({})", cause.substr(0, std::min(cause.find('\n'), kLongestCause)));
+  if (!model.asset.version.starts_with("2."))
+    throw InputError("this is glTF {}; export it as glTF 2", model.asset.version);
+  return model;
+}
+
+Bytes save_model(const tinygltf::Model& model) {
+  tinygltf::TinyGLTF library;
+  library.SetImageWriter(nullptr, nullptr);
+  std::ostringstream stream;
+  library.WriteGltfSceneToStream(&model, stream, /*prettyPrint=*/false, /*writeBinary=*/true);
+  const ByteView written = bytes_of(stream.view());
+  if (std::ssize(written) > limits::kFileBytes) {
+    throw InputError("the character is over the limit of {} GiB; use fewer triangles or smaller textures",
+                     limits::kFileBytes >> 30);
+  }
+  return {written.begin(), written.end()};
+}
+
+}  // namespace pegbar::formats::gltf

@@ -1,0 +1,150 @@
+#include "formats/gltf/extras.hpp"
+
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "core/limits.hpp"
+
+template <int Size>
+struct nlohmann::adl_serializer<Eigen::Matrix<float, Size, 1>> {
+  using Vector = Eigen::Matrix<float, Size, 1>;
+  static void to_json(json& value, const Vector& vector) { value = std::vector(vector.data(), vector.data() + Size); }
+  static void from_json(const json& value, Vector& vector) {
+    for (int i = 0; i < Size; ++i) value.at(i).get_to(vector[i]);
+  }
+};
+
+template <>
+struct nlohmann::adl_serializer<pegbar::Quat> {
+  static void to_json(json& value, const pegbar::Quat& rotation) { value = rotation.coeffs(); }
+  static void from_json(const json& value, pegbar::Quat& rotation) {
+    rotation = value.get<pegbar::Vec4>().normalized();
+  }
+};
+
+// These are found by argument, so each stands in its type's namespace. A member that is missing takes its default,
+// since tinygltf writes no empty list.
+namespace pegbar {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(BlendMode, {{BlendMode::kNormal, "normal"},
+                                         {BlendMode::kMultiply, "multiply"},
+                                         {BlendMode::kScreen, "screen"},
+                                         {BlendMode::kAdd, "add"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Interpolation, {{Interpolation::kStep, "step"},
+                                             {Interpolation::kLinear, "linear"},
+                                             {Interpolation::kCubic, "cubic"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Channel, {{Channel::kTranslation, "translation"},
+                                       {Channel::kRotation, "rotation"},
+                                       {Channel::kScale, "scale"},
+                                       {Channel::kShear, "shear"},
+                                       {Channel::kMorphWeights, "morph_weights"},
+                                       {Channel::kTint, "tint"},
+                                       {Channel::kOrder, "order"},
+                                       {Channel::kVisible, "visible"},
+                                       {Channel::kAlternate, "alternate"},
+                                       {Channel::kBlend, "blend"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ink, colour, width)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ArtView, name, yaw, width, height, pixels_per_metre, origin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Transform, translation, rotation, scale, shear)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Part, name, joint, skin, shown, morph_weights, order, tint, blend,
+                                                visible)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Track, channel, target, interpolation, times, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Clip, name, tracks)
+
+}  // namespace pegbar
+
+namespace pegbar::formats::gltf {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AlternateRecord, name, node, lift, materials)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartRecord, part, alternates)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ShearedJoint, joint, rest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ClipRecord, clip, animation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Baking, joints, skins, materials, sheared, parts, clips)
+
+namespace {
+
+using nlohmann::json;
+
+constexpr int kVersion = 1;
+
+tinygltf::Value to_value(const json& value) {
+  if (value.is_object()) {
+    tinygltf::Value::Object members;
+    for (const auto& member : value.items()) members[member.key()] = to_value(member.value());
+    return tinygltf::Value(std::move(members));
+  }
+  if (value.is_array() && !value.empty()) {
+    tinygltf::Value::Array elements;
+    for (const json& element : value) elements.push_back(to_value(element));
+    return tinygltf::Value(std::move(elements));
+  }
+  if (value.is_string()) return tinygltf::Value(valid_utf8(value.get<std::string>()));
+  if (value.is_boolean()) return tinygltf::Value(value.get<bool>());
+  if (value.is_number_integer()) return tinygltf::Value(value.get<int>());
+  return value.is_number() ? tinygltf::Value(value.get<double>()) : tinygltf::Value();
+}
+
+/// Whether every number is safe to take as an int or a float.
+bool in_range(const json& value) {
+  if (value.is_structured()) return std::all_of(value.begin(), value.end(), in_range);
+  return !value.is_number() || std::abs(value.get<double>()) <= std::numeric_limits<int>::max();
+}
+
+/// Changes when another program adds, drops or reorders the things that a Baking counts on.
+json layout_of(const tinygltf::Model& model) {
+  json names = {fmt::format("{} nodes, {} materials, {} animations, {} skins", model.nodes.size(),
+                            model.materials.size(), model.animations.size(), model.skins.size())};
+  for (const tinygltf::Node& node : model.nodes) names.push_back(node.name);
+  for (const tinygltf::Material& material : model.materials) names.push_back(material.name);
+  for (const tinygltf::Animation& animation : model.animations) names.push_back(animation.name);
+  return names;
+}
+
+void check_view(const ArtView& view) {
+  const auto fits = [](int side) { return side >= 1 && side <= limits::kImageSide; };
+  if (!fits(view.width) || !fits(view.height) || view.pixels_per_metre <= 0) {
+    refuse("the view {} in extras.pegbar has no usable size", view.name);
+  }
+}
+
+Extras parse(const json& ours, const tinygltf::Model& model) {
+  if (!in_range(ours)) refuse("extras.pegbar holds a number that is out of range");
+  const int version = ours.at("version");
+  if (version > kVersion) {
+    throw InputError("its extras.pegbar has format version {}, and this Pegbar reads up to {}; use a newer Pegbar",
+                     version, kVersion);
+  }
+  Extras extras;
+  if (ours.contains("ink")) extras.ink = ours["ink"].get<Ink>();
+  if (ours.contains("views")) ours["views"].get_to(extras.views);
+  for (const ArtView& view : extras.views) check_view(view);
+  if (ours.value("layout", json()) == layout_of(model)) extras.baking = ours.at("baking").get<Baking>();
+  return extras;
+}
+
+}  // namespace
+
+Extras read_extras(const tinygltf::Model& model) {
+  try {
+    const json all = json::parse(model.extras_json_string);
+    return all.contains("pegbar") ? parse(all["pegbar"], model) : Extras();
+  } catch (const json::exception& error) {
+    refuse("extras.pegbar is damaged ({})", error.what());
+  }
+}
+
+void write_extras(const Extras& extras, tinygltf::Model& model) {
+  json ours = {{"version", kVersion}, {"views", extras.views}, {"layout", layout_of(model)}};
+  if (extras.ink) ours["ink"] = *extras.ink;
+  if (extras.baking) ours["baking"] = *extras.baking;
+  if (!in_range(ours))
+    throw InputError("the character holds a number that is out of range; check what it was made from");
+  model.extras = to_value({{"pegbar", ours}});
+}
+
+std::string valid_utf8(const std::string& text) {
+  return json::parse(json(text).dump(-1, ' ', /*ensure_ascii=*/false, json::error_handler_t::replace));
+}
+
+}  // namespace pegbar::formats::gltf
