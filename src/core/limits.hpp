@@ -13,5 +13,8 @@ inline constexpr int kGroupDepth = 64;
 inline constexpr int kViews = 72;
 inline constexpr int kParts = 250;
 inline constexpr int kBuildTriangles = 1'000'000;
+inline constexpr int kFrames = 100'000;
+inline constexpr int kOutlinePixels = 256;
+inline constexpr int kThreads = 1024;
 
 }  // namespace pegbar::limits

@@ -5,11 +5,12 @@
 namespace pegbar::raster {
 namespace {
 
-cv::Point snap(float x, float y) {
+template <class Point>
+cv::Point snap(const Point& point) {
   const auto steps = [](float pixels) {
     return cvRound(std::clamp(pixels, -kFarthestCorner, kFarthestCorner) * kSubpixels);
   };
-  return {steps(x), steps(y)};
+  return {steps(point.x()), steps(point.y())};
 }
 
 Edge edge_between(cv::Point2l from, cv::Point2l to) {
@@ -40,19 +41,26 @@ std::array<Plane, 2> barycentric_weights(const std::array<Vec3, 3>& corners) {
 }  // namespace
 
 bool TriangleSetup::contains(const Vec2& point) const {
-  const cv::Point snapped = snap(point.x(), point.y());
+  const cv::Point snapped = snap(point);
   return std::ranges::all_of(edges, [&](const Edge& edge) { return edge.at(snapped.x, snapped.y) >= 0; });
 }
 
+Winding winding_of(const std::array<Vec3, 3>& corners) {
+  if (!(corners[0] + corners[1] + corners[2]).allFinite()) return Winding::kNone;
+  const cv::Point last = snap(corners[2]);
+  const std::int64_t twice_area = edge_between(snap(corners[0]), snap(corners[1])).at(last.x, last.y);
+  if (twice_area == 0) return Winding::kNone;
+  return twice_area > 0 ? Winding::kClockwise : Winding::kAnticlockwise;
+}
+
 std::optional<TriangleSetup> set_up(const std::array<Vec3, 3>& corners, cv::Size canvas) {
-  if (!(corners[0] + corners[1] + corners[2]).allFinite()) return std::nullopt;
-  const cv::Point a = snap(corners[0].x(), corners[0].y());
-  cv::Point b = snap(corners[1].x(), corners[1].y());
-  cv::Point c = snap(corners[2].x(), corners[2].y());
-  const std::int64_t twice_area = edge_between(a, b).at(c.x, c.y);
+  const Winding winding = winding_of(corners);
+  if (winding == Winding::kNone) return std::nullopt;
+  const cv::Point a = snap(corners[0]);
+  const cv::Point b = snap(corners[winding == Winding::kClockwise ? 1 : 2]);
+  const cv::Point c = snap(corners[winding == Winding::kClockwise ? 2 : 1]);
   const cv::Rect box = pixels_touched(a, b, c, canvas);
-  if (twice_area == 0 || box.empty()) return std::nullopt;
-  if (twice_area < 0) std::swap(b, c);
+  if (box.empty()) return std::nullopt;
 
   TriangleSetup setup;
   setup.edges = {edge_between(a, b), edge_between(b, c), edge_between(c, a)};

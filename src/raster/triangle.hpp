@@ -58,8 +58,14 @@ struct TriangleSetup {
     return std::clamp(static_cast<float>(depth.at(x, y)), farthest, nearest);
   }
 
+  /// Edges included.
   [[nodiscard]] bool contains(const Vec2& point) const;
 };
+
+enum class Winding : std::uint8_t { kNone, kAnticlockwise, kClockwise };
+
+/// Which way the snapped corners run as the viewer sees them; kNone if they enclose nothing or are not finite.
+Winding winding_of(const std::array<Vec3, 3>& corners);
 
 /// Corners are in pixels, x right and y down, in either order. Nothing if the triangle has no area, is off the
 /// canvas or is not finite.

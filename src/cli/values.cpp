@@ -1,0 +1,76 @@
+#include "cli/values.hpp"
+
+#include <charconv>
+#include <limits>
+
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace pegbar::cli {
+namespace {
+
+template <class Number, class... Base>
+std::optional<Number> parse_number(std::string_view text, Number least, Number most, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  if (error == std::errc() && end == text.end() && number >= least && number <= most) return number;
+  return std::nullopt;
+}
+
+/// Two numbers from 1 to `most`, about a separator.
+std::optional<std::pair<int, int>> parse_pair(std::string_view text, char separator, int most) {
+  const std::size_t split = text.find(separator);
+  if (split == std::string_view::npos) return std::nullopt;
+  const std::optional<int> first = parse_number(text.substr(0, split), 1, most);
+  const std::optional<int> second = parse_number(text.substr(split + 1), 1, most);
+  if (!first || !second) return std::nullopt;
+  return std::pair(*first, *second);
+}
+
+}  // namespace
+
+std::optional<cv::Size> parse_size(std::string_view text) {
+  const auto sides = parse_pair(folded(text), 'x', limits::kImageSide);
+  if (!sides) return std::nullopt;
+  return cv::Size(sides->first, sides->second);
+}
+
+std::optional<ops::FrameRange> parse_frames(std::string_view text) {
+  if (const std::optional<int> only = parse_number(text, 1, limits::kFrames)) return ops::FrameRange{*only, *only};
+  const auto ends = parse_pair(text, '-', limits::kFrames);
+  if (!ends || ends->first > ends->second) return std::nullopt;
+  return ops::FrameRange{ends->first, ends->second};
+}
+
+std::optional<float> parse_degrees(std::string_view text) {
+  const std::optional<float> degrees =
+      parse_number(text.substr(text.starts_with('+') ? 1 : 0), std::numeric_limits<float>::lowest(),
+                   std::numeric_limits<float>::max());
+  if (!degrees) return std::nullopt;
+  return std::remainder(*degrees, 360.0F);
+}
+
+std::optional<float> parse_outline(std::string_view text) {
+  return folded(text) == "none" ? 0.0F : parse_number<float>(text, 0, limits::kOutlinePixels);
+}
+
+std::optional<render::Shading> parse_shading(std::string_view text) {
+  if (folded(text) == "flat") return render::Shading::kFlat;
+  if (folded(text) == "toon") return render::Shading::kToon;
+  return std::nullopt;
+}
+
+std::optional<Pixel> parse_colour(std::string_view text) {
+  std::string digits = folded(text.substr(text.starts_with('#') ? 1 : 0));
+  if (digits == "none") return Pixel::all(0);
+  if (digits == "white") return Pixel::all(255);
+  if (digits == "grey" || digits == "gray") return Pixel(128, 128, 128, 255);
+  if (digits == "black") return Pixel(0, 0, 0, 255);
+  if (digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
+  if (digits.size() == 6) digits += "ff";
+  const std::optional<std::uint32_t> rgba = parse_number(digits, 0U, ~0U, 16);
+  if (digits.size() != 8 || !rgba) return std::nullopt;
+  return Pixel(*rgba >> 24, *rgba >> 16, *rgba >> 8, *rgba);
+}
+
+}  // namespace pegbar::cli

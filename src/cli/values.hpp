@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "ops/render.hpp"
+
+/// Readers of the values that options take. Each gives nothing for text that is malformed or out of range.
+namespace pegbar::cli {
+
+/// `WxH`.
+std::optional<cv::Size> parse_size(std::string_view text);
+
+/// `A-B`, or one number.
+std::optional<ops::FrameRange> parse_frames(std::string_view text);
+
+/// Any finite number.
+std::optional<float> parse_degrees(std::string_view text);
+
+/// Pixels, or `none` for 0.
+std::optional<float> parse_outline(std::string_view text);
+
+/// `flat` or `toon`.
+std::optional<render::Shading> parse_shading(std::string_view text);
+
+/// Three, six or eight hexadecimal digits, with or without `#`; `white`, `grey`, `black`; or `none`.
+std::optional<Pixel> parse_colour(std::string_view text);
+
+}  // namespace pegbar::cli

@@ -1,0 +1,78 @@
+#include "ops/render.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "formats/frame_sequence.hpp"
+#include "formats/gltf.hpp"
+#include "formats/png.hpp"
+#include "formats/video.hpp"
+
+namespace pegbar::ops {
+namespace {
+
+/// By its exact name, or else whatever the case.
+template <class Named>
+const Named& find_named(const std::vector<Named>& choices, const std::string& name, std::string_view kind) {
+  auto found = std::ranges::find(choices, name, &Named::name);
+  if (found == choices.end()) {
+    found = std::ranges::find(choices, folded(name), [](const Named& choice) { return folded(choice.name); });
+  }
+  if (found != choices.end()) return *found;
+  if (choices.empty()) throw InputError("it has no {0}s, so none is named '{1}'; leave out --{0}", kind, name);
+  std::string names;
+  for (const Named& choice : choices) names += fmt::format("{}'{}'", names.empty() ? "" : ", ", choice.name);
+  throw InputError("no {} is named '{}'; choose one of {}", kind, name, names);
+}
+
+render::FilmOptions film_options(const Character& character, const RenderRequest& request, RenderFormat format) {
+  render::FilmOptions options = request.film;
+  if (request.view) options.view = find_named(character.views, *request.view, "view");
+  const bool wants_motion = !options.turntable && (format != RenderFormat::kPicture || request.frames);
+  if (request.clip) {
+    options.clip = &find_named(character.clips, *request.clip, "clip");
+  } else if (wants_motion && !character.clips.empty()) {
+    options.clip = &character.clips.front();
+  }
+  return options;
+}
+
+void write_picture(const render::Film& film, int frame, const RenderRequest& request, const Progress& progress) {
+  PendingFile pending(request.output);
+  progress.report("rendering", 0);
+  pending.write(formats::encode_png(concerning(
+      request.output, [&] { return request.film.turntable ? film.contact_sheet(frame) : film.frame(frame); })));
+  progress.report("rendering", 1);
+  pending.commit();
+}
+
+}  // namespace
+
+std::optional<RenderFormat> render_format(const std::filesystem::path& output) {
+  if (formats::is_video(output)) return RenderFormat::kVideo;
+  if (formats::is_frame_sequence(output)) return RenderFormat::kFrameSequence;
+  if (extension_of(output) == ".png") return RenderFormat::kPicture;
+  return std::nullopt;
+}
+
+void render_file(const RenderRequest& request, const Progress& progress) {
+  const std::optional<RenderFormat> format = render_format(request.output);
+  if (!format) throw InputError("{}: is of no format that frames can be written in; try .png", request.output.string());
+  progress.report("reading", 0);
+  const Character character = formats::read_gltf(request.input);
+  const render::Film film =
+      concerning(request.input, [&] { return render::Film(character, film_options(character, request, *format)); });
+  const FrameRange frames = request.frames.value_or(FrameRange{1, film.frames()});
+  const formats::Footage footage{film.size(),      frames.first,
+                                 frames.last,      render::kFramesPerSecond,
+                                 film.is_opaque(), [&](int number) { return film.frame(number); }};
+  switch (*format) {
+    case RenderFormat::kPicture:
+      return write_picture(film, frames.first, request, progress);
+    case RenderFormat::kFrameSequence:
+      return formats::write_frame_sequence(request.output, footage, progress);
+    case RenderFormat::kVideo:
+      return formats::write_video(request.output, footage, progress);
+  }
+}
+
+}  // namespace pegbar::ops

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "core/progress.hpp"
+#include "render/film.hpp"
+
+namespace pegbar::ops {
+
+/// Counted from 1; the last is included.
+struct FrameRange {
+  int first = 1;
+  int last = 1;
+};
+
+struct RenderRequest {
+  std::filesystem::path input;
+  std::filesystem::path output;
+  std::optional<FrameRange> frames;  ///< If not given, the whole film. A single picture shows the first.
+  /// If not given, the first clip, unless this is a turntable or a picture of no stated frame.
+  std::optional<std::string> clip;
+  std::optional<std::string> view;
+  render::FilmOptions film;  ///< Its clip and view are found from the names above.
+};
+
+enum class RenderFormat : std::uint8_t { kPicture, kFrameSequence, kVideo };
+
+/// What an output's name asks for, if we can write it.
+std::optional<RenderFormat> render_format(const std::filesystem::path& output);
+
+/// Renders a glTF file. A turntable to a single picture is a contact sheet. Throws InputError, naming the file at
+/// fault, and then leaves any earlier output as it was.
+void render_file(const RenderRequest& request, const Progress& progress = {});
+
+}  // namespace pegbar::ops

@@ -1,0 +1,93 @@
+// Vector helpers for the kernels. Highway includes this once for each target, so its guard toggles.
+// Nothing here fuses a multiply with an add or approximates, which keeps the targets' results the same.
+#if defined(PEGBAR_RASTER_LANES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PEGBAR_RASTER_LANES_INL
+#undef PEGBAR_RASTER_LANES_INL
+#else
+#define PEGBAR_RASTER_LANES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include "raster/tile.hpp"
+#include "raster/triangle.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pegbar::raster::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, kSamples>;
+inline constexpr FloatTag kFloats;
+inline constexpr hn::RebindToSigned<FloatTag> kInts;
+inline constexpr hn::RebindToUnsigned<FloatTag> kWords;
+using Floats = hn::Vec<FloatTag>;
+using Ints = hn::Vec<hn::RebindToSigned<FloatTag>>;
+using Words = hn::Vec<hn::RebindToUnsigned<FloatTag>>;
+
+/// Two channels of a packed colour, each with a byte of room above it, can be summed or scaled as one.
+inline constexpr std::uint32_t kEvenBytes = 0x00FF00FF;
+
+HWY_INLINE int lanes() {
+  return static_cast<int>(hn::Lanes(kFloats));
+}
+
+HWY_INLINE Floats splat(float value) {
+  return hn::Set(kFloats, value);
+}
+
+HWY_INLINE Floats clamp(Floats value, float low, float high) {
+  return hn::Min(hn::Max(value, splat(low)), splat(high));
+}
+
+HWY_INLINE Words even_bytes(Words colours) {
+  return colours & hn::Set(kWords, kEvenBytes);
+}
+
+HWY_INLINE Words odd_bytes(Words colours) {
+  return even_bytes(hn::ShiftRight<8>(colours));
+}
+
+/// Premultiplied, 0 to 255.
+struct Colours {
+  Floats red, green, blue, alpha;
+};
+
+template <int kShift>
+HWY_INLINE Floats channel_of(Words colours) {
+  return hn::ConvertTo(kFloats, hn::BitCast(kInts, hn::ShiftRight<kShift>(colours) & hn::Set(kWords, 0xFF)));
+}
+
+HWY_INLINE Colours unpack(Words colours) {
+  return {channel_of<0>(colours), channel_of<8>(colours), channel_of<16>(colours), channel_of<24>(colours)};
+}
+
+HWY_INLINE Words round_to_byte(Floats value) {
+  return hn::BitCast(kWords, hn::ConvertTo(kInts, clamp(value, 0, 255) + splat(0.5F)));
+}
+
+HWY_INLINE Words pack(const Colours& colours) {
+  return round_to_byte(colours.red) | hn::ShiftLeft<8>(round_to_byte(colours.green)) |
+         hn::ShiftLeft<16>(round_to_byte(colours.blue)) | hn::ShiftLeft<24>(round_to_byte(colours.alpha));
+}
+
+/// A plane measured from a tile's origin, near enough for floats.
+struct LocalPlane {
+  float per_x;
+  float per_y;
+  float offset;
+
+  LocalPlane(float x, float y, float at_origin) : per_x(x), per_y(y), offset(at_origin) {}
+  LocalPlane(const Plane& plane, cv::Point origin)
+      : LocalPlane(static_cast<float>(plane.per_x), static_cast<float>(plane.per_y),
+                   static_cast<float>(plane.at(origin.x, origin.y))) {}
+
+  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const {
+    return splat(per_x) * x + (splat(per_y) * y + splat(offset));
+  }
+};
+
+}  // namespace pegbar::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,164 @@
+#include "raster/outline.hpp"
+
+#include <limits>
+#include <numeric>
+#include <tuple>
+
+#include "core/parallel.hpp"
+
+namespace pegbar::raster {
+namespace {
+
+/// How far outside a contour to look for what is behind it, in pixels: just past the error of snapping.
+constexpr float kProbe = 0.02F;
+
+/// Gaps at which the line starts and reaches its full width, as shares of the subject's size. The first is above
+/// the roughness of a mesh, and the second below the thickness of a limb.
+constexpr float kLeastGap = 0.003F;
+constexpr float kFullGap = 0.02F;
+
+/// A gap is measured square to the surface behind, or any bump on a grazing surface would have a deep one. This
+/// floor on the cosine keeps the line where a limb crosses the rim of the body.
+constexpr float kLeastCosine = 0.3F;
+
+/// A dab's length over the root of the line's width: short enough that a taper shows no steps.
+constexpr float kDabLength = 0.6F;
+
+/// An edge of a mesh, in pixels, with the surface to one side of it only.
+struct Contour {
+  Vec3 from;
+  Vec3 to;
+  Vec2 inward;
+};
+
+/// For each point, the first that is at the same place.
+std::vector<int> weld(const std::vector<Vec3>& points) {
+  std::vector<std::pair<std::array<float, 3>, int>> sorted;
+  sorted.reserve(points.size());
+  for (int i = 0; i < count(points); ++i) sorted.push_back({{points[i].x(), points[i].y(), points[i].z()}, i});
+  std::ranges::sort(sorted);
+  std::vector<int> first(points.size());
+  for (int i = 0; i < count(sorted); ++i) {
+    const bool repeats = i > 0 && sorted[i].first == sorted[i - 1].first;
+    first[sorted[i].second] = repeats ? first[sorted[i - 1].second] : sorted[i].second;
+  }
+  return first;
+}
+
+std::vector<Contour> find_contours(const Batch& batch) {
+  const std::vector<Vec3> points = project(batch.points);
+  std::vector<Winding> windings(batch.triangles.size());
+  std::ranges::transform(batch.triangles, windings.begin(), [&](const Triangle& t) {
+    return winding_of({points[t[0]], points[t[1]], points[t[2]]});
+  });
+  const Winding front = front_winding(batch);
+  std::vector<Contour> contours;
+  for (int triangle = 0; triangle < count(batch.neighbours); ++triangle) {
+    const Winding winding = windings[triangle];
+    if (winding == Winding::kNone || (winding != front && !batch.double_sided)) continue;
+    for (int side = 0; side < 3; ++side) {
+      const int across = batch.neighbours[triangle][side];
+      // A fold is left to the one of its triangles that faces the viewer.
+      if (across != kNone && (windings[across] == winding || windings[across] == front)) continue;
+      const Vec3& from = points[batch.triangles[triangle][side]];
+      const Vec3& to = points[batch.triangles[triangle][(side + 1) % 3]];
+      const Vec2 right = Vec2(from.y() - to.y(), to.x() - from.x()).normalized();
+      contours.push_back({from, to, winding == Winding::kClockwise ? right : Vec2(-right)});
+    }
+  }
+  return contours;
+}
+
+struct Hit {
+  float depth = -std::numeric_limits<float>::infinity();
+  float cosine = 1;  ///< Of the angle between the surface's normal and the line of sight.
+};
+
+Hit nearest_opaque(const Facets& facets, const Vec2& point, cv::Point pixel) {
+  Hit hit;
+  for (const int index : facets.bins.at(pixel)) {
+    const Facet& facet = facets.list[index];
+    const TriangleSetup& setup = facet.setup;
+    if (!setup.box.contains(pixel) || facet.batch->alpha != AlphaMode::kOpaque || !setup.contains(point)) continue;
+    const float depth = setup.depth_at(point.x(), point.y());
+    if (depth > hit.depth) hit = {depth, static_cast<float>(1 / std::hypot(1, setup.depth.per_x, setup.depth.per_y))};
+  }
+  return hit;
+}
+
+/// The share of the full width. A hidden contour has a negative gap, and so gets none.
+float weight_of(float gap, float cosine, float subject_size) {
+  const float clearance = gap * std::max(cosine, kLeastCosine) / subject_size;
+  const float t = std::clamp((clearance - kLeastGap) / (kFullGap - kLeastGap), 0.0F, 1.0F);
+  return t * (2 - t);
+}
+
+cv::Rect box_of(const Dab& dab) {
+  const Vec2 along = dab.inward.reverse().cwiseAbs() * (dab.half_length + dab.radius);
+  const Vec2 across = dab.inward * dab.radius;
+  const Vec2 low = dab.centre - along + across.cwiseMin(0);
+  const Vec2 high = dab.centre + along + across.cwiseMax(0);
+  return {cv::Point(cvFloor(low.x()), cvFloor(low.y())), cv::Point(cvCeil(high.x()), cvCeil(high.y()))};
+}
+
+void add_dabs(const Contour& contour, const Outline& outline, const Facets& facets, std::vector<Dab>& dabs) {
+  const cv::Rect canvas({}, facets.canvas);
+  const Vec3 span = contour.to - contour.from;
+  const float length = span.head<2>().norm();
+  const int pieces = cvCeil(length / (kDabLength * std::sqrt(std::max(outline.width, 1.0F))));
+  for (int piece = 0; piece < pieces; ++piece) {
+    const Vec3 middle = contour.from + span * ((static_cast<float>(piece) + 0.5F) / static_cast<float>(pieces));
+    const Vec2 probe = middle.head<2>() - kProbe * contour.inward;
+    const cv::Point pixel(cvFloor(probe.x()), cvFloor(probe.y()));
+    if (!canvas.contains(pixel)) continue;
+    const Hit behind = nearest_opaque(facets, probe, pixel);
+    const float gap = middle.z() - behind.depth;
+    const float radius = outline.width * weight_of(gap, behind.cosine, outline.subject_size);
+    if (radius <= 0) continue;
+    Dab dab{middle.head<2>(), contour.inward,       length / static_cast<float>(2 * pieces),
+            radius,           middle.z() - gap / 2, {}};
+    dab.box = box_of(dab) & canvas;
+    dabs.push_back(dab);
+  }
+}
+
+}  // namespace
+
+std::vector<Triangle> neighbours_across_sides(const geometry::Surface& surface) {
+  struct Side {
+    int to, triangle, corner;
+  };
+  const std::vector<int> welded = weld(surface.points);
+  std::vector<std::vector<Side>> unpaired_from(surface.points.size());
+  std::vector<Triangle> neighbours(surface.triangles.size(), {kNone, kNone, kNone});
+  for (int triangle = 0; triangle < count(surface.triangles); ++triangle) {
+    for (int corner = 0; corner < 3; ++corner) {
+      const int from = welded[surface.triangles[triangle][corner]];
+      const int to = welded[surface.triangles[triangle][(corner + 1) % 3]];
+      std::vector<Side>& waiting = unpaired_from[to];
+      if (const auto twin = std::ranges::find(waiting, from, &Side::to); twin != waiting.end()) {
+        neighbours[triangle][corner] = twin->triangle;
+        neighbours[twin->triangle][twin->corner] = triangle;
+        waiting.erase(twin);
+      } else {
+        unpaired_from[from].push_back({to, triangle, corner});
+      }
+    }
+  }
+  return neighbours;
+}
+
+std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
+  if (scene.outline.width <= 0) return {};
+  std::vector<std::vector<Dab>> of_batch(scene.batches.size());
+  parallel_for(count(scene.batches), [&](int index) {
+    const Batch& batch = scene.batches[index];
+    if (batch.alpha != AlphaMode::kOpaque) return;
+    for (const Contour& contour : find_contours(batch)) add_dabs(contour, scene.outline, facets, of_batch[index]);
+  });
+  std::vector<Dab> dabs;
+  for (const std::vector<Dab>& more : of_batch) dabs.insert(dabs.end(), more.begin(), more.end());
+  return dabs;
+}
+
+}  // namespace pegbar::raster

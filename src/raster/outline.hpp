@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "raster/facets.hpp"
+
+namespace pegbar::raster {
+
+/// For each triangle, the one across the side that starts at each corner, or kNone. Vertices at the same place count
+/// as one, so a texture's seams are no edges.
+std::vector<Triangle> neighbours_across_sides(const geometry::Surface& surface);
+
+/// The ink for a short piece of a contour: the half of a capsule about it that lies on the shape. In pixels.
+struct Dab {
+  Vec2 centre;
+  Vec2 inward;  ///< Unit, and square to the contour.
+  float half_length = 0;
+  float radius = 0;
+  float floor = 0;  ///< Samples deeper than this belong to what is behind the shape.
+  cv::Rect box;
+};
+
+/// Finds the edges at which the opaque batches turn from the viewer, and inks the pieces that are seen. A piece
+/// has the full width where it stands well clear of what is behind it, and thins to nothing as that gap closes.
+std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets);
+
+}  // namespace pegbar::raster

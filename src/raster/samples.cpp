@@ -1,0 +1,278 @@
+#include "raster/samples.hpp"
+
+#include <bit>
+#include <cstring>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/samples.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "raster/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pegbar::raster::HWY_NAMESPACE {
+
+constexpr float kEmpty = -std::numeric_limits<float>::infinity();
+
+/// Ink reaches this many pixels outside its contour, so that no rim of colour shows where the edge was snapped.
+constexpr float kInkSlack = 0.05F;
+
+HWY_INLINE unsigned to_bits(hn::Mask<FloatTag> mask, int first) {
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(kFloats, mask, bits.data());
+  return static_cast<unsigned>(bits[0] | bits[1] << 8) << first;
+}
+
+HWY_INLINE hn::Mask<FloatTag> to_mask(Coverage coverage, int first) {
+  const std::uint64_t bits = coverage >> first;
+  return hn::LoadMaskBits(kFloats, reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+HWY_INLINE void store_colour(hn::Mask<FloatTag> mask, Words colour, PackedColour* samples) {
+  hn::Store(hn::IfThenElse(hn::RebindMask(kWords, mask), colour, hn::Load(kWords, samples)), kWords, samples);
+}
+
+/// Where the samples from `first` on lie, along one axis of the tile.
+HWY_INLINE Floats sample_x(int column, int first) {
+  return hn::Load(kFloats, &kSampleX[first]) + splat(static_cast<float>(column));
+}
+
+HWY_INLINE Floats sample_y(int row, int first) {
+  return hn::Load(kFloats, &kSampleY[first]) + splat(static_cast<float>(row));
+}
+
+/// A triangle's depth over a tile.
+struct Depth {
+  LocalPlane plane;
+  float farthest;
+  float nearest;
+
+  Depth(const TriangleSetup& setup, cv::Point origin)
+      : plane(setup.depth, origin), farthest(setup.farthest), nearest(setup.nearest) {}
+
+  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const { return clamp(plane.at(x, y), farthest, nearest); }
+};
+
+/// The triangles on either side of an edge get exactly opposite values, however those round, and a tie goes to
+/// just one: so every sample is in one of the two.
+struct Side {
+  LocalPlane plane;
+  float threshold;
+
+  Side(const Edge& edge, cv::Point origin)
+      : plane(static_cast<float>(edge.per_x * kSubpixels), static_cast<float>(edge.per_y * kSubpixels),
+              static_cast<float>(edge.at(std::int64_t{origin.x} * kSubpixels, std::int64_t{origin.y} * kSubpixels))),
+        threshold(edge.owns_ties() ? -0.5F : 0.5F) {}
+
+  [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> holds(Floats x, Floats y) const {
+    return plane.at(x, y) > splat(threshold);
+  }
+};
+
+void load_tile(const Image& canvas, Tile& tile) {
+  const cv::Rect used = tile.used;
+  for (int y = used.y; y < used.br().y; ++y) {
+    const Pixel* row = &canvas(tile.origin + cv::Point(0, y));
+    for (int x = used.x; x < used.br().x; ++x) {
+      Pixel pixel = row[x];
+      if (pixel[3] != 255) {
+        for (int channel = 0; channel < 3; ++channel) pixel[channel] = (pixel[channel] * pixel[3] + 127) / 255;
+      }
+      const Words colour = hn::Set(kWords, std::bit_cast<PackedColour>(pixel.val));
+      for (int first = 0; first < kSamples; first += lanes()) {
+        const int at = (y * kTileSide + x) * kSamples + first;
+        hn::Store(colour, kWords, &tile.colour[at]);
+        hn::Store(splat(kEmpty), kFloats, &tile.depth[at]);
+      }
+    }
+  }
+  tile.inked.fill(0);
+}
+
+void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
+  const cv::Rect box = tile.local(setup.box);
+  const Side a(setup.edges[0], tile.origin);
+  const Side b(setup.edges[1], tile.origin);
+  const Side c(setup.edges[2], tile.origin);
+  const Depth depth(setup, tile.origin);
+  int size = 0;
+  for (int row = box.y; row < box.br().y; ++row) {
+    for (int column = box.x; column < box.br().x; ++column) {
+      const int pixel = row * kTileSide + column;
+      unsigned coverage = 0;
+      for (int first = 0; first < kSamples; first += lanes()) {
+        const Floats x = sample_x(column, first);
+        const Floats y = sample_y(row, first);
+        const auto inside = hn::And(hn::And(a.holds(x, y), b.holds(x, y)), c.holds(x, y));
+        const auto in_front = depth.at(x, y) >= hn::Load(kFloats, &tile.depth[pixel * kSamples + first]);
+        coverage |= to_bits(hn::And(inside, in_front), first);
+      }
+      // Written always and kept sometimes, since a branch here could not be predicted.
+      fragments.pixel[size] = pixel;
+      fragments.coverage[size] = coverage;
+      size += coverage != 0 ? 1 : 0;
+    }
+  }
+  fragments.size = size;
+}
+
+void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile) {
+  const Depth depth(setup, tile.origin);
+  const int size = fragments.size;
+  for (int i = 0; i < size; ++i) {
+    const int pixel = fragments.pixel[i];
+    for (int first = 0; first < kSamples; first += lanes()) {
+      const int at = pixel * kSamples + first;
+      const auto mask = to_mask(fragments.coverage[i], first);
+      const Floats z = depth.at(sample_x(pixel % kTileSide, first), sample_y(pixel / kTileSide, first));
+      hn::Store(hn::IfThenElse(mask, z, hn::Load(kFloats, &tile.depth[at])), kFloats, &tile.depth[at]);
+      store_colour(mask, hn::Set(kWords, fragments.colour[i]), &tile.colour[at]);
+    }
+  }
+}
+
+void mark_ink(const Dab& dab, Tile& tile) {
+  const cv::Rect box = tile.local(dab.box);
+  const Vec2 centre = dab.centre - Vec2(tile.origin.x, tile.origin.y);
+  const Vec2 tangent(-dab.inward.y(), dab.inward.x());
+  const LocalPlane across(dab.inward.x(), dab.inward.y(), -dab.inward.dot(centre));
+  const LocalPlane along(tangent.x(), tangent.y(), -tangent.dot(centre));
+  const Floats half_length = splat(dab.half_length);
+  const Floats squared_radius = splat(square(dab.radius));
+  const Floats floor = splat(dab.floor);
+  for (int row = box.y; row < box.br().y; ++row) {
+    for (int column = box.x; column < box.br().x; ++column) {
+      const int pixel = row * kTileSide + column;
+      for (int first = 0; first < kSamples; first += lanes()) {
+        const Floats x = sample_x(column, first);
+        const Floats y = sample_y(row, first);
+        const Floats in = across.at(x, y);
+        const Floats past_end = hn::ZeroIfNegative(hn::Abs(along.at(x, y)) - half_length);
+        const auto under = hn::And(in > splat(-kInkSlack), in * in + past_end * past_end < squared_radius);
+        const auto on_shape = hn::Load(kFloats, &tile.depth[pixel * kSamples + first]) > floor;
+        tile.inked[pixel] |= to_bits(hn::And(under, on_shape), first);
+      }
+    }
+  }
+}
+
+void paint_ink(PackedColour colour, float lift, Tile& tile) {
+  for (int pixel = 0; pixel < kTilePixels; ++pixel) {
+    if (tile.inked[pixel] == 0) continue;
+    for (int first = 0; first < kSamples; first += lanes()) {
+      const int at = pixel * kSamples + first;
+      const auto mask = to_mask(tile.inked[pixel], first);
+      hn::Store(hn::Load(kFloats, &tile.depth[at]) + hn::IfThenElseZero(mask, splat(lift)), kFloats, &tile.depth[at]);
+      store_colour(mask, hn::Set(kWords, colour), &tile.colour[at]);
+    }
+  }
+}
+
+/// One premultiplied channel, 0 to 255.
+HWY_INLINE Floats blend_channel(BlendMode mode, Floats top, Floats top_alpha, Floats under, Floats under_alpha) {
+  const Floats unit = splat(1.0F / 255);
+  switch (mode) {
+    case BlendMode::kMultiply:
+      return top + under + (top * under - top * under_alpha - under * top_alpha) * unit;
+    case BlendMode::kScreen:
+      return top + under - top * under * unit;
+    case BlendMode::kAdd:
+      return top + under;
+    case BlendMode::kNormal:
+      break;
+  }
+  return top + under - under * top_alpha * unit;
+}
+
+void blend(std::span<const Veil> veils, Tile& tile) {
+  for (const Veil& veil : veils) {
+    const Colours top = unpack(hn::Set(kWords, veil.colour));
+    for (int first = 0; first < kSamples; first += lanes()) {
+      PackedColour* samples = &tile.colour[veil.pixel * kSamples + first];
+      const Colours under = unpack(hn::Load(kWords, samples));
+      const Colours blended{blend_channel(veil.blend, top.red, top.alpha, under.red, under.alpha),
+                            blend_channel(veil.blend, top.green, top.alpha, under.green, under.alpha),
+                            blend_channel(veil.blend, top.blue, top.alpha, under.blue, under.alpha),
+                            blend_channel(BlendMode::kNormal, top.alpha, top.alpha, under.alpha, under.alpha)};
+      store_colour(to_mask(veil.coverage, first), pack(blended), samples);
+    }
+  }
+}
+
+/// The mean of a pixel's samples, with straight alpha.
+HWY_INLINE PackedColour resolve_pixel(const PackedColour* samples) {
+  Words even = hn::Zero(kWords);
+  Words odd = hn::Zero(kWords);
+  for (int first = 0; first < kSamples; first += lanes()) {
+    const Words colours = hn::Load(kWords, samples + first);
+    even += even_bytes(colours);
+    odd += odd_bytes(colours);
+  }
+  const std::uint32_t red_blue = hn::GetLane(hn::SumOfLanes(kWords, even));
+  const std::uint32_t green_alpha = hn::GetLane(hn::SumOfLanes(kWords, odd));
+  const std::uint32_t alpha = green_alpha >> 16;
+  const auto means = [](std::uint32_t sums) { return (sums + 0x00010001 * kSamples / 2) / kSamples & kEvenBytes; };
+  if (alpha == 255 * kSamples) return means(red_blue) | means(green_alpha) << 8;
+  if (means(alpha) == 0) return 0;
+  const auto straight = [&](std::uint32_t sum) { return std::min(((sum & 0xFFFF) * 255 + alpha / 2) / alpha, 255U); };
+  return straight(red_blue) | straight(green_alpha) << 8 | straight(red_blue >> 16) << 16 | means(alpha) << 24;
+}
+
+void resolve_tile(const Tile& tile, Image& canvas) {
+  const cv::Rect used = tile.used;
+  for (int y = used.y; y < used.br().y; ++y) {
+    Pixel* row = &canvas(tile.origin + cv::Point(0, y));
+    for (int x = used.x; x < used.br().x; ++x) {
+      const int at = (y * kTileSide + x) * kSamples;
+      const PackedColour colour = resolve_pixel(&tile.colour[at]);
+      std::memcpy(row[x].val, &colour, sizeof colour);
+    }
+  }
+}
+
+}  // namespace pegbar::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pegbar::raster {
+
+HWY_EXPORT(load_tile);
+HWY_EXPORT(cover);
+HWY_EXPORT(paint);
+HWY_EXPORT(mark_ink);
+HWY_EXPORT(paint_ink);
+HWY_EXPORT(blend);
+HWY_EXPORT(resolve_tile);
+
+void load_tile(const Image& canvas, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(load_tile)(canvas, tile);
+}
+
+void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
+  HWY_DYNAMIC_DISPATCH(cover)(setup, tile, fragments);
+}
+
+void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(paint)(setup, fragments, tile);
+}
+
+void mark_ink(const Dab& dab, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(mark_ink)(dab, tile);
+}
+
+void paint_ink(PackedColour colour, float lift, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(paint_ink)(colour, lift, tile);
+}
+
+void blend(std::span<const Veil> veils, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(blend)(veils, tile);
+}
+
+void resolve_tile(const Tile& tile, Image& canvas) {
+  HWY_DYNAMIC_DISPATCH(resolve_tile)(tile, canvas);
+}
+
+}  // namespace pegbar::raster
+#endif

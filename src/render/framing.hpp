@@ -1,0 +1,23 @@
+#pragma once
+
+#include "render/camera.hpp"
+#include "render/timing.hpp"
+
+namespace pegbar::render {
+
+/// The room that a character takes over a whole film.
+struct Extent {
+  Box3 box;
+  float size = 0;  ///< The longest side of any one pose's box, in metres.
+};
+
+/// Throws InputError if there is nothing to see.
+Extent measure_extent(const Character& character, const Timing& timing);
+
+enum class Lens : std::uint8_t { kPerspective, kOrthographic };
+
+/// Given the canvas and the angles in `camera`, aims it so that the character and the ground under it are in view
+/// on every frame.
+Camera frame_film(const Character& character, const Timing& timing, const Extent& extent, Camera camera, Lens lens);
+
+}  // namespace pegbar::render

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "rig/deform.hpp"
+
+namespace pegbar::render {
+
+/// A mesh that a pose shows, in the world. Points into its character.
+struct PosedMesh {
+  const Mesh* mesh = nullptr;
+  rig::PartState state;
+  rig::Deformed vertices;
+};
+
+using Posed = std::vector<PosedMesh>;
+
+/// The meshes of the visible parts' shown alternates, in rising order.
+Posed posed_meshes(const Character& character, const rig::Pose& pose);
+
+/// Of the points that are finite.
+Box3 bounds(const Posed& posed);
+
+}  // namespace pegbar::render

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "raster/scene.hpp"
+#include "render/camera.hpp"
+#include "render/posed.hpp"
+
+namespace pegbar::render {
+
+enum class Shading : std::uint8_t { kFlat, kToon };
+
+struct Style {
+  std::optional<Shading> shading;  ///< If not given, unlit materials are flat and the rest toon.
+  /// The outline's width in pixels; 0 for none. If not given, that of the character's ink, or else a thin line.
+  std::optional<float> outline;
+};
+
+/// Does once what every frame of a character needs. The character must outlive it.
+class Renderer {
+ public:
+  /// `size` is the character's greatest extent in metres, against which steps in depth are judged.
+  Renderer(const Character& character, float size, const Style& style);
+
+  /// Draws over what the canvas holds. May be called from several threads at once.
+  void draw(const Posed& posed, const Camera& camera, Image& canvas) const;
+
+ private:
+  struct PreparedTexture {
+    raster::Mipmap mipmap;
+    bool opaque = true;
+  };
+
+  struct PreparedMesh {
+    Material material;  ///< Opaque if nothing could show through it, whatever the file says.
+    const raster::Mipmap* texture = nullptr;
+    std::vector<Vec4> colours;  ///< sRGB.
+    std::vector<Triangle> neighbours;
+  };
+
+  const PreparedTexture& prepare_texture(const Material& material);
+  PreparedMesh prepare_mesh(const Mesh& mesh);
+  [[nodiscard]] raster::Outline outline_for(const Camera& camera) const;
+  [[nodiscard]] raster::Batch batch_for(const PosedMesh& posed, const Camera& camera, float lift) const;
+
+  const Character& character_;
+  float size_;
+  Style style_;
+  std::map<std::pair<int, raster::TextureAlpha>, PreparedTexture> textures_;
+  std::map<const Mesh*, PreparedMesh> meshes_;
+};
+
+}  // namespace pegbar::render
