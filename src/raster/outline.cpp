@@ -1,8 +1,6 @@
 #include "raster/outline.hpp"
 
 #include <limits>
-#include <numeric>
-#include <tuple>
 
 #include "core/parallel.hpp"
 
@@ -30,20 +28,6 @@ struct Contour {
   Vec3 to;
   Vec2 inward;
 };
-
-/// For each point, the first that is at the same place.
-std::vector<int> weld(const std::vector<Vec3>& points) {
-  std::vector<std::pair<std::array<float, 3>, int>> sorted;
-  sorted.reserve(points.size());
-  for (int i = 0; i < count(points); ++i) sorted.push_back({{points[i].x(), points[i].y(), points[i].z()}, i});
-  std::ranges::sort(sorted);
-  std::vector<int> first(points.size());
-  for (int i = 0; i < count(sorted); ++i) {
-    const bool repeats = i > 0 && sorted[i].first == sorted[i - 1].first;
-    first[sorted[i].second] = repeats ? first[sorted[i - 1].second] : sorted[i].second;
-  }
-  return first;
-}
 
 std::vector<Contour> find_contours(const Batch& batch) {
   const std::vector<Vec3> points = project(batch.points);
@@ -123,30 +107,6 @@ void add_dabs(const Contour& contour, const Outline& outline, const Facets& face
 }
 
 }  // namespace
-
-std::vector<Triangle> neighbours_across_sides(const geometry::Surface& surface) {
-  struct Side {
-    int to, triangle, corner;
-  };
-  const std::vector<int> welded = weld(surface.points);
-  std::vector<std::vector<Side>> unpaired_from(surface.points.size());
-  std::vector<Triangle> neighbours(surface.triangles.size(), {kNone, kNone, kNone});
-  for (int triangle = 0; triangle < count(surface.triangles); ++triangle) {
-    for (int corner = 0; corner < 3; ++corner) {
-      const int from = welded[surface.triangles[triangle][corner]];
-      const int to = welded[surface.triangles[triangle][(corner + 1) % 3]];
-      std::vector<Side>& waiting = unpaired_from[to];
-      if (const auto twin = std::ranges::find(waiting, from, &Side::to); twin != waiting.end()) {
-        neighbours[triangle][corner] = twin->triangle;
-        neighbours[twin->triangle][twin->corner] = triangle;
-        waiting.erase(twin);
-      } else {
-        unpaired_from[from].push_back({to, triangle, corner});
-      }
-    }
-  }
-  return neighbours;
-}
 
 std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
   if (scene.outline.width <= 0) return {};

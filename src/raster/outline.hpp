@@ -6,10 +6,6 @@
 
 namespace pegbar::raster {
 
-/// For each triangle, the one across the side that starts at each corner, or kNone. Vertices at the same place count
-/// as one, so a texture's seams are no edges.
-std::vector<Triangle> neighbours_across_sides(const geometry::Surface& surface);
-
 /// The ink for a short piece of a contour: the half of a capsule about it that lies on the shape. In pixels.
 struct Dab {
   Vec2 centre;

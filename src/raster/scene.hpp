@@ -13,7 +13,7 @@ struct Batch {
   /// at the subject.
   std::vector<Vec4> points;
   std::span<const Triangle> triangles;
-  std::span<const Triangle> neighbours;  ///< From neighbours_across_sides; needed only for an outline.
+  std::span<const Triangle> neighbours;  ///< Across the side from each corner, or kNone; only for an outline.
   bool mirrored = false;                 ///< The front of a triangle is its clockwise side.
   bool double_sided = false;
 
@@ -22,9 +22,8 @@ struct Batch {
   const Mipmap* texture = nullptr;  ///< Needs `uvs`.
   std::span<const Vec2> uvs;
 
-  /// The cosine of the angle to the light, for toon shading. With neither, the colours are flat.
-  std::vector<float> vertex_light;
-  std::vector<float> triangle_light;
+  std::vector<float> light;  ///< Cosines of the angle to the light, for toon shading; empty for flat colours.
+  std::span<const Triangle> light_corners;  ///< For each triangle, its corners' places in `light`.
 
   AlphaMode alpha = AlphaMode::kOpaque;
   float alpha_cutoff = 0.5F;

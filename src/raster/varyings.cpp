@@ -125,10 +125,8 @@ void prepare_colours(const Facet& facet, Varyings& varyings) {
 
 void prepare_light(const Facet& facet, const Vec2& middle, Varyings& varyings) {
   const Batch& batch = *facet.batch;
-  const auto [a, b, c] = batch.triangles[facet.triangle];
-  const Vec3 light = batch.vertex_light.empty()
-                         ? Vec3::Constant(batch.triangle_light[facet.triangle]).eval()
-                         : Vec3(batch.vertex_light[a], batch.vertex_light[b], batch.vertex_light[c]);
+  const auto [a, b, c] = batch.light_corners[facet.triangle];
+  const Vec3 light(batch.light[a], batch.light[b], batch.light[c]);
   varyings.light = plane_of(facet, facet.backward ? -light : light);
   varyings.light_per_pixel = gradient(varyings.light, varyings.one, middle).norm();
 }
@@ -141,7 +139,7 @@ Varyings prepare_shading(const Facet& facet, cv::Point tile_origin, Fragments& f
   const Vec2 middle = Vec2(tile_origin.x, tile_origin.y) + place_of(fragments.pixel[half], fragments.coverage[half]);
   Varyings varyings;
   varyings.one = plane_of(facet, Vec3::Ones());
-  varyings.lit = !batch.vertex_light.empty() || !batch.triangle_light.empty();
+  varyings.lit = !batch.light.empty();
   if (varyings.lit) prepare_light(facet, middle, varyings);
   if (!batch.colours.empty()) prepare_colours(facet, varyings);
   const bool sharp = batch.texture != nullptr && prepare_texture(facet, middle, varyings) < kSharpFootprint;

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/limits.hpp"
-#include "raster/outline.hpp"
+#include "render/adjacency.hpp"
 
 namespace pegbar::render {
 namespace {
@@ -38,13 +38,28 @@ bool is_opaque(const Image& image) {
   return cv::countNonZero(solid) == image.size().area();
 }
 
-void add_light(const PosedMesh& posed, const Vec3& light, raster::Batch& batch) {
-  const rig::Deformed& vertices = posed.vertices;
-  for (const Vec3& normal : vertices.normals) batch.vertex_light.push_back(normal.dot(light));
-  if (!vertices.normals.empty()) return;
-  for (const auto [a, b, c] : batch.triangles) {
-    const Vec3 normal = (vertices.points[b] - vertices.points[a]).cross(vertices.points[c] - vertices.points[a]);
-    batch.triangle_light.push_back(normal.normalized().dot(vertices.mirrored ? -light : light));
+/// For a mesh that has none: one for each number in `corners`, weighted by the angles that meet there.
+std::vector<Vec3> corner_normals(const PosedMesh& posed, std::span<const Triangle> corners) {
+  const std::vector<Vec3>& points = posed.vertices.points;
+  std::vector<Vec3> normals(3 * corners.size(), Vec3::Zero());
+  for (int triangle = 0; triangle < count(corners); ++triangle) {
+    const Triangle& vertices = posed.mesh->surface.triangles[triangle];
+    for (int i = 0; i < 3; ++i) {
+      const Vec3 next = (points[vertices[(i + 1) % 3]] - points[vertices[i]]).normalized();
+      const Vec3 last = (points[vertices[(i + 2) % 3]] - points[vertices[i]]).normalized();
+      // The chord of the angle serves as well as the angle.
+      normals[corners[triangle][i]] += next.cross(last).normalized() * (next - last).norm();
+    }
+  }
+  for (Vec3& normal : normals) normal = (posed.vertices.mirrored ? -normal : normal).normalized();
+  return normals;
+}
+
+void add_light(const PosedMesh& posed, std::span<const Triangle> corners, const Vec3& light, raster::Batch& batch) {
+  const bool has_normals = !posed.vertices.normals.empty();
+  batch.light_corners = has_normals ? batch.triangles : corners;
+  for (const Vec3& normal : has_normals ? posed.vertices.normals : corner_normals(posed, corners)) {
+    batch.light.push_back(normal.dot(light));
   }
 }
 
@@ -108,7 +123,9 @@ Renderer::PreparedMesh Renderer::prepare_mesh(const Mesh& mesh) {
     opaque = opaque && colour[3] >= 1;
   }
   if (opaque) material.alpha = AlphaMode::kOpaque;
-  if (opaque && style_.outline != 0.0F) prepared.neighbours = raster::neighbours_across_sides(mesh.surface);
+  material.unlit = style_.shading ? style_.shading == Shading::kFlat : material.unlit;
+  prepared.neighbours = neighbours_across_sides(mesh.surface);
+  if (!material.unlit && mesh.normals.empty()) prepared.corners = smooth_corners(mesh.surface, prepared.neighbours);
   return prepared;
 }
 
@@ -139,9 +156,7 @@ raster::Batch Renderer::batch_for(const PosedMesh& posed, const Camera& camera, 
   batch.alpha = see_through ? AlphaMode::kBlend : material.alpha;
   batch.alpha_cutoff = material.alpha_cutoff;
   batch.blend = posed.state.blend;
-  if (style_.shading.value_or(material.unlit ? Shading::kFlat : Shading::kToon) == Shading::kToon) {
-    add_light(posed, camera.rotation().transpose() * key_light(), batch);
-  }
+  if (!material.unlit) add_light(posed, prepared.corners, camera.rotation().transpose() * key_light(), batch);
   return batch;
 }
 

@@ -34,10 +34,11 @@ class Renderer {
   };
 
   struct PreparedMesh {
-    Material material;  ///< Opaque if nothing could show through it, whatever the file says.
+    Material material;  ///< Unlit as the style says, and opaque if nothing could show through it.
     const raster::Mipmap* texture = nullptr;
     std::vector<Vec4> colours;  ///< sRGB.
     std::vector<Triangle> neighbours;
+    std::vector<Triangle> corners;  ///< From smooth_corners, if it is lit and has no normals.
   };
 
   const PreparedTexture& prepare_texture(const Material& material);
