@@ -71,21 +71,9 @@ HWY_INLINE Words pack(const Colours& colours) {
          hn::ShiftLeft<16>(round_to_byte(colours.blue)) | hn::ShiftLeft<24>(round_to_byte(colours.alpha));
 }
 
-/// A plane measured from a tile's origin, near enough for floats.
-struct LocalPlane {
-  float per_x;
-  float per_y;
-  float offset;
-
-  LocalPlane(float x, float y, float at_origin) : per_x(x), per_y(y), offset(at_origin) {}
-  LocalPlane(const Plane& plane, cv::Point origin)
-      : LocalPlane(static_cast<float>(plane.per_x), static_cast<float>(plane.per_y),
-                   static_cast<float>(plane.at(origin.x, origin.y))) {}
-
-  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const {
-    return splat(per_x) * x + (splat(per_y) * y + splat(offset));
-  }
-};
+HWY_INLINE Floats value_at(const LocalPlane& plane, Floats x, Floats y) {
+  return splat(plane.per_x) * x + (splat(plane.per_y) * y + splat(plane.offset));
+}
 
 }  // namespace pegbar::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

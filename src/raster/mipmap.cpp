@@ -3,6 +3,23 @@
 #include <opencv2/imgproc.hpp>
 
 namespace pegbar::raster {
+namespace {
+
+Image with_border(const Image& level, const Texture& texture) {
+  Image bordered;
+  cv::copyMakeBorder(level, bordered, 1, 1, 1, 1, cv::BORDER_REPLICATE);
+  if (texture.wrap_u == Wrap::kRepeat) {
+    bordered.col(level.cols).copyTo(bordered.col(0));
+    bordered.col(1).copyTo(bordered.col(level.cols + 1));
+  }
+  if (texture.wrap_v == Wrap::kRepeat) {
+    bordered.row(level.rows).copyTo(bordered.row(0));
+    bordered.row(1).copyTo(bordered.row(level.rows + 1));
+  }
+  return bordered;
+}
+
+}  // namespace
 
 Mipmap make_mipmap(const Texture& texture, TextureAlpha alpha) {
   Image level;
@@ -11,12 +28,10 @@ Mipmap make_mipmap(const Texture& texture, TextureAlpha alpha) {
   } else {
     cv::bitwise_or(texture.image, cv::Scalar(0, 0, 0, 255), level);
   }
-  Mipmap mipmap{{level}, texture.wrap_u, texture.wrap_v, texture.smooth};
-  while (mipmap.levels.back().total() > 1) {
-    const Image& larger = mipmap.levels.back();
-    Image smaller;
-    cv::resize(larger, smaller, {(larger.cols + 1) / 2, (larger.rows + 1) / 2}, 0, 0, cv::INTER_AREA);
-    mipmap.levels.push_back(smaller);
+  Mipmap mipmap{{with_border(level, texture)}, texture.wrap_u, texture.wrap_v, texture.smooth};
+  while (level.total() > 1) {
+    cv::resize(level, level, {(level.cols + 1) / 2, (level.rows + 1) / 2}, 0, 0, cv::INTER_AREA);
+    mipmap.levels.push_back(with_border(level, texture));
   }
   return mipmap;
 }

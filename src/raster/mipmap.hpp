@@ -8,10 +8,15 @@ namespace pegbar::raster {
 
 /// A texture, ready to be sampled at any scale.
 struct Mipmap {
-  std::vector<Image> levels;  ///< Premultiplied and continuous; each half the one before, down to one texel.
+  /// Premultiplied; each half the one before, down to one texel. A border of one texel holds what wrapping would find
+  /// there, so the four texels about any point lie side by side.
+  std::vector<Image> levels;
   Wrap wrap_u = Wrap::kClamp;
   Wrap wrap_v = Wrap::kClamp;
   bool smooth = true;
+
+  /// Without the border.
+  [[nodiscard]] cv::Size size(int level) const { return {levels[level].cols - 2, levels[level].rows - 2}; }
 };
 
 enum class TextureAlpha { kIgnore, kKeep };

@@ -20,9 +20,9 @@ constexpr float kEmpty = -std::numeric_limits<float>::infinity();
 constexpr float kInkSlack = 0.05F;
 
 HWY_INLINE unsigned to_bits(hn::Mask<FloatTag> mask, int first) {
-  std::array<std::uint8_t, 8> bits{};
-  hn::StoreMaskBits(kFloats, mask, bits.data());
-  return static_cast<unsigned>(bits[0] | bits[1] << 8) << first;
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(kFloats, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return static_cast<Coverage>(bits) << first;
 }
 
 HWY_INLINE hn::Mask<FloatTag> to_mask(Coverage coverage, int first) {
@@ -34,13 +34,22 @@ HWY_INLINE void store_colour(hn::Mask<FloatTag> mask, Words colour, PackedColour
   hn::Store(hn::IfThenElse(hn::RebindMask(kWords, mask), colour, hn::Load(kWords, samples)), kWords, samples);
 }
 
+constexpr std::array<float, kTileSide> whole_numbers() {
+  std::array<float, kTileSide> numbers{};
+  for (int i = 0; i < kTileSide; ++i) numbers[i] = static_cast<float>(i);
+  return numbers;
+}
+
+/// Loading one of these into every lane is quicker than converting it.
+constexpr std::array<float, kTileSide> kWholeNumbers = whole_numbers();
+
 /// Where the samples from `first` on lie, along one axis of the tile.
 HWY_INLINE Floats sample_x(int column, int first) {
-  return hn::Load(kFloats, &kSampleX[first]) + splat(static_cast<float>(column));
+  return hn::Load(kFloats, &kSampleX[first]) + splat(kWholeNumbers[column]);
 }
 
 HWY_INLINE Floats sample_y(int row, int first) {
-  return hn::Load(kFloats, &kSampleY[first]) + splat(static_cast<float>(row));
+  return hn::Load(kFloats, &kSampleY[first]) + splat(kWholeNumbers[row]);
 }
 
 /// A triangle's depth over a tile.
@@ -50,9 +59,11 @@ struct Depth {
   float nearest;
 
   Depth(const TriangleSetup& setup, cv::Point origin)
-      : plane(setup.depth, origin), farthest(setup.farthest), nearest(setup.nearest) {}
+      : plane(measured_from(origin, setup.depth)), farthest(setup.farthest), nearest(setup.nearest) {}
 
-  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const { return clamp(plane.at(x, y), farthest, nearest); }
+  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const {
+    return clamp(value_at(plane, x, y), farthest, nearest);
+  }
 };
 
 /// The triangles on either side of an edge get exactly opposite values, however those round, and a tie goes to
@@ -62,25 +73,37 @@ struct Side {
   float threshold;
 
   Side(const Edge& edge, cv::Point origin)
-      : plane(static_cast<float>(edge.per_x * kSubpixels), static_cast<float>(edge.per_y * kSubpixels),
-              static_cast<float>(edge.at(std::int64_t{origin.x} * kSubpixels, std::int64_t{origin.y} * kSubpixels))),
+      : plane{static_cast<float>(edge.per_x * kSubpixels), static_cast<float>(edge.per_y * kSubpixels),
+              static_cast<float>(edge.at(std::int64_t{origin.x} * kSubpixels, std::int64_t{origin.y} * kSubpixels))},
         threshold(edge.owns_ties() ? -0.5F : 0.5F) {}
 
   [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> holds(Floats x, Floats y) const {
-    return plane.at(x, y) > splat(threshold);
+    return value_at(plane, x, y) > splat(threshold);
+  }
+
+  /// Narrows each row's range of x to the part that may be on the inner side.
+  HWY_INLINE void narrow(Floats rows, Floats& left, Floats& right) const {
+    const Floats crossing = value_at(plane, splat(0), rows + splat(plane.per_y > 0 ? 1 : 0)) / splat(-plane.per_x);
+    left = hn::IfThenElse(splat(plane.per_x) > splat(0), hn::Max(left, crossing), left);
+    right = hn::IfThenElse(splat(plane.per_x) < splat(0), hn::Min(right, crossing), right);
   }
 };
+
+HWY_INLINE PackedColour premultiplied(const Pixel& pixel) {
+  const auto packed = std::bit_cast<PackedColour>(pixel.val);
+  const std::uint32_t alpha = packed >> 24;
+  if (alpha == 255) return packed;
+  if (alpha == 0) return 0;
+  const auto scaled = [&](int channel) { return (pixel[channel] * alpha + 127) / 255 << 8 * channel; };
+  return scaled(0) | scaled(1) | scaled(2) | alpha << 24;
+}
 
 void load_tile(const Image& canvas, Tile& tile) {
   const cv::Rect used = tile.used;
   for (int y = used.y; y < used.br().y; ++y) {
     const Pixel* row = &canvas(tile.origin + cv::Point(0, y));
     for (int x = used.x; x < used.br().x; ++x) {
-      Pixel pixel = row[x];
-      if (pixel[3] != 255) {
-        for (int channel = 0; channel < 3; ++channel) pixel[channel] = (pixel[channel] * pixel[3] + 127) / 255;
-      }
-      const Words colour = hn::Set(kWords, std::bit_cast<PackedColour>(pixel.val));
+      const Words colour = hn::Set(kWords, premultiplied(row[x]));
       for (int first = 0; first < kSamples; first += lanes()) {
         const int at = (y * kTileSide + x) * kSamples + first;
         hn::Store(colour, kWords, &tile.colour[at]);
@@ -91,15 +114,35 @@ void load_tile(const Image& canvas, Tile& tile) {
   tile.inked.fill(0);
 }
 
+/// For each row of a box, from its first, the first and last columns that a triangle may touch.
+struct Spans {
+  alignas(64) std::array<std::int32_t, kTileSide> first;
+  alignas(64) std::array<std::int32_t, kTileSide> last;
+
+  HWY_INLINE Spans(const cv::Rect& box, const Side& a, const Side& b, const Side& c) {
+    for (int row = 0; row < box.height; row += lanes()) {
+      const Floats rows = hn::Iota(kFloats, 0) + splat(static_cast<float>(box.y + row));
+      Floats left = splat(static_cast<float>(box.x));
+      Floats right = splat(static_cast<float>(box.br().x - 1));
+      a.narrow(rows, left, right);
+      b.narrow(rows, left, right);
+      c.narrow(rows, left, right);
+      hn::Store(hn::ConvertTo(kInts, hn::Min(left, splat(kTileSide))), kInts, &first[row]);
+      hn::Store(hn::ConvertTo(kInts, hn::Max(right, splat(-1))), kInts, &last[row]);
+    }
+  }
+};
+
 void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
   const cv::Rect box = tile.local(setup.box);
   const Side a(setup.edges[0], tile.origin);
   const Side b(setup.edges[1], tile.origin);
   const Side c(setup.edges[2], tile.origin);
   const Depth depth(setup, tile.origin);
+  const Spans spans(box, a, b, c);
   int size = 0;
   for (int row = box.y; row < box.br().y; ++row) {
-    for (int column = box.x; column < box.br().x; ++column) {
+    for (int column = spans.first[row - box.y], last = spans.last[row - box.y]; column <= last; ++column) {
       const int pixel = row * kTileSide + column;
       unsigned coverage = 0;
       for (int first = 0; first < kSamples; first += lanes()) {
@@ -137,8 +180,8 @@ void mark_ink(const Dab& dab, Tile& tile) {
   const cv::Rect box = tile.local(dab.box);
   const Vec2 centre = dab.centre - Vec2(tile.origin.x, tile.origin.y);
   const Vec2 tangent(-dab.inward.y(), dab.inward.x());
-  const LocalPlane across(dab.inward.x(), dab.inward.y(), -dab.inward.dot(centre));
-  const LocalPlane along(tangent.x(), tangent.y(), -tangent.dot(centre));
+  const LocalPlane across{dab.inward.x(), dab.inward.y(), -dab.inward.dot(centre)};
+  const LocalPlane along{tangent.x(), tangent.y(), -tangent.dot(centre)};
   const Floats half_length = splat(dab.half_length);
   const Floats squared_radius = splat(square(dab.radius));
   const Floats floor = splat(dab.floor);
@@ -148,8 +191,8 @@ void mark_ink(const Dab& dab, Tile& tile) {
       for (int first = 0; first < kSamples; first += lanes()) {
         const Floats x = sample_x(column, first);
         const Floats y = sample_y(row, first);
-        const Floats in = across.at(x, y);
-        const Floats past_end = hn::ZeroIfNegative(hn::Abs(along.at(x, y)) - half_length);
+        const Floats in = value_at(across, x, y);
+        const Floats past_end = hn::ZeroIfNegative(hn::Abs(value_at(along, x, y)) - half_length);
         const auto under = hn::And(in > splat(-kInkSlack), in * in + past_end * past_end < squared_radius);
         const auto on_shape = hn::Load(kFloats, &tile.depth[pixel * kSamples + first]) > floor;
         tile.inked[pixel] |= to_bits(hn::And(under, on_shape), first);

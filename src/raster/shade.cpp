@@ -1,5 +1,7 @@
 #include "raster/shade.hpp"
 
+#include <cstring>
+
 #include "raster/varyings.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -25,33 +27,23 @@ constexpr float kHardShare = 0.55F;
 constexpr float kStepPixels = 1.5F;
 constexpr float kLeastStep = 0.01F;
 
-/// The two texels about a coordinate along one axis, and the weight of the second in 256ths.
-struct Neighbours {
-  Ints first, second;
-  Words weight;
-};
-
-HWY_INLINE Floats wrapped(Floats coordinate, Wrap wrap) {
-  if (wrap == Wrap::kRepeat) return coordinate - hn::Floor(coordinate);
-  if (wrap == Wrap::kClamp) return coordinate;
-  return hn::Abs(coordinate - splat(2) * hn::Floor(coordinate * splat(0.5F) + splat(0.5F)));
+/// A texture coordinate, brought into the range 0 to 1.
+HWY_INLINE Floats wrapped(Floats value, Wrap wrap) {
+  if (wrap == Wrap::kRepeat) value -= hn::Floor(value);
+  if (wrap == Wrap::kMirror) value = hn::Abs(value - splat(2) * hn::Floor(value * splat(0.5F) + splat(0.5F)));
+  // The comparison also turns NaN to 0.
+  return hn::Min(hn::IfThenElseZero(value > splat(0), value), splat(1));
 }
 
-HWY_INLINE Neighbours neighbours_of(Floats coordinate, int size, Wrap wrap, bool nearest) {
-  const Floats inside = wrapped(coordinate, wrap);
-  // In 256ths of a texel from the centre of the one before the first. The comparison also turns NaN to 0.
-  const Floats held = hn::Min(hn::IfThenElseZero(inside > splat(0), inside), splat(1));
-  const Ints fine = hn::ConvertTo(kInts, held * splat(static_cast<float>(size) * 256) + splat(nearest ? 256 : 128.5F));
-  const Ints zero = hn::Zero(kInts);
-  const Ints last = hn::Set(kInts, size - 1);
-  const Ints second = hn::ShiftRight<8>(fine);
-  const Ints first = hn::Min(second - hn::Set(kInts, 1), last);
-  const bool repeats = wrap == Wrap::kRepeat;
-  return {hn::IfThenElse(first < zero, repeats ? last : zero, first),
-          hn::IfThenElse(second > last, repeats ? zero : last, second),
-          hn::BitCast(kWords, fine & hn::Set(kInts, nearest ? 0 : 0xFF))};
+/// In 256ths of a texel from the centre of the border's.
+HWY_INLINE Words fine_texels(Floats coordinate, int size, bool nearest) {
+  const Floats fine = coordinate * splat(static_cast<float>(size) * 256);
+  if (!nearest) return hn::BitCast(kWords, hn::ConvertTo(kInts, fine + splat(128.5F)));
+  const Ints whole = hn::Min(hn::ShiftRight<8>(hn::ConvertTo(kInts, fine)) + hn::Set(kInts, 1), hn::Set(kInts, size));
+  return hn::BitCast(kWords, hn::ShiftLeft<8>(whole));
 }
 
+/// The weight of `to` is in 256ths.
 HWY_INLINE Words mix(Words from, Words to, Words weight) {
   const Words rest = hn::Set(kWords, 256) - weight;
   const Words half = hn::Set(kWords, 0x00800080);
@@ -60,43 +52,89 @@ HWY_INLINE Words mix(Words from, Words to, Words weight) {
   return odd_bytes(even) | hn::AndNot(hn::Set(kWords, kEvenBytes), odd);
 }
 
-HWY_INLINE Words bilinear(const Mipmap& texture, int level, bool nearest, Floats u, Floats v) {
-  const Image& image = texture.levels[level];
-  const auto* texels = image.ptr<PackedColour>();
-  const Neighbours x = neighbours_of(u, image.cols, texture.wrap_u, nearest);
-  const Neighbours y = neighbours_of(v, image.rows, texture.wrap_v, nearest);
-  const Ints upper = y.first * hn::Set(kInts, image.cols);
-  const Ints lower = y.second * hn::Set(kInts, image.cols);
-  return mix(mix(hn::GatherIndex(kWords, texels, upper + x.first), hn::GatherIndex(kWords, texels, upper + x.second),
-                 x.weight),
-             mix(hn::GatherIndex(kWords, texels, lower + x.first), hn::GatherIndex(kWords, texels, lower + x.second),
-                 x.weight),
-             y.weight);
+HWY_INLINE Words mix_pairs(const PackedColour* pairs, Words weight) {
+  Words left = hn::Zero(kWords);
+  Words right = hn::Zero(kWords);
+  hn::LoadInterleaved2(kWords, pairs, left, right);
+  return mix(left, right, weight);
 }
 
-HWY_INLINE Words filtered(const Mipmap& texture, const Filter& filter, Floats u, Floats v) {
-  Words mean = hn::Zero(kWords);
-  for (int tap = 0; tap < filter.taps; ++tap) {
-    const Vec2 offset = filter.step * (static_cast<float>(2 * tap + 1 - filter.taps) / 2);
-    const Floats tap_u = clamp(u + splat(offset.x()), filter.bounds.min().x(), filter.bounds.max().x());
-    const Floats tap_v = clamp(v + splat(offset.y()), filter.bounds.min().y(), filter.bounds.max().y());
-    Words colour = bilinear(texture, filter.level, filter.nearest, tap_u, tap_v);
-    if (const auto weight = static_cast<std::uint32_t>(filter.next_level * 256); weight > 0) {
-      colour = mix(colour, bilinear(texture, filter.level + 1, filter.nearest, tap_u, tap_v), hn::Set(kWords, weight));
+/// One level of a mipmap.
+struct Level {
+  const PackedColour* texels;
+  int stride;
+  cv::Size size;
+
+  Level(const Mipmap& texture, int level)
+      : texels(texture.levels[level].ptr<PackedColour>()),
+        stride(texture.levels[level].cols),
+        size(texture.size(level)) {}
+
+  [[nodiscard]] HWY_INLINE Words bilinear(Floats u, Floats v, bool nearest) const {
+    const Words x = fine_texels(u, size.width, nearest);
+    const Words y = fine_texels(v, size.height, nearest);
+    HWY_ALIGN std::array<std::uint32_t, kSamples> places;
+    hn::Store(hn::ShiftRight<8>(y) * hn::Set(kWords, stride) + hn::ShiftRight<8>(x), kWords, places.data());
+    // Fetching texels in pairs is quicker than four gathers.
+    HWY_ALIGN std::array<PackedColour, std::size_t{2} * kSamples> upper;
+    HWY_ALIGN std::array<PackedColour, std::size_t{2} * kSamples> lower;
+    const std::size_t pairs = lanes();
+#pragma GCC unroll 16
+    for (std::size_t lane = 0; lane < pairs; ++lane) {
+      std::memcpy(&upper[2 * lane], texels + places[lane], 2 * sizeof(PackedColour));
+      std::memcpy(&lower[2 * lane], texels + stride + places[lane], 2 * sizeof(PackedColour));
     }
-    mean = tap == 0 ? colour : mix(mean, colour, hn::Set(kWords, 256 / (tap + 1)));
+    const Words fraction = hn::Set(kWords, 0xFF);
+    return mix(mix_pairs(upper.data(), x & fraction), mix_pairs(lower.data(), x & fraction), y & fraction);
   }
-  return mean;
-}
+};
 
 /// Reads planes at one vector of fragments.
 struct Place {
-  cv::Point origin;
   Floats x, y, w;
 
-  [[nodiscard]] HWY_INLINE Floats of(const Plane& plane) const { return LocalPlane(plane, origin).at(x, y) * w; }
-  [[nodiscard]] HWY_INLINE Floats root_of(const Plane& plane) const { return hn::Sqrt(clamp(of(plane), 0, 1)); }
+  HWY_INLINE Place(const Fragments& fragments, int first, const LocalPlane& one)
+      : x(hn::Load(kFloats, &fragments.x[first])),
+        y(hn::Load(kFloats, &fragments.y[first])),
+        w(splat(1) / value_at(one, x, y)) {}
+
+  [[nodiscard]] HWY_INLINE Floats of(const LocalPlane& plane) const { return value_at(plane, x, y) * w; }
+  [[nodiscard]] HWY_INLINE Floats root_of(const LocalPlane& plane) const { return hn::Sqrt(clamp(of(plane), 0, 1)); }
 };
+
+/// Mixes one tap of one level into the fragments' colours, with a weight in 256ths.
+void add_tap(const Mipmap& texture, const Filter& filter, int level, int tap, int weight, Fragments& fragments) {
+  const Level texels(texture, level);
+  const Vec2 offset = filter.step * (static_cast<float>(2 * tap + 1 - filter.taps) / 2);
+  const Vec2 low = filter.bounds.min();
+  const Vec2 high = filter.bounds.max();
+  for (int i = 0; i < fragments.size; i += lanes()) {
+    const Floats u = clamp(hn::Load(kFloats, &fragments.u[i]) + splat(offset.x()), low.x(), high.x());
+    const Floats v = clamp(hn::Load(kFloats, &fragments.v[i]) + splat(offset.y()), low.y(), high.y());
+    Words colour = texels.bilinear(wrapped(u, texture.wrap_u), wrapped(v, texture.wrap_v), filter.nearest);
+    if (weight < 256) colour = mix(hn::Load(kWords, &fragments.colour[i]), colour, hn::Set(kWords, weight));
+    hn::Store(colour, kWords, &fragments.colour[i]);
+  }
+}
+
+/// In short loops, which let a core fetch texels for several vectors at once.
+void apply_texture(const Mipmap& texture, const Varyings& varyings, Fragments& fragments) {
+  for (int i = 0; i < fragments.size; i += lanes()) {
+    const Place place(fragments, i, varyings.one);
+    hn::Store(place.of(varyings.uv[0]), kFloats, &fragments.u[i]);
+    hn::Store(place.of(varyings.uv[1]), kFloats, &fragments.v[i]);
+  }
+  const Filter& filter = varyings.filter;
+  float total = 0;
+  for (int level = 0; level < (filter.next_level > 0 ? 2 : 1); ++level) {
+    const float share = level == 0 ? 1 - filter.next_level : filter.next_level;
+    for (int tap = 0; tap < filter.taps; ++tap) {
+      add_tap(texture, filter, filter.level + level, tap, total > 0 ? cvRound(256 * share / (total + share)) : 256,
+              fragments);
+      total += share;
+    }
+  }
+}
 
 HWY_INLINE void multiply(Colours& colours, Floats red, Floats green, Floats blue, Floats alpha) {
   colours = {colours.red * red * alpha, colours.green * green * alpha, colours.blue * blue * alpha,
@@ -119,16 +157,15 @@ HWY_INLINE Words cut_out(const Colours& colours, float cutoff) {
   return hn::IfThenElseZero(hn::RebindMask(kWords, colours.alpha >= splat(cutoff * 255)), opaque);
 }
 
-void shade_fragments(const Batch& batch, const Varyings& varyings, cv::Point origin, Fragments& fragments) {
+void shade_fragments(const Batch& batch, const Varyings& varyings, Fragments& fragments) {
   const bool opaque = batch.alpha == AlphaMode::kOpaque;
   const Vec4 tint(batch.colour[0], batch.colour[1], batch.colour[2], opaque ? 1 : batch.colour[3]);
+  const bool textured = batch.texture != nullptr;
+  if (textured) apply_texture(*batch.texture, varyings, fragments);
+  if (textured && tint.isOnes() && batch.colours.empty() && !varyings.lit && batch.alpha != AlphaMode::kMask) return;
   for (int i = 0; i < fragments.size; i += lanes()) {
-    const Floats x = hn::Load(kFloats, &fragments.x[i]);
-    const Floats y = hn::Load(kFloats, &fragments.y[i]);
-    const Place place{origin, x, y, splat(1) / LocalPlane(varyings.one, origin).at(x, y)};
-    Colours colours = unpack(batch.texture == nullptr ? hn::Set(kWords, ~0U)
-                                                      : filtered(*batch.texture, varyings.filter,
-                                                                 place.of(varyings.uv[0]), place.of(varyings.uv[1])));
+    const Place place(fragments, i, varyings.one);
+    Colours colours = unpack(textured ? hn::Load(kWords, &fragments.colour[i]) : hn::Set(kWords, ~0U));
     multiply(colours, splat(tint[0]), splat(tint[1]), splat(tint[2]), splat(tint[3]));
     if (!batch.colours.empty()) {
       multiply(colours, place.root_of(varyings.colour[0]), place.root_of(varyings.colour[1]),
@@ -150,7 +187,7 @@ HWY_EXPORT(shade_fragments);
 
 void shade(const Facet& facet, cv::Point tile_origin, Fragments& fragments) {
   const Varyings varyings = prepare_shading(facet, tile_origin, fragments);
-  HWY_DYNAMIC_DISPATCH(shade_fragments)(*facet.batch, varyings, tile_origin, fragments);
+  HWY_DYNAMIC_DISPATCH(shade_fragments)(*facet.batch, varyings, fragments);
 }
 
 }  // namespace pegbar::raster

@@ -56,6 +56,8 @@ struct Fragments {
   std::array<Coverage, kCapacity> coverage;
   alignas(64) std::array<float, kCapacity> x;  ///< Where it is shaded, from the tile's origin.
   alignas(64) std::array<float, kCapacity> y;
+  alignas(64) std::array<float, kCapacity> u;  ///< Where that is on the texture.
+  alignas(64) std::array<float, kCapacity> v;
   alignas(64) std::array<PackedColour, kCapacity> colour;
 };
 

@@ -37,6 +37,20 @@ struct Plane {
   [[nodiscard]] double at(double x, double y) const { return per_x * x + per_y * y + offset; }
 };
 
+/// A plane measured from a point so near that floats are precise enough.
+struct LocalPlane {
+  float per_x = 0;
+  float per_y = 0;
+  float offset = 0;
+
+  [[nodiscard]] float at(const Vec2& point) const { return per_x * point.x() + per_y * point.y() + offset; }
+};
+
+inline LocalPlane measured_from(cv::Point origin, const Plane& plane) {
+  return {static_cast<float>(plane.per_x), static_cast<float>(plane.per_y),
+          static_cast<float>(plane.at(origin.x, origin.y))};
+}
+
 /// What a rasteriser needs to know of one triangle.
 struct TriangleSetup {
   std::array<Edge, 3> edges;

@@ -17,8 +17,6 @@ constexpr float kMixTo = 0.85F;
 /// no edge shows in a sharp texture. The reach stays within an atlas's gutter.
 constexpr float kSharpFootprint = 2;
 
-constexpr Coverage kAllSamples = 0xFFFF;
-
 /// For each value of one byte of a coverage, the sums of its samples' x and y, and their number.
 constexpr std::array<std::array<float, 4>, 256> sample_sums(int first) {
   std::array<std::array<float, 4>, 256> sums{};
@@ -40,29 +38,51 @@ constexpr std::array<Coverage, 4> quarters() {
 }
 
 /// The mean of the samples, from the pixel's corner. It lies in any triangle that holds them all.
-Vec2 centroid(Coverage coverage) {
+inline Vec2 centroid(Coverage coverage) {
   static constexpr auto kLow = sample_sums(0);
   static constexpr auto kHigh = sample_sums(8);
   const Vec4 sums = Vec4::Map(kLow[coverage & 0xFF].data()) + Vec4::Map(kHigh[coverage >> 8].data());
   return (sums / sums.z()).head<2>();
 }
 
-Vec2 place_of(int pixel, Coverage coverage) {
-  return Eigen::Vector2i(pixel % kTileSide, pixel / kTileSide).cast<float>() + centroid(coverage);
+Vec2 corner_of(int pixel) {
+  return Eigen::Vector2i(pixel % kTileSide, pixel / kTileSide).cast<float>();
 }
 
-/// From a value at each vertex of the batch's triangle.
-Plane plane_of(const Facet& facet, const Vec3& values) {
-  const Vec3 at_corners = facet.corners.transpose() * values;
-  return facet.setup.interpolate(at_corners[0], at_corners[1], at_corners[2]);
+void place_at_centres(Fragments& fragments) {
+  for (int i = 0; i < fragments.size; ++i) {
+    fragments.x[i] = static_cast<float>(fragments.pixel[i] % kTileSide) + 0.5F;
+    fragments.y[i] = static_cast<float>(fragments.pixel[i] >> kTileShift) + 0.5F;
+  }
 }
 
-/// How a value changes with x and y at a point, under perspective.
-Vec2 gradient(const Plane& value, const Plane& one, const Vec2& point) {
-  const double w = 1 / one.at(point.x(), point.y());
-  const double here = value.at(point.x(), point.y()) * w;
-  return Eigen::Vector2d((value.per_x - here * one.per_x) * w, (value.per_y - here * one.per_y) * w).cast<float>();
+void move_to_centroids(Fragments& fragments) {
+  for (int i = 0; i < fragments.size; ++i) {
+    const Vec2 place = centroid(fragments.coverage[i]);
+    fragments.x[i] += place.x() - 0.5F;
+    fragments.y[i] += place.y() - 0.5F;
+  }
 }
+
+/// A facet within one tile.
+struct Piece {
+  const Facet& facet;
+  cv::Point origin;
+  Vec2 middle;  ///< A point on it, from the origin, whose gradients serve for all of it.
+
+  /// From a value at each vertex of the batch's triangle.
+  [[nodiscard]] LocalPlane plane_of(const Vec3& values) const {
+    const Vec3 at_corners = facet.corners.transpose() * values;
+    return measured_from(origin, facet.setup.interpolate(at_corners[0], at_corners[1], at_corners[2]));
+  }
+
+  /// How a value changes with x and y, under perspective.
+  [[nodiscard]] Vec2 gradient(const LocalPlane& value, const LocalPlane& one) const {
+    const float w = 1 / one.at(middle);
+    const float here = value.at(middle) * w;
+    return Vec2(value.per_x - here * one.per_x, value.per_y - here * one.per_y) * w;
+  }
+};
 
 /// The ellipse that a pixel covers of a texture, in texels.
 struct Footprint {
@@ -97,16 +117,17 @@ Filter choose_filter(const Mipmap& texture, const Footprint& footprint, const Ve
 }
 
 /// Returns the length of a fragment's footprint, in texels.
-float prepare_texture(const Facet& facet, const Vec2& middle, Varyings& varyings) {
+float prepare_texture(const Piece& piece, Varyings& varyings) {
+  const Facet& facet = piece.facet;
   const Batch& batch = *facet.batch;
   const auto [a, b, c] = batch.triangles[facet.triangle];
   for (int axis = 0; axis < 2; ++axis) {
-    varyings.uv[axis] = plane_of(facet, {batch.uvs[a][axis], batch.uvs[b][axis], batch.uvs[c][axis]});
+    varyings.uv[axis] = piece.plane_of({batch.uvs[a][axis], batch.uvs[b][axis], batch.uvs[c][axis]});
   }
-  const Vec2 texels(batch.texture->levels[0].cols, batch.texture->levels[0].rows);
+  const Vec2 texels(batch.texture->size(0).width, batch.texture->size(0).height);
   const Vec2 scale = texels * (batch.alpha == AlphaMode::kMask ? 0.5F : 1.0F);
-  const Footprint footprint = footprint_of(gradient(varyings.uv[0], varyings.one, middle) * scale.x(),
-                                           gradient(varyings.uv[1], varyings.one, middle) * scale.y());
+  const Footprint footprint = footprint_of(piece.gradient(varyings.uv[0], varyings.one) * scale.x(),
+                                           piece.gradient(varyings.uv[1], varyings.one) * scale.y());
   varyings.filter = choose_filter(*batch.texture, footprint, texels);
   Box2& bounds = varyings.filter.bounds;
   bounds = Box2(batch.uvs[a]).extend(batch.uvs[b]).extend(batch.uvs[c]);
@@ -114,21 +135,23 @@ float prepare_texture(const Facet& facet, const Vec2& middle, Varyings& varyings
   return footprint.length;
 }
 
-void prepare_colours(const Facet& facet, Varyings& varyings) {
+void prepare_colours(const Piece& piece, Varyings& varyings) {
+  const Facet& facet = piece.facet;
   const std::span<const Vec4> colours = facet.batch->colours;
   const auto [a, b, c] = facet.batch->triangles[facet.triangle];
   for (int channel = 0; channel < 4; ++channel) {
     const Vec3 values(colours[a][channel], colours[b][channel], colours[c][channel]);
-    varyings.colour[channel] = plane_of(facet, channel < 3 ? values.cwiseAbs2() : values);
+    varyings.colour[channel] = piece.plane_of(channel < 3 ? values.cwiseAbs2() : values);
   }
 }
 
-void prepare_light(const Facet& facet, const Vec2& middle, Varyings& varyings) {
+void prepare_light(const Piece& piece, Varyings& varyings) {
+  const Facet& facet = piece.facet;
   const Batch& batch = *facet.batch;
   const auto [a, b, c] = batch.light_corners[facet.triangle];
   const Vec3 light(batch.light[a], batch.light[b], batch.light[c]);
-  varyings.light = plane_of(facet, facet.backward ? -light : light);
-  varyings.light_per_pixel = gradient(varyings.light, varyings.one, middle).norm();
+  varyings.light = piece.plane_of(facet.backward ? -light : light);
+  varyings.light_per_pixel = piece.gradient(varyings.light, varyings.one).norm();
 }
 
 }  // namespace
@@ -136,19 +159,15 @@ void prepare_light(const Facet& facet, const Vec2& middle, Varyings& varyings) {
 Varyings prepare_shading(const Facet& facet, cv::Point tile_origin, Fragments& fragments) {
   const Batch& batch = *facet.batch;
   const int half = fragments.size / 2;
-  const Vec2 middle = Vec2(tile_origin.x, tile_origin.y) + place_of(fragments.pixel[half], fragments.coverage[half]);
+  const Piece piece{facet, tile_origin, corner_of(fragments.pixel[half]) + centroid(fragments.coverage[half])};
   Varyings varyings;
-  varyings.one = plane_of(facet, Vec3::Ones());
+  varyings.one = piece.plane_of(Vec3::Ones());
   varyings.lit = !batch.light.empty();
-  if (varyings.lit) prepare_light(facet, middle, varyings);
-  if (!batch.colours.empty()) prepare_colours(facet, varyings);
-  const bool sharp = batch.texture != nullptr && prepare_texture(facet, middle, varyings) < kSharpFootprint;
-  const Coverage widen = sharp && batch.alpha != AlphaMode::kMask ? kAllSamples : 0;
-  for (int i = 0; i < fragments.size; ++i) {
-    const Vec2 place = place_of(fragments.pixel[i], fragments.coverage[i] | widen);
-    fragments.x[i] = place.x();
-    fragments.y[i] = place.y();
-  }
+  if (varyings.lit) prepare_light(piece, varyings);
+  if (!batch.colours.empty()) prepare_colours(piece, varyings);
+  const bool sharp = batch.texture != nullptr && prepare_texture(piece, varyings) < kSharpFootprint;
+  place_at_centres(fragments);
+  if (!sharp || batch.alpha == AlphaMode::kMask) move_to_centroids(fragments);
   // The spare lanes of the last vector read the same texels as a real fragment.
   std::fill_n(&fragments.x[fragments.size], kSamples, fragments.x[fragments.size - 1]);
   std::fill_n(&fragments.y[fragments.size], kSamples, fragments.y[fragments.size - 1]);

@@ -14,14 +14,14 @@ struct Filter {
   bool nearest = false;  ///< Enlarged pixel art.
 };
 
-/// What varies over a facet. Each plane is of the value over w.
+/// What varies over a facet, from a tile's origin. Each plane is of the value over w.
 struct Varyings {
-  Plane one;
-  std::array<Plane, 2> uv;
+  LocalPlane one;
+  std::array<LocalPlane, 2> uv;
   Filter filter;
-  std::array<Plane, 4> colour;  ///< Red, green and blue are squared, so that they mix nearly as light does.
+  std::array<LocalPlane, 4> colour;  ///< Red, green and blue are squared, so that they mix nearly as light does.
   bool lit = false;
-  Plane light;
+  LocalPlane light;
   float light_per_pixel = 0;
 };
 
