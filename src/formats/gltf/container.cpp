@@ -68,7 +68,7 @@ struct Neighbours {
   Bytes read(const std::string& name) {
     std::error_code cause;
     const fs::path file = fs::weakly_canonical(folder / name, cause);
-    if (cause || std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first != folder.end()) {
+    if (cause || std::ranges::mismatch(folder, file).in1 != folder.end()) {
       throw InputError("it names {}, which is outside its folder; put that file beside it, or export a .glb", name);
     }
     Bytes content = read_file(file);

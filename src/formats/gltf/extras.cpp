@@ -87,7 +87,7 @@ tinygltf::Value to_value(const json& value) {
 
 /// Whether every number is safe to take as an int or a float.
 bool in_range(const json& value) {
-  if (value.is_structured()) return std::all_of(value.begin(), value.end(), in_range);
+  if (value.is_structured()) return std::ranges::all_of(value, in_range);
   return !value.is_number() || std::abs(value.get<double>()) <= std::numeric_limits<int>::max();
 }
 

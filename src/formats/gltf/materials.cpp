@@ -28,7 +28,7 @@ Eigen::VectorXf property(const tinygltf::Value& extension, const std::string& na
   const tinygltf::Value& value = extension.Get(name);
   std::vector<double> numbers;
   if (value.IsNumber()) numbers.push_back(value.GetNumberAsDouble());
-  for (int i = 0; i < static_cast<int>(value.ArrayLen()); ++i) numbers.push_back(value.Get(i).GetNumberAsDouble());
+  for (const auto& element : value.Get<tinygltf::Value::Array>()) numbers.push_back(element.GetNumberAsDouble());
   return numbers_or(numbers, absent, "a texture's " + name);
 }
 
