@@ -24,9 +24,11 @@ struct Recipe {
   bool plain = false;   ///< Takes only opaque frames with even sides.
 };
 
+/// Both the frames and the stream are tagged, since encoders differ in which they read.
 std::string in_bt709(std::string_view pixel_format) {
   return fmt::format(
-      "-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+bitexact,format={} "
+      "-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd+bitexact,format={},"
+      "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
       "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv",
       pixel_format);
 }

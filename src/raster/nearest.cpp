@@ -1,7 +1,5 @@
 #include "raster/nearest.hpp"
 
-#include <limits>
-
 #include "raster/triangle.hpp"
 
 namespace pegbar::raster {
@@ -41,7 +39,7 @@ void draw_triangle(const TriangleSetup& setup, int index, Nearest& nearest) {
 
 Nearest rasterise(std::span<const Vec3> points, std::span<const Triangle> triangles, cv::Size size) {
   Nearest nearest{cv::Mat1i(size, -1), cv::Mat1f(size)};
-  std::fill_n(nearest.depth.ptr<float>(), nearest.depth.total(), -std::numeric_limits<float>::infinity());
+  std::fill_n(nearest.depth.ptr<float>(), nearest.depth.total(), kNoDepth);
   for (int index = 0; index < count(triangles); ++index) {
     const auto [a, b, c] = triangles[index];
     if (const auto setup = set_up({points[a], points[b], points[c]}, size)) draw_triangle(*setup, index, nearest);

@@ -1,7 +1,5 @@
 #include "raster/outline.hpp"
 
-#include <limits>
-
 #include "core/parallel.hpp"
 
 namespace pegbar::raster {
@@ -53,26 +51,55 @@ std::vector<Contour> find_contours(const Batch& batch) {
   return contours;
 }
 
-struct Hit {
-  float depth = -std::numeric_limits<float>::infinity();
-  float cosine = 1;  ///< Of the angle between the surface's normal and the line of sight.
-};
-
-Hit nearest_opaque(const Facets& facets, const Vec2& point, cv::Point pixel) {
-  Hit hit;
-  for (const int index : facets.bins.at(pixel)) {
-    const Facet& facet = facets.list[index];
-    const TriangleSetup& setup = facet.setup;
-    if (!setup.box.contains(pixel) || facet.batch->alpha != AlphaMode::kOpaque || !setup.contains(point)) continue;
-    const float depth = setup.depth_at(point.x(), point.y());
-    if (depth > hit.depth) hit = {depth, static_cast<float>(1 / std::hypot(1, setup.depth.per_x, setup.depth.per_y))};
-  }
-  return hit;
+bool overlap(const cv::Rect& a, const cv::Rect& b) {
+  return std::max(a.x, b.x) < std::min(a.br().x, b.br().x) && std::max(a.y, b.y) < std::min(a.br().y, b.br().y);
 }
 
+/// Finds the nearest opaque facet at points along one contour.
+class Prober {
+ public:
+  Prober(const Facets& facets, const cv::Rect& reach) : facets_(facets), reach_(reach) {}
+
+  /// Null if there is none. Any facet that is nearer than `enough` will do.
+  const TriangleSetup* nearest_at(const Vec2& point, cv::Point pixel, float enough) {
+    if (!gathered_.contains(pixel)) gather(pixel);
+    const cv::Point snapped = snap(point);
+    const TriangleSetup* nearest = nullptr;
+    float depth = kNoDepth;
+    for (const TriangleSetup* setup : candidates_) {
+      if (setup->nearest <= depth || !setup->box.contains(pixel) || !setup->contains(snapped)) continue;
+      if (const float here = setup->depth_at(point.x(), point.y()); here > depth) {
+        nearest = setup;
+        depth = here;
+      }
+      if (depth > enough) break;
+    }
+    return nearest;
+  }
+
+ private:
+  void gather(cv::Point pixel) {
+    gathered_ = cv::Rect(pixel.x & -kTileSide, pixel.y & -kTileSide, kTileSide, kTileSide) & reach_;
+    candidates_.clear();
+    for (const int index : facets_.bins.at(pixel)) {
+      const Facet& facet = facets_.list[index];
+      if (overlap(facet.setup.box, gathered_) && facet.batch->alpha == AlphaMode::kOpaque) {
+        candidates_.push_back(&facet.setup);
+      }
+    }
+  }
+
+  const Facets& facets_;
+  cv::Rect reach_;
+  cv::Rect gathered_;
+  std::vector<const TriangleSetup*> candidates_;
+};
+
 /// The share of the full width. A hidden contour has a negative gap, and so gets none.
-float weight_of(float gap, float cosine, float subject_size) {
-  const float clearance = gap * std::max(cosine, kLeastCosine) / subject_size;
+float weight_of(float gap, const TriangleSetup* behind, float subject_size) {
+  if (behind == nullptr) return 1;
+  const float secant = Vec3(static_cast<float>(behind->depth.per_x), static_cast<float>(behind->depth.per_y), 1).norm();
+  const float clearance = gap * std::max(1 / secant, kLeastCosine) / subject_size;
   const float t = std::clamp((clearance - kLeastGap) / (kFullGap - kLeastGap), 0.0F, 1.0F);
   return t * (2 - t);
 }
@@ -80,9 +107,7 @@ float weight_of(float gap, float cosine, float subject_size) {
 cv::Rect box_of(const Dab& dab) {
   const Vec2 along = dab.inward.reverse().cwiseAbs() * (dab.half_length + dab.radius);
   const Vec2 across = dab.inward * dab.radius;
-  const Vec2 low = dab.centre - along + across.cwiseMin(0);
-  const Vec2 high = dab.centre + along + across.cwiseMax(0);
-  return {cv::Point(cvFloor(low.x()), cvFloor(low.y())), cv::Point(cvCeil(high.x()), cvCeil(high.y()))};
+  return pixels_of({dab.centre - along + across.cwiseMin(0), dab.centre + along + across.cwiseMax(0)});
 }
 
 void add_dabs(const Contour& contour, const Outline& outline, const Facets& facets, std::vector<Dab>& dabs) {
@@ -90,14 +115,16 @@ void add_dabs(const Contour& contour, const Outline& outline, const Facets& face
   const Vec3 span = contour.to - contour.from;
   const float length = span.head<2>().norm();
   const int pieces = cvCeil(length / (kDabLength * std::sqrt(std::max(outline.width, 1.0F))));
+  const Box2 ends = Box2(contour.from.head<2>()).extend(contour.to.head<2>());
+  Prober prober(facets, pixels_of({ends.min().array() - 1, ends.max().array() + 1}));
   for (int piece = 0; piece < pieces; ++piece) {
     const Vec3 middle = contour.from + span * ((static_cast<float>(piece) + 0.5F) / static_cast<float>(pieces));
     const Vec2 probe = middle.head<2>() - kProbe * contour.inward;
     const cv::Point pixel(cvFloor(probe.x()), cvFloor(probe.y()));
     if (!canvas.contains(pixel)) continue;
-    const Hit behind = nearest_opaque(facets, probe, pixel);
-    const float gap = middle.z() - behind.depth;
-    const float radius = outline.width * weight_of(gap, behind.cosine, outline.subject_size);
+    const TriangleSetup* behind = prober.nearest_at(probe, pixel, middle.z());
+    const float gap = middle.z() - (behind == nullptr ? kNoDepth : behind->depth_at(probe.x(), probe.y()));
+    const float radius = outline.width * weight_of(gap, behind, outline.subject_size);
     if (radius <= 0) continue;
     Dab dab{middle.head<2>(), contour.inward,       length / static_cast<float>(2 * pieces),
             radius,           middle.z() - gap / 2, {}};

@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstring>
-#include <limits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "raster/samples.cpp"
@@ -13,8 +12,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace pegbar::raster::HWY_NAMESPACE {
-
-constexpr float kEmpty = -std::numeric_limits<float>::infinity();
 
 /// Ink reaches this many pixels outside its contour, so that no rim of colour shows where the edge was snapped.
 constexpr float kInkSlack = 0.05F;
@@ -107,7 +104,7 @@ void load_tile(const Image& canvas, Tile& tile) {
       for (int first = 0; first < kSamples; first += lanes()) {
         const int at = (y * kTileSide + x) * kSamples + first;
         hn::Store(colour, kWords, &tile.colour[at]);
-        hn::Store(splat(kEmpty), kFloats, &tile.depth[at]);
+        hn::Store(splat(kNoDepth), kFloats, &tile.depth[at]);
       }
     }
   }

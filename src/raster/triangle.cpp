@@ -1,17 +1,7 @@
 #include "raster/triangle.hpp"
 
-#include <opencv2/core/fast_math.hpp>
-
 namespace pegbar::raster {
 namespace {
-
-template <class Point>
-cv::Point snap(const Point& point) {
-  const auto steps = [](float pixels) {
-    return cvRound(std::clamp(pixels, -kFarthestCorner, kFarthestCorner) * kSubpixels);
-  };
-  return {steps(point.x()), steps(point.y())};
-}
 
 Edge edge_between(cv::Point2l from, cv::Point2l to) {
   return {from.y - to.y, to.x - from.x, from.x * to.y - from.y * to.x};
@@ -39,11 +29,6 @@ std::array<Plane, 2> barycentric_weights(const std::array<Vec3, 3>& corners) {
 }
 
 }  // namespace
-
-bool TriangleSetup::contains(const Vec2& point) const {
-  const cv::Point snapped = snap(point);
-  return std::ranges::all_of(edges, [&](const Edge& edge) { return edge.at(snapped.x, snapped.y) >= 0; });
-}
 
 Winding winding_of(const std::array<Vec3, 3>& corners) {
   if (!(corners[0] + corners[1] + corners[2]).allFinite()) return Winding::kNone;

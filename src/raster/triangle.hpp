@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include <opencv2/core/types.hpp>
@@ -15,6 +16,24 @@ inline constexpr int kSubpixels = 256;
 
 /// Corners are held within this many pixels of the origin, which keeps edge values inside 64 bits.
 inline constexpr float kFarthestCorner = 1 << 21;
+
+/// The depth of empty space.
+inline constexpr float kNoDepth = -std::numeric_limits<float>::infinity();
+
+/// From pixels to subpixels.
+template <class Point>
+cv::Point snap(const Point& point) {
+  const auto steps = [](float pixels) {
+    return cvRound(std::clamp(pixels, -kFarthestCorner, kFarthestCorner) * kSubpixels);
+  };
+  return {steps(point.x()), steps(point.y())};
+}
+
+/// The pixels that a box touches.
+inline cv::Rect pixels_of(const Box2& box) {
+  return {cv::Point(cvFloor(box.min().x()), cvFloor(box.min().y())),
+          cv::Point(cvCeil(box.max().x()), cvCeil(box.max().y()))};
+}
 
 /// A side of a triangle, over subpixel coordinates: positive inside.
 struct Edge {
@@ -72,8 +91,10 @@ struct TriangleSetup {
     return std::clamp(static_cast<float>(depth.at(x, y)), farthest, nearest);
   }
 
-  /// Edges included.
-  [[nodiscard]] bool contains(const Vec2& point) const;
+  /// In subpixels; edges included.
+  [[nodiscard]] bool contains(cv::Point point) const {
+    return std::min({edges[0].at(point.x, point.y), edges[1].at(point.x, point.y), edges[2].at(point.x, point.y)}) >= 0;
+  }
 };
 
 enum class Winding : std::uint8_t { kNone, kAnticlockwise, kClockwise };

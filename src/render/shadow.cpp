@@ -4,6 +4,7 @@
 
 #include "image/sampling.hpp"
 #include "raster/nearest.hpp"
+#include "raster/triangle.hpp"
 
 namespace pegbar::render {
 namespace {
@@ -64,17 +65,17 @@ cv::Rect pixels_under(const Eigen::Matrix3f& to_canvas, const Box2& cells, cv::S
     box.extend(point.hnormalized());
   }
   box.clamp(Box2(Vec2::Zero(), Vec2(size.width, size.height)));
-  if (box.isEmpty()) return {};
-  return {cv::Point(cvFloor(box.min().x()), cvFloor(box.min().y())),
-          cv::Point(cvCeil(box.max().x()), cvCeil(box.max().y()))};
+  return box.isEmpty() ? cv::Rect() : raster::pixels_of(box);
 }
 
 void darken(Pixel& pixel, float darkness) {
-  const float under = static_cast<float>(pixel[3]) / 255 * (1 - darkness);
-  const float alpha = darkness + under;
-  Vec4 colour = image::value_of(pixel);
-  colour << (Vec3(kShadowColour.data()) * darkness + colour.head<3>() * under) / alpha, alpha * 255;
-  pixel = image::pixel_of(colour);
+  const float alpha = darkness + static_cast<float>(pixel[3]) / 255 * (1 - darkness);
+  const float share = darkness / alpha;
+  for (int channel = 0; channel < 3; ++channel) {
+    const auto under = static_cast<float>(pixel[channel]);
+    pixel[channel] = cvRound(under + (kShadowColour[channel] - under) * share);
+  }
+  pixel[3] = cvRound(alpha * 255);
 }
 
 }  // namespace
@@ -104,9 +105,9 @@ void draw_shadow(const GroundShadow& shadow, const Camera& camera, Image& canvas
   for (int y = box.y; y < box.br().y; ++y) {
     for (int x = box.x; x < box.br().x; ++x) {
       const Vec3 ray = to_cells * Vec3(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F, 1);
-      const Vec2 place = ray.hnormalized();
-      if (ray.z() <= 0 || !cells.contains(place)) continue;
-      const float darkness = image::bilinear(shadow.darkness, place);
+      if (ray.z() <= 0) continue;
+      // Past the last cell, its darkness of nothing repeats.
+      const float darkness = image::bilinear(shadow.darkness, {ray.x() / ray.z(), ray.y() / ray.z()});
       if (darkness > kFaintest) darken(canvas(y, x), darkness);
     }
   }

@@ -1,0 +1,204 @@
+#include "raster/scene.hpp"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+#include <rapidcheck/gtest.h>
+
+namespace pegbar::raster {
+namespace {
+
+constexpr int kSide = 64;
+constexpr std::array<Triangle, 2> kQuad{{{0, 1, 2}, {0, 2, 3}}};
+constexpr std::array<Triangle, 2> kQuadNeighbours{{{kNone, kNone, 1}, {0, kNone, kNone}}};
+const std::array<Vec2, 4> kWholeTexture{{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
+
+/// Facing the viewer, with its corners in the order of kWholeTexture.
+Batch rectangle(float left, float top, float right, float bottom, float depth = 0) {
+  Batch batch;
+  batch.points = {{left, top, depth, 1}, {left, bottom, depth, 1}, {right, bottom, depth, 1}, {right, top, depth, 1}};
+  batch.triangles = kQuad;
+  batch.neighbours = kQuadNeighbours;
+  batch.uvs = kWholeTexture;
+  return batch;
+}
+
+Batch sheet(const Vec4& colour, float depth = 0, BlendMode blend = BlendMode::kNormal) {
+  Batch batch = rectangle(0, 0, kSide, kSide, depth);
+  batch.colour = colour;
+  batch.alpha = AlphaMode::kBlend;
+  batch.blend = blend;
+  return batch;
+}
+
+Image drawn(const std::vector<Batch>& batches, const Pixel& background = Pixel::all(0), const Outline& outline = {}) {
+  Image canvas(kSide, kSide, background);
+  draw({batches, outline}, canvas);
+  return canvas;
+}
+
+Image drawn_with(Batch batch, const Texture& texture) {
+  const Mipmap mipmap = make_mipmap(texture, TextureAlpha::kKeep);
+  batch.texture = &mipmap;
+  return drawn({batch});
+}
+
+Image noise(int side) {
+  Image image(side, side);
+  cv::RNG(1).fill(image, cv::RNG::UNIFORM, cv::Scalar(0, 0, 0, 255), cv::Scalar::all(256));
+  return image;
+}
+
+double difference(const Image& image, const Pixel& colour) {
+  return cv::norm(image, Image(image.size(), colour), cv::NORM_INF);
+}
+
+float any_between(int least, int most) {
+  return static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(least * 100, most * 100))) / 100;
+}
+
+RC_GTEST_PROP(Scene, CoverageAddsUpToTheArea, ()) {
+  Batch batch = rectangle(0, 0, 0, 0);
+  for (Vec4& point : batch.points) point.head<2>() = Vec2(any_between(0, kSide), any_between(0, kSide));
+  batch.triangles = std::span(kQuad).first(1);
+  batch.double_sided = true;
+  const Vec4 ab = batch.points[1] - batch.points[0];
+  const Vec4 ac = batch.points[2] - batch.points[0];
+  const double area = std::abs(ab.x() * ac.y() - ab.y() * ac.x()) / 2;
+  RC_ASSERT(std::abs(cv::sum(drawn({batch}))[3] / 255 - area) < 3);
+}
+
+RC_GTEST_PROP(Scene, TheEdgeInsideASeeThroughSheetDoesNotShow, ()) {
+  Batch batch = sheet({1, 1, 1, 0.4F});
+  const float reach = *rc::gen::element(0.0F, 3.3F, 5e3F, 1e6F);
+  batch.points = rectangle(-reach, -reach, kSide + reach, kSide + reach * any_between(1, 2)).points;
+  RC_ASSERT(difference(drawn({batch}), {255, 255, 255, 102}) == 0);
+}
+
+TEST(Scene, AnEdgeKeepsItsColourOnTransparency) {
+  Batch batch = rectangle(0, 0, 10.25F, kSide);
+  batch.colour = {1, 0.2F, 0, 1};
+  EXPECT_EQ(drawn({batch})(5, 10), Pixel(255, 51, 0, 64));
+}
+
+TEST(Scene, OnlyTheFrontShowsUnlessMirroredOrDoubleSided) {
+  Batch backward = rectangle(kSide, 0, 0, kSide);
+  EXPECT_EQ(drawn({backward})(5, 5)[3], 0);
+  backward.mirrored = true;
+  EXPECT_EQ(drawn({backward})(5, 5)[3], 255);
+  backward.mirrored = false;
+  backward.double_sided = true;
+  EXPECT_EQ(drawn({backward})(5, 5)[3], 255);
+}
+
+TEST(Scene, ATextureAtItsOwnSizeComesOutExactly) {
+  EXPECT_EQ(cv::norm(drawn_with(rectangle(0, 0, kSide, kSide), {noise(kSide)}), noise(kSide), cv::NORM_INF), 0);
+}
+
+TEST(Scene, AFineTextureFadesToItsMeanInsteadOfSparkling) {
+  Image stripes(1024, 1024, Pixel(0, 0, 0, 255));
+  for (int x = 0; x < stripes.cols; x += 2) stripes.col(x).setTo(Pixel::all(255));
+  EXPECT_LE(difference(drawn_with(rectangle(-3, -3, 70.3F, 71), {stripes}), {128, 128, 128, 255}), 1);
+}
+
+TEST(Scene, AChartSeenEdgeOnShowsNothingFromBeyondItsGutter) {
+  Image atlas(256, 256, Pixel(255, 0, 0, 255));
+  atlas(cv::Rect(60, 60, 136, 136)).setTo(Pixel(0, 255, 0, 255));
+  const std::array<Vec2, 4> chart{{{0.25F, 0.25F}, {0.25F, 0.75F}, {0.75F, 0.75F}, {0.75F, 0.25F}}};
+  Batch batch = rectangle(10.3F, 1.4F, 12.6F, 62.7F);
+  batch.uvs = chart;
+  const cv::Scalar sums = cv::sum(drawn_with(batch, {atlas}));
+  EXPECT_EQ(sums[0], 0);
+  EXPECT_GT(sums[1], 0);
+}
+
+TEST(Scene, TexturesRepeatMirrorOrClamp) {
+  const Image texture = noise(kSide / 2);
+  const std::array<Vec2, 4> twice{{{-1, 0}, {-1, 2}, {1, 2}, {1, 0}}};
+  Batch batch = rectangle(0, 0, kSide, kSide);
+  batch.uvs = twice;
+  for (const auto& [wrap, border] : {std::pair(Wrap::kRepeat, cv::BORDER_WRAP),
+                                     {Wrap::kMirror, cv::BORDER_REFLECT},
+                                     {Wrap::kClamp, cv::BORDER_REPLICATE}}) {
+    Image expected;
+    cv::copyMakeBorder(texture, expected, 0, kSide / 2, kSide / 2, 0, border);
+    EXPECT_EQ(cv::norm(drawn_with(batch, {texture, wrap, wrap}), expected, cv::NORM_INF), 0);
+  }
+}
+
+TEST(Scene, PixelArtKeepsItsSquares) {
+  const Image art = noise(2);
+  const Image canvas = drawn_with(rectangle(0, 0, kSide, kSide), {.image = art, .smooth = false});
+  EXPECT_EQ(difference(canvas(cv::Rect(32, 0, 32, 32)), art(0, 1)), 0);
+}
+
+TEST(Scene, AFloorThatRunsPastTheEyeIsClippedAndForeshortened) {
+  // From w = 4 back to w = -4. Row y shows the floor at w = 32 / y, which is v = (4 - w) / 8.
+  Batch floor = rectangle(0, 0, 0, 0);
+  floor.points = {{-999, 32, 0, 4}, {-999, 32, 0, -4}, {999, 32, 0, -4}, {999, 32, 0, 4}};
+  Image ramp(256, 1);
+  for (int y = 0; y < ramp.rows; ++y) ramp(y, 0) = Pixel(y, 0, 0, 255);
+  const Image canvas = drawn_with(floor, {ramp});
+  EXPECT_EQ(canvas(7, 20)[3], 0);
+  for (int y = 9; y < kSide; ++y) EXPECT_NEAR(canvas(y, 20)[0], 256 * (4 - 32 / (y + 0.5)) / 8 - 0.5, 1.5) << y;
+}
+
+TEST(Scene, ACutOutHidesOnlyWhereItIsSolidAndHasASoftEdge) {
+  Batch leaf = rectangle(0, 0, 63, kSide, 5);
+  const std::array<Vec4, 4> fading{{{0, 1, 0, 1}, {0, 1, 0, 1}, {0, 1, 0, 0}, {0, 1, 0, 0}}};
+  leaf.colours = fading;
+  leaf.alpha = AlphaMode::kMask;
+  const Image canvas = drawn({leaf, sheet({1, 0, 0, 1})});
+  EXPECT_EQ(canvas(9, 30), Pixel(0, 255, 0, 255));
+  EXPECT_NEAR(canvas(9, 31)[1], 128, 32);
+  EXPECT_EQ(canvas(9, 32), Pixel(255, 0, 0, 255));
+}
+
+TEST(Scene, SheetsThatCrossAreBlendedInTheOrderOfEachPixel) {
+  Batch slanted = sheet({1, 0, 0, 0.6F});
+  for (Vec4& point : slanted.points) point.z() = point.x();
+  const Image canvas = drawn({slanted, sheet({0, 0, 1, 0.6F}, 20)}, {0, 0, 0, 255});
+  EXPECT_EQ(canvas(9, 19), Pixel(61, 0, 153, 255));
+  EXPECT_EQ(canvas(9, 20), Pixel(153, 0, 61, 255));
+}
+
+TEST(Scene, BlendModesFollowTheirFormulas) {
+  const auto over_grey = [](BlendMode mode) {
+    return drawn({sheet({0.4F, 0.4F, 0.4F, 1}, 0, mode)}, {100, 100, 100, 255})(0, 0)[0];
+  };
+  EXPECT_EQ(over_grey(BlendMode::kMultiply), 40);
+  EXPECT_EQ(over_grey(BlendMode::kScreen), 162);
+  EXPECT_EQ(over_grey(BlendMode::kAdd), 202);
+}
+
+TEST(Scene, EverySimdTargetDrawsTheSameToOneLevel) {
+  const Mipmap mipmap = make_mipmap({noise(200), Wrap::kRepeat, Wrap::kMirror}, TextureAlpha::kKeep);
+  const std::array<Vec4, 4> colours{{{1, 0, 0, 1}, {0, 1, 0, 0.2F}, {0, 0, 1, 1}, {1, 1, 1, 0.1F}}};
+  cv::RNG random(2);
+  std::vector<Batch> batches(12, rectangle(0, 0, 0, 0));
+  for (int i = 0; i < count(batches); ++i) {
+    Batch& batch = batches[i];
+    for (Vec4& point : batch.points) {
+      for (float& value : point) value = random.uniform(-9.0F, 90.0F);
+      point.w() = random.uniform(0.8F, 1.5F);
+      batch.light.push_back(random.uniform(-1.0F, 1.0F));
+    }
+    batch.light_corners = kQuad;
+    batch.double_sided = true;
+    batch.texture = &mipmap;
+    batch.colours = colours;
+    batch.alpha = static_cast<AlphaMode>(i % 3);
+    batch.blend = static_cast<BlendMode>(i % 4);
+  }
+  const Outline outline{2, Vec3::Zero(), kSide};
+  const Image best = drawn(batches, Pixel::all(0), outline);
+  EXPECT_GT(cv::mean(best)[3], 100);
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    hwy::GetChosenTarget().DeInit();
+    EXPECT_LE(cv::norm(drawn(batches, Pixel::all(0), outline), best, cv::NORM_INF), 1) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+}  // namespace
+}  // namespace pegbar::raster
