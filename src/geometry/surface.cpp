@@ -3,15 +3,6 @@
 #include <utility>
 
 namespace pegbar::geometry {
-namespace {
-
-/// Along the normal, and twice as long as the area.
-Vec3 area_vector(const Surface& surface, const Triangle& corners) {
-  const Vec3& first = surface.points[corners[0]];
-  return (surface.points[corners[1]] - first).cross(surface.points[corners[2]] - first);
-}
-
-}  // namespace
 
 std::vector<Vec3> vertex_normals(const Surface& surface) {
   std::vector<Vec3> normals(surface.points.size(), Vec3::Zero());
@@ -37,6 +28,29 @@ std::vector<std::vector<int>> vertex_neighbours(const Surface& surface) {
     ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
   }
   return neighbours;
+}
+
+std::vector<int> twin_halfedges(const Surface& surface) {
+  struct Waiting {
+    int to = -1;
+    int earlier = -1;  ///< The one before it that leaves the same vertex.
+  };
+  std::vector<int> twins(3 * surface.triangles.size(), -1);
+  std::vector<Waiting> waiting(twins.size());
+  std::vector<int> latest(surface.points.size(), -1);
+  for (int half = 0; half < count(twins); ++half) {
+    const int from = surface.triangles[half / 3][half % 3];
+    const int to = surface.triangles[half / 3][(half + 1) % 3];
+    int* link = &latest[to];
+    while (*link >= 0 && waiting[*link].to != from) link = &waiting[*link].earlier;
+    if (*link < 0) {
+      waiting[half] = {to, std::exchange(latest[from], half)};
+    } else {
+      twins[half] = std::exchange(*link, waiting[*link].earlier);
+      twins[twins[half]] = half;
+    }
+  }
+  return twins;
 }
 
 float area(const Surface& surface) {

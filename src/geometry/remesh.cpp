@@ -1,0 +1,84 @@
+#include "geometry/remesh.hpp"
+
+#include <limits>
+
+#include "geometry/remeshing/edits.hpp"
+#include "geometry/remeshing/relax.hpp"
+
+// Isotropic remeshing after Botsch and Kobbelt (2004), with the number of faces held at the budget in every round.
+namespace pegbar::geometry {
+namespace {
+
+using remeshing::Draft;
+using remeshing::Keep;
+
+/// Relative edge lengths outside these are mended. Halving a long edge does not make a short one.
+constexpr float kTooShort = 0.65F;
+constexpr float kTooLong = 1.4F;
+constexpr float kAnyLength = std::numeric_limits<float>::max();
+
+/// The most that the number of faces changes by before the vertices go back on the surface.
+constexpr int kLargestStep = 3;
+
+constexpr int kRounds = 5;
+constexpr int kSettlingRounds = 2;
+
+/// Lets a flip cost some shape for better valences, since relaxing wins the shape back.
+constexpr float kValenceWeight = 0.15F;
+
+/// A pass removes up to a quarter of the faces, so a step that needs more passes than this is stuck.
+constexpr int kMostPasses = 12;
+
+void compact(Draft& draft) {
+  const std::vector<int> former = draft.mesh.compact();
+  for (int vertex = 0; vertex < count(former); ++vertex) draft.sites[vertex] = draft.sites[former[vertex]];
+  draft.sites.resize(former.size());
+}
+
+/// Collapses the shortest edges or splits the longest until there are `goal` faces, or no collapse is allowed.
+void bring_to(Draft& draft, int goal, Keep keep) {
+  for (int pass = 0; pass < kMostPasses && collapse_edges(draft, kAnyLength, goal, keep); ++pass) continue;
+  while (split_edges(draft, 0, goal)) continue;
+  compact(draft);
+}
+
+void improve(Draft& draft, float valence_weight) {
+  flip_edges(draft, valence_weight);
+  relax(draft);
+}
+
+/// Reaches the budget in steps, giving up on the shape only where nothing else helps.
+void approach(Draft& draft, int triangles) {
+  for (int before = 0; std::abs(draft.mesh.face_count() - before) > 0;) {
+    before = draft.mesh.face_count();
+    const int goal = std::clamp(triangles, before / kLargestStep, before * kLargestStep);
+    bring_to(draft, goal, Keep::kShape);
+    if (draft.mesh.face_count() == before) bring_to(draft, goal, Keep::kTopologyOnly);
+    if (draft.mesh.face_count() != before) improve(draft, 0);
+  }
+}
+
+}  // namespace
+
+Surface remesh(const Surface& surface, int triangles) {
+  if (!(area(surface) > 0)) return {};
+  triangles = std::max(triangles, 4);
+  HalfedgeMesh mesh(surface);
+  mesh.compact();
+  const remeshing::Original original(mesh, triangles);
+  Draft draft = start_draft(original, std::move(mesh));
+  approach(draft, triangles);
+  for (int round = 0; round < kRounds; ++round) {
+    split_edges(draft, kTooLong, triangles + triangles / 4);
+    collapse_edges(draft, kTooShort, triangles - triangles / 4, Keep::kShape);
+    bring_to(draft, triangles, Keep::kShape);
+    improve(draft, kValenceWeight);
+    improve(draft, kValenceWeight);
+  }
+  approach(draft, triangles);
+  for (int round = 0; round < kSettlingRounds; ++round) improve(draft, 0);
+  fair(draft);
+  return draft.mesh.surface();
+}
+
+}  // namespace pegbar::geometry
