@@ -54,7 +54,7 @@ class Path {
   [[nodiscard]] float turn_at(double distance, double reach) const {
     const Vec2 in = at(distance) - at(distance - reach);
     const Vec2 out = at(distance + reach) - at(distance);
-    return std::abs(std::atan2(in.x() * out.y() - in.y() * out.x(), in.dot(out)));
+    return std::abs(std::atan2(cross(in, out), in.dot(out)));
   }
 
  private:

@@ -27,6 +27,11 @@ inline Vec3 area_vector(const Surface& surface, const Triangle& corners) {
 /// Halfedge 3 * t + k runs from corner k of triangle t to the next. For each, the one that runs back, or -1.
 std::vector<int> twin_halfedges(const Surface& surface);
 
+/// Twice the signed area of the triangle with these two sides.
+inline float cross(const Vec2& a, const Vec2& b) {
+  return a.x() * b.y() - a.y() * b.x();
+}
+
 /// How far along the segment, from 0 to 1, its nearest point to `point` is.
 template <class Vector>
 float nearest_share(const Vector& point, const Vector& start, const Vector& end) {

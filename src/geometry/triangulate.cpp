@@ -150,7 +150,7 @@ Surface faces_within(const Triangulation& mesh, const Region& region) {
     };
     const Vec2 u = corner(1).cast<float>() - corner(0).cast<float>();
     const Vec2 v = corner(2).cast<float>() - corner(0).cast<float>();
-    if (u.x() * v.y() <= u.y() * v.x() || !region.contains((corner(0) + corner(1) + corner(2)) / 3)) continue;
+    if (cross(u, v) <= 0 || !region.contains((corner(0) + corner(1) + corner(2)) / 3)) continue;
     Triangle& corners = flat.triangles.emplace_back();
     for (int k = 0; k < 3; ++k) {
       int& number = face->vertex(k)->info();

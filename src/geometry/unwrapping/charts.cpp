@@ -1,0 +1,99 @@
+#include "geometry/unwrapping/charts.hpp"
+
+#include <numeric>
+
+#include "geometry/unwrapping/directions.hpp"
+
+namespace pegbar::geometry::unwrapping {
+namespace {
+
+FaceNeighbours face_neighbours(const Surface& surface) {
+  const std::vector<int> twins = twin_halfedges(surface);
+  std::vector<bool> has_area;
+  for (const Triangle& corners : surface.triangles) has_area.push_back(area_vector(surface, corners).squaredNorm() > 0);
+  FaceNeighbours neighbours(surface.triangles.size(), {-1, -1, -1});
+  for (int half = 0; half < count(twins); ++half) {
+    if (twins[half] >= 0 && has_area[half / 3] && has_area[twins[half] / 3])
+      neighbours[half / 3][half % 3] = twins[half] / 3;
+  }
+  return neighbours;
+}
+
+/// A patch whose faces all look one way hides part of itself only if its border meets itself in the picture.
+bool border_meets_itself(const Surface& surface, const Chart& chart) {
+  struct Side {
+    std::array<int, 2> ends;
+    Vec2 from;
+    Vec2 to;
+    Box2 box;
+
+    [[nodiscard]] bool parts(const Side& other) const {
+      return cross(to - from, other.from - from) * cross(to - from, other.to - from) <= 0;
+    }
+  };
+  std::vector<Side> sides;
+  for (const std::array<int, 2>& ends : chart.border) {
+    const Vec2 from = project(surface.points[ends[0]], chart.direction);
+    const Vec2 to = project(surface.points[ends[1]], chart.direction);
+    sides.push_back({ends, from, to, Box2(from).extend(to)});
+  }
+  std::sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.box.min().x() < b.box.min().x(); });
+  for (auto a = sides.begin(); a != sides.end(); ++a) {
+    for (auto b = a + 1; b != sides.end() && b->box.min().x() <= a->box.max().x(); ++b) {
+      if (!a->box.intersects(b->box) || std::ranges::find_first_of(a->ends, b->ends) != a->ends.end()) continue;
+      if (a->parts(*b) && b->parts(*a)) return true;
+    }
+  }
+  return false;
+}
+
+/// Gives the nearer half of the chart's faces the label.
+void label_nearer_half(const Surface& surface, Chart& chart, std::vector<int>& labels, int label) {
+  const auto depth = [&](int face) {
+    const auto [a, b, c] = surface.triangles[face];
+    return along(surface.points[a] + surface.points[b] + surface.points[c], chart.direction);
+  };
+  const auto middle = chart.faces.begin() + count(chart.faces) / 2;
+  std::nth_element(chart.faces.begin(), middle, chart.faces.end(), [&](int a, int b) { return depth(a) < depth(b); });
+  std::for_each(middle, chart.faces.end(), [&](int face) { labels[face] = label; });
+}
+
+}  // namespace
+
+Vec2 project(const Vec3& point, int direction) {
+  constexpr std::array<int, kDirections> kRight{5, 4, 0, 0, 0, 1};
+  constexpr std::array<int, kDirections> kDown{3, 3, 4, 5, 3, 3};
+  return {along(point, kRight[direction]), along(point, kDown[direction])};
+}
+
+std::vector<Chart> cut_into_charts(const Surface& surface) {
+  const FaceNeighbours neighbours = face_neighbours(surface);
+  const std::vector<int> directions = choose_directions(surface, neighbours);
+  std::vector<int> labels = directions;
+  int unused_label = kDirections;
+  std::vector<int> all(surface.triangles.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<std::vector<int>> waiting = patches(all, labels, neighbours);
+
+  std::vector<Chart> charts;
+  while (!waiting.empty()) {
+    Chart chart{std::move(waiting.back()), 0, {}};
+    waiting.pop_back();
+    chart.direction = directions[chart.faces.front()];
+    for (const int face : chart.faces) {
+      for (int k = 0; k < 3; ++k) {
+        if (const int other = neighbours[face][k]; other >= 0 && labels[other] == labels[face]) continue;
+        chart.border.push_back({surface.triangles[face][k], surface.triangles[face][(k + 1) % 3]});
+      }
+    }
+    if (border_meets_itself(surface, chart)) {
+      label_nearer_half(surface, chart, labels, unused_label++);
+      std::ranges::move(patches(chart.faces, labels, neighbours), std::back_inserter(waiting));
+    } else {
+      charts.push_back(std::move(chart));
+    }
+  }
+  return charts;
+}
+
+}  // namespace pegbar::geometry::unwrapping
