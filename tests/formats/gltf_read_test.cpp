@@ -197,6 +197,9 @@ TEST_F(GltfReading, NoCountOrIndexIsTrusted) {
   expect_refusal("runs past the end", R"("attributes":{"POSITION":1})");
   append("accessors", R"("componentType":5126,"type":"VEC3","count":6148914691236517206)");
   expect_refusal("over the limit", R"("attributes":{"POSITION":2})");
+  write_file(folder() / "huge.gltf", bytes_of(R"({"buffers":[{"byteLength":2000000000},{"byteLength":2000000000}]})"));
+  EXPECT_THAT([&] { read_gltf(folder() / "huge.gltf"); },
+              ThrowsMessage<InputError>(HasSubstr("over the limit of 2 GiB")));
   accessor<std::uint32_t>({0, 1, 4}, R"("componentType":5125,"type":"SCALAR","count":3)");
   expect_refusal("vertex 4 of a mesh that has 4", R"("attributes":{"POSITION":0},"indices":3)");
   accessor<float>({0, NAN, 0}, R"("componentType":5126,"type":"VEC3","count":1)");

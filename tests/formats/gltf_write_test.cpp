@@ -202,6 +202,36 @@ TEST(GltfWriting, ANumberThatIsNotFiniteIsNeverWritten) {
   EXPECT_THROW(encode_glb(character), InputError);
 }
 
+TEST(GltfWriting, AMorphTargetWithoutANameIsGivenOne) {
+  Character character = puppet();
+  character.parts[0].alternates[0].meshes[0].morphs[1].name = "";
+  EXPECT_EQ(through_file(encode_glb(character)).parts[0].alternates[0].meshes[0].morphs[1].name, "morph 2");
+}
+
+TEST(GltfWriting, AMeshPastSixteenBitIndicesKeepsThemAndItsSmallMorphsStaySmall) {
+  Mesh mesh;
+  mesh.surface = {std::vector<Vec3>(70'000, Vec3::Ones()), {{0, 65'535, 69'999}}};
+  mesh.morphs = {{"twitch", std::vector<Vec3>(70'000, Vec3::Zero()), {}}};
+  mesh.morphs[0].position_offsets[66'000] = {1, -2, 3};
+  Character character;
+  character.parts.emplace_back().alternates = {{"", {mesh}}};
+  EXPECT_EQ(complaints(character), "");
+  const Bytes glb = encode_glb(character);
+  EXPECT_LT(glb.size(), 71'000 * sizeof(Vec3));
+  const Mesh after = through_file(glb).parts.at(0).alternates[0].meshes.at(0);
+  EXPECT_EQ(after.surface.triangles, mesh.surface.triangles);
+  EXPECT_TRUE(after.morphs.at(0).position_offsets == mesh.morphs[0].position_offsets);
+}
+
+TEST(GltfWriting, ALongJointNameIsCutBetweenCharactersForOthersAndKeptForUs) {
+  Character character = puppet();
+  character.joints[0].name = "левая рука персонажа с поднятым мечом";
+  const Bytes glb = encode_glb(character);
+  EXPECT_EQ(through_file(glb).joints[0].name, character.joints[0].name);
+  EXPECT_EQ(through_file(replaced(glb, R"("pegbar")", R"("others")")).joints[1].name,
+            "левая рука персонажа с поднятым ме");
+}
+
 TEST(GltfWriting, MalformedNamesAreMended) {
   Character character = puppet();
   const std::string latin1 = "t\xEAte \"\\";

@@ -9,6 +9,8 @@ namespace {
 
 // About ten million skinned and textured vertices, over every use of every accessor in a file.
 constexpr std::size_t kMostNumbers = 250'000'000;
+// What a list costs in memory however short it is, in numbers.
+constexpr std::size_t kListOverhead = 64;
 
 /// Where the elements of an accessor, or of its sparse indices or values, lie.
 struct Layout {
@@ -82,14 +84,37 @@ void check_writable(std::span<const float> values) {
   }
 }
 
-template <class Component>
-int add_accessor(tinygltf::Model& model, std::span<const Component> values, int component, int type, int target) {
+template <class Value>
+ByteView raw(std::span<const Value> values) {
+  return {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()};
+}
+
+/// An accessor with no data yet.
+tinygltf::Accessor describe(int numbers, int component, int type) {
   tinygltf::Accessor accessor;
-  accessor.bufferView =
-      add_view(model, {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()}, target);
   accessor.componentType = component;
   accessor.type = type;
-  accessor.count = values.size() / tinygltf::GetNumComponentsInType(type);
+  accessor.count = numbers / tinygltf::GetNumComponentsInType(type);
+  return accessor;
+}
+
+tinygltf::Accessor describe_floats(std::span<const float> values, int type) {
+  check_writable(values);
+  tinygltf::Accessor accessor = describe(count(values), TINYGLTF_COMPONENT_TYPE_FLOAT, type);
+  // Positions and key times must state their range.
+  if (type == TINYGLTF_TYPE_VEC3 || type == TINYGLTF_TYPE_SCALAR) {
+    const int width = tinygltf::GetNumComponentsInType(type);
+    const Eigen::Map<const Eigen::MatrixXf> elements(values.data(), width, count(values) / width);
+    for (int i = 0; i < width; ++i) {
+      accessor.minValues.push_back(elements.row(i).minCoeff());
+      accessor.maxValues.push_back(elements.row(i).maxCoeff());
+    }
+  }
+  return accessor;
+}
+
+int add_dense(tinygltf::Model& model, tinygltf::Accessor accessor, ByteView bytes, int target) {
+  accessor.bufferView = add_view(model, bytes, target);
   return add(model.accessors, std::move(accessor));
 }
 
@@ -113,7 +138,7 @@ Eigen::MatrixXd AccessorReader::read(int index, int width) {
     throw InputError("its meshes and clips hold over the limit of {} million numbers; save a smaller model",
                      kMostNumbers / 1'000'000);
   }
-  numbers_read_ += accessor.count * width;
+  numbers_read_ = std::min(numbers_read_ + accessor.count * width + kListOverhead, kMostNumbers);
 
   Eigen::MatrixXd values = Eigen::MatrixXd::Zero(width, static_cast<Eigen::Index>(accessor.count));
   if (accessor.bufferView != -1) {
@@ -151,27 +176,38 @@ int add_view(tinygltf::Model& model, ByteView bytes, int target) {
 }
 
 int add_floats(tinygltf::Model& model, std::span<const float> values, int type, int target) {
-  check_writable(values);
-  const int index = add_accessor(model, values, TINYGLTF_COMPONENT_TYPE_FLOAT, type, target);
-  // Positions and key times must state their range.
-  if (type == TINYGLTF_TYPE_VEC3 || type == TINYGLTF_TYPE_SCALAR) {
-    const int width = tinygltf::GetNumComponentsInType(type);
-    const Eigen::Map<const Eigen::MatrixXf> elements(values.data(), width, count(values) / width);
-    for (int i = 0; i < width; ++i) {
-      model.accessors[index].minValues.push_back(elements.row(i).minCoeff());
-      model.accessors[index].maxValues.push_back(elements.row(i).maxCoeff());
-    }
+  return add_dense(model, describe_floats(values, type), raw(values), target);
+}
+
+int add_offsets(tinygltf::Model& model, const std::vector<Vec3>& offsets) {
+  const std::span<const float> values(offsets[0].data(), 3 * offsets.size());
+  std::vector<int> places;
+  std::vector<Vec3> changes;
+  for (int i = 0; i < count(offsets); ++i) {
+    // A sparse accessor must change something.
+    if (i > 0 && offsets[i] == Vec3::Zero()) continue;
+    places.push_back(i);
+    changes.push_back(offsets[i]);
   }
-  return index;
+  if (raw<int>(places).size() + raw<Vec3>(changes).size() >= values.size_bytes()) {
+    return add_floats(model, values, TINYGLTF_TYPE_VEC3, TINYGLTF_TARGET_ARRAY_BUFFER);
+  }
+  tinygltf::Accessor accessor = describe_floats(values, TINYGLTF_TYPE_VEC3);
+  accessor.sparse = {.count = count(places),
+                     .isSparse = true,
+                     .indices = {0, add_view(model, raw<int>(places)), TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT},
+                     .values = {add_view(model, raw<Vec3>(changes)), 0}};
+  return add(model.accessors, std::move(accessor));
 }
 
 int add_indices(tinygltf::Model& model, std::span<const int> values, int type, int target) {
   // The largest value of a type is kept for restarting a strip.
   if (std::ranges::max(values) >= std::numeric_limits<std::uint16_t>::max()) {
-    return add_accessor(model, values, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, type, target);
+    return add_dense(model, describe(count(values), TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT, type), raw(values), target);
   }
   const std::vector<std::uint16_t> narrow(values.begin(), values.end());
-  return add_accessor(model, std::span(narrow), TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, type, target);
+  return add_dense(model, describe(count(values), TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, type),
+                   raw<std::uint16_t>(narrow), target);
 }
 
 }  // namespace pegbar::formats::gltf

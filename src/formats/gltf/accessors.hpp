@@ -49,6 +49,9 @@ int add_view(tinygltf::Model& model, ByteView bytes, int target = 0);
 /// Throws InputError if a number is not finite.
 int add_floats(tinygltf::Model& model, std::span<const float> values, int type, int target = 0);
 
+/// Likewise for a morph target, as a sparse accessor if that is smaller.
+int add_offsets(tinygltf::Model& model, const std::vector<Vec3>& offsets);
+
 /// Likewise, in 16 bits if the values allow.
 int add_indices(tinygltf::Model& model, std::span<const int> values, int type, int target);
 

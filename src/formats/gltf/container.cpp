@@ -4,6 +4,9 @@
 #include <array>
 #include <cstring>
 #include <sstream>
+#include <tuple>
+
+#include <nlohmann/json.hpp>
 
 #include "core/limits.hpp"
 
@@ -43,21 +46,28 @@ ByteView json_chunk(ByteView file) {
   return file.subspan(kJsonStart, json_end - kJsonStart);
 }
 
-/// The library recurses on the JSON, so its depth must be known to be small beforehand.
-void check_depth(ByteView json) {
-  int depth = 0;
-  bool quoted = false;
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    if (json[i] == '\\') {
-      ++i;
-    } else if (json[i] == '"') {
-      quoted = !quoted;
-    } else if (!quoted && (json[i] == '[' || json[i] == '{')) {
-      if (++depth > kDeepestJson) refuse("not valid glTF (it nests more than {} deep)", kDeepestJson);
-    } else if (!quoted && (json[i] == ']' || json[i] == '}')) {
-      --depth;
-    }
-  }
+[[noreturn]] void refuse_size() {
+  throw InputError("its buffers and pictures are over the limit of {} GiB; save a smaller model",
+                   limits::kFileBytes >> 30);
+}
+
+/// The library recurses on the JSON and fills every buffer that is declared, so both must be bounded beforehand.
+void check_bounds(ByteView text) {
+  using nlohmann::json;
+  json section;
+  json member;
+  double buffer_bytes = 0;
+  const auto watch = [&](int depth, json::parse_event_t event, const json& parsed) {
+    if (depth > kDeepestJson) refuse("not valid glTF (it nests more than {} deep)", kDeepestJson);
+    if (event == json::parse_event_t::key) (depth == 1 ? section : member) = parsed;
+    if (parsed.is_number_unsigned() && section == "buffers" && member == "byteLength")
+      buffer_bytes += parsed.get<double>();
+    if (buffer_bytes > limits::kFileBytes) refuse_size();
+    // Values reach us only inside what is kept, so each buffer is kept until it ends.
+    return event != json::parse_event_t::object_end && (depth == 0 || section == "buffers");
+  };
+  // The library reports bad syntax.
+  std::ignore = json::parse(text.begin(), text.end(), watch, /*allow_exceptions=*/false);
 }
 
 /// The files that a glTF names.
@@ -73,10 +83,7 @@ struct Neighbours {
     }
     Bytes content = read_file(file);
     bytes_left -= std::ssize(content);
-    if (bytes_left < 0) {
-      throw InputError("the files that it names are over the limit of {} GiB; save a smaller model",
-                       limits::kFileBytes >> 30);
-    }
+    if (bytes_left < 0) refuse_size();
     return content;
   }
 };
@@ -112,7 +119,7 @@ void check_extensions(const tinygltf::Model& model) {
 }  // namespace
 
 tinygltf::Model load_model(ByteView file, const fs::path& folder) {
-  check_depth(is_binary(file) ? json_chunk(file) : file);
+  check_bounds(is_binary(file) ? json_chunk(file) : file);
   Neighbours neighbours{fs::canonical(folder)};
   tinygltf::TinyGLTF library;
   library.SetFsCallbacks(confined_to(neighbours));

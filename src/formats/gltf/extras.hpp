@@ -22,8 +22,10 @@ struct PartRecord {
   std::vector<AlternateRecord> alternates;
 };
 
-struct ShearedJoint {
+/// A joint whose node does not tell all: it is sheared, or its name was shortened.
+struct JointRecord {
   int joint = 0;
+  std::string name;
   Transform rest;
 };
 
@@ -37,7 +39,7 @@ struct Baking {
   int joints = 0;
   int skins = 0;
   int materials = 0;
-  std::vector<ShearedJoint> sheared;
+  std::vector<JointRecord> altered_joints;
   std::vector<PartRecord> parts;
   std::vector<ClipRecord> clips;
 };

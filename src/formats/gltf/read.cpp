@@ -107,7 +107,10 @@ class Reader {
       }
       nearest_joint[node] = node < baking.joints ? joint_of_[node] : parent;
     }
-    for (const ShearedJoint& sheared : baking.sheared) character_.joints[joint_at(sheared.joint)].rest = sheared.rest;
+    for (const JointRecord& record : baking.altered_joints) {
+      Joint& joint = character_.joints[joint_at(record.joint)];
+      joint = {record.name, joint.parent, record.rest};
+    }
     for (const Affine& world : rig::world_transforms(character_, rig::rest_pose(character_))) {
       if (!world.matrix().allFinite()) refuse("its nodes' transforms multiply to a number that is not finite");
     }

@@ -11,6 +11,8 @@ namespace {
 
 // Baked keys between two of a shear track's own. The turns that stand for a shear are nearly linear in it.
 constexpr int kShearSteps = 16;
+// Blender cuts a bone's name to this many bytes, and gives up on the file if that splits a character.
+constexpr std::size_t kBoneNameBytes = 63;
 // The axis that slides and the axis that it slides along with, in the order of Transform::shear.
 constexpr std::array<std::array<int, 2>, 3> kShearAxes = {{{0, 1}, {0, 2}, {1, 2}}};
 
@@ -49,6 +51,14 @@ std::vector<float> baked_times(const Track& track) {
   return times;
 }
 
+std::string bone_name(const std::string& name) {
+  const std::string whole = valid_utf8(name);
+  std::size_t end = std::min(whole.size(), kBoneNameBytes);
+  const auto continues_a_character = [](unsigned char byte) { return byte >> 6 == 0b10; };
+  while (continues_a_character(whole[end])) --end;
+  return whole.substr(0, end);
+}
+
 void set_transform(const Transform& transform, tinygltf::Node& node) {
   node.translation = to_numbers(transform.translation);
   node.rotation = to_numbers(transform.rotation.normalized().coeffs());
@@ -65,7 +75,7 @@ Skeleton::Skeleton(const Character& character, tinygltf::Model& model) : model_(
 
 int Skeleton::add_node(const std::string& name, int parent, const Transform& transform) {
   tinygltf::Node node;
-  node.name = valid_utf8(name);
+  node.name = bone_name(name);
   set_transform(transform, node);
   const int index = add(model_.nodes, std::move(node));
   parents_.push_back(kNone);

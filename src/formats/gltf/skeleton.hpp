@@ -18,7 +18,7 @@ class Skeleton {
   [[nodiscard]] int root() const { return root_; }
   [[nodiscard]] bool is_sheared(int joint) const { return shears_.contains(joint); }
 
-  /// Gives the new node's index. `parent` may be kNone.
+  /// Gives the new node's index. `parent` may be kNone. A name too long for a bone is shortened.
   int add_node(const std::string& name, int parent, const Transform& transform = {});
 
   /// Adds a skin that follows copies of the `used` places of another, hung under `parent`, and gives its index.

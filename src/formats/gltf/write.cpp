@@ -72,7 +72,10 @@ class Writer {
     baking_.skins = count(character_.skins);
     baking_.materials = count(character_.materials);
     for (int joint = 0; joint < baking_.joints; ++joint) {
-      if (skeleton_.is_sheared(joint)) baking_.sheared.push_back({joint, character_.joints[joint].rest});
+      const Joint& own = character_.joints[joint];
+      if (skeleton_.is_sheared(joint) || model_.nodes[joint].name != own.name) {
+        baking_.altered_joints.push_back({joint, own.name, own.rest});
+      }
     }
     for (const Texture& texture : character_.textures) add_texture(model_, texture);
     for (const Material& material : character_.materials) add_material(model_, material);
@@ -178,7 +181,7 @@ class Writer {
     }
     if (!meshes.empty()) {
       model_.nodes[record.node].mesh = add_meshes(model_, meshes, part.morph_weights);
-      model_.meshes.back().name = valid_utf8(name);
+      model_.nodes[record.node].name = model_.meshes.back().name = valid_utf8(name);
       parts_[index].meshes.push_back(record.node);
     }
     return record;

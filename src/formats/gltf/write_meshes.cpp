@@ -55,9 +55,9 @@ void add_morph(tinygltf::Model& model, const Mesh& mesh, const MorphTarget& morp
   std::vector<Vec3> offsets = morph.position_offsets;
   offsets.resize(mesh.surface.points.size(), Vec3::Zero());
   auto& target = primitive.targets.emplace_back();
-  target["POSITION"] = add_attribute(model, offsets);
+  target["POSITION"] = add_offsets(model, offsets);
   if (!mesh.normals.empty() && !morph.normal_offsets.empty())
-    target["NORMAL"] = add_attribute(model, morph.normal_offsets);
+    target["NORMAL"] = add_offsets(model, morph.normal_offsets);
 }
 
 tinygltf::Primitive add_primitive(tinygltf::Model& model, const Mesh& mesh) {
@@ -93,7 +93,10 @@ int add_meshes(tinygltf::Model& model, const std::vector<Mesh>& meshes, const st
   for (const Mesh& mesh : meshes) added.primitives.push_back(add_primitive(model, mesh));
   added.weights = to_numbers(morph_weights);
   tinygltf::Value::Array names;
-  for (const MorphTarget& morph : meshes[0].morphs) names.emplace_back(valid_utf8(morph.name));
+  for (const MorphTarget& morph : meshes[0].morphs) {
+    // Blender cannot import a target whose name is empty.
+    names.emplace_back(morph.name.empty() ? fmt::format("morph {}", names.size() + 1) : valid_utf8(morph.name));
+  }
   if (!names.empty()) added.extras = tinygltf::Value(tinygltf::Value::Object{{"targetNames", tinygltf::Value(names)}});
   return add(model.meshes, std::move(added));
 }
