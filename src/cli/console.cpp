@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <new>
@@ -10,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include "core/error.hpp"
 #include "core/parallel.hpp"
 
 namespace pegbar::cli {
@@ -27,33 +29,36 @@ void handle_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
-/// One line of the terminal, which is blank again when this goes.
-class StatusLine {
- public:
-  explicit StatusLine(bool shown) : shown_(shown) {}
-  ~StatusLine() { show(""); }
-  StatusLine(const StatusLine&) = delete;
-  StatusLine& operator=(const StatusLine&) = delete;
+bool status_is_showing = false;
 
-  void show(const std::string& text) const {
-    if (shown_) std::fprintf(stderr, "\r%s\x1b[K", text.c_str());
-  }
-
- private:
-  bool shown_;
-};
+/// Rewrites the terminal's line of progress; empty text blanks it.
+void show_status(std::string_view text) {
+  if (status_is_showing || !text.empty())
+    std::fprintf(stderr, "\r%.*s\x1b[K", static_cast<int>(text.size()), text.data());
+  status_is_showing = !text.empty();
+}
 
 void run_with_progress(const Work& work, bool quiet) {
-  const StatusLine status(!quiet && isatty(STDERR_FILENO) != 0);
+  const bool shown = !quiet && isatty(STDERR_FILENO) != 0;
   work({[&](std::string_view stage, double done) {
-    status.show(fmt::format("{:3.0f}% {}", 100 * done, stage));
+    if (shown) show_status(fmt::format("{:3.0f}% {}", 100 * done, stage));
     return interrupting_signal == 0;
   }});
+  show_status("");
 }
 
 }  // namespace
 
+void print(std::string_view text) {
+  show_status("");
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    // A reader such as `head` may leave early.
+    if (errno != EPIPE) throw InputError("standard output cannot be written; check that its disk has room");
+  }
+}
+
 void complain(std::string_view message) {
+  show_status("");
   std::fprintf(stderr, "pegbar: %.*s\n", static_cast<int>(message.size()), message.data());
 }
 
@@ -63,6 +68,7 @@ int run(const Work& work, const CommonOptions& options) {
     with_threads(options.threads, [&] { run_with_progress(work, options.quiet); });
     return 0;
   } catch (const Cancelled&) {
+    show_status("");
     // A shell stops its script only if we die of the signal.
     std::signal(interrupting_signal, SIG_DFL);
     std::raise(interrupting_signal);

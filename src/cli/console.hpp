@@ -18,7 +18,10 @@ struct CommonOptions {
 
 using Work = std::function<void(const Progress&)>;
 
-/// Prints the one message of a failure.
+/// Prints a result to standard output. Throws InputError if it cannot be written.
+void print(std::string_view text);
+
+/// Prints a warning, or the one message of a failure.
 void complain(std::string_view message);
 
 /// Runs a command's work, with progress on a terminal, and gives the exit code. An interrupt cancels the work at its

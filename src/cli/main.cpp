@@ -5,7 +5,10 @@
 
 #include "cli/console.hpp"
 #include "cli/values.hpp"
+#include "core/files.hpp"
 #include "core/limits.hpp"
+#include "ops/build.hpp"
+#include "ops/inspect.hpp"
 #include "ops/render.hpp"
 
 namespace pegbar::cli {
@@ -28,6 +31,54 @@ CLI::Option* add_value(CLI::App& command, const std::string& name, Target& targe
     target = *value;
   };
   return command.add_option_function<std::string>(name, store, help);
+}
+
+void add_hints_option(CLI::App& command, ops::ArtFiles& files) {
+  command.add_option("--hints", files.hints, "Corrections (default: NAME.hints.json beside the art)")
+      ->type_name("FILE");
+}
+
+Command add_build(CLI::App& app) {
+  const auto request = std::make_shared<ops::BuildRequest>();
+  CLI::App* command = app.add_subcommand("build", "Make a rigged, textured character from layered art");
+  command->add_option("art", request->files.art, "An .ora, a folder of PNGs, or one .png")
+      ->required()
+      ->type_name("ART");
+  command->add_option("-o,--output", request->output, "A .glb")->required()->type_name("OUT");
+  add_value(*command, "--method", request->method, parse_method, "sculpt or inflate",
+            "Fit every view (default), or blow each part up from one")
+      ->type_name("sculpt|inflate");
+  add_hints_option(*command, request->files);
+  add_value(*command, "--triangles", request->triangles, parse_triangles,
+            fmt::format("a whole number up to {}", limits::kBuildTriangles),
+            fmt::format("At most this many (default {})", request->triangles))
+      ->type_name("N");
+  add_value(*command, "--height", request->height, parse_height,
+            fmt::format("a height from {} to {} metres", limits::kLeastHeight, limits::kMostHeight),
+            fmt::format("In metres (default {})", builders::BuildOptions().height))
+      ->type_name("M");
+  command->callback([request] {
+    if (extension_of(request->output) != ".glb") {
+      throw CLI::ValidationError(request->output.string(), "the name must end in .glb");
+    }
+  });
+  return {command, [request](const Progress& progress) {
+            for (const std::string& warning : ops::build_file(*request, progress)) {
+              complain(fmt::format("warning: {}: {}", request->files.art.string(), warning));
+            }
+          }};
+}
+
+Command add_inspect(CLI::App& app) {
+  const auto files = std::make_shared<ops::ArtFiles>();
+  CLI::App* command = app.add_subcommand("inspect", "Show what is understood of art or of a character");
+  command->add_option("file", files->art, "Art, a .glb or a .gltf")->required()->type_name("FILE");
+  const CLI::Option* json = command->add_flag("--json")->description("Print it as JSON");
+  add_hints_option(*command, *files);
+  return {
+      command, [files, json](const Progress& progress) {
+        print(ops::inspect_file(*files, json->empty() ? ops::ReportStyle::kText : ops::ReportStyle::kJson, progress));
+      }};
 }
 
 void add_camera_options(CLI::App& command, ops::RenderRequest& request) {
@@ -104,7 +155,7 @@ int parse_and_run(int argc, char** argv) {
   CLI::App app("Draw a character once; use it in 2D, 2.5D and 3D.", "pegbar");
   app.set_version_flag("--version", "pegbar " PEGBAR_VERSION);
   app.require_subcommand(0, 1);
-  const std::vector<Command> commands{add_render(app)};
+  const std::vector<Command> commands{add_build(app), add_inspect(app), add_render(app)};
   CommonOptions options;
   for (const Command& command : commands) add_common_options(*command.parser, options);
   try {

@@ -29,6 +29,20 @@ std::optional<std::pair<int, int>> parse_pair(std::string_view text, char separa
 
 }  // namespace
 
+std::optional<builders::Method> parse_method(std::string_view text) {
+  if (folded(text) == "sculpt") return builders::Method::kSculpt;
+  if (folded(text) == "inflate") return builders::Method::kInflate;
+  return std::nullopt;
+}
+
+std::optional<int> parse_triangles(std::string_view text) {
+  return parse_number(text, 1, limits::kBuildTriangles);
+}
+
+std::optional<float> parse_height(std::string_view text) {
+  return parse_number(text, limits::kLeastHeight, limits::kMostHeight);
+}
+
 std::optional<cv::Size> parse_size(std::string_view text) {
   const auto sides = parse_pair(folded(text), 'x', limits::kImageSide);
   if (!sides) return std::nullopt;

@@ -3,10 +3,19 @@
 #include <optional>
 #include <string_view>
 
+#include "builders/options.hpp"
 #include "ops/render.hpp"
 
 /// Readers of the values that options take. Each gives nothing for text that is malformed or out of range.
 namespace pegbar::cli {
+
+/// `sculpt` or `inflate`.
+std::optional<builders::Method> parse_method(std::string_view text);
+
+std::optional<int> parse_triangles(std::string_view text);
+
+/// Metres.
+std::optional<float> parse_height(std::string_view text);
 
 /// `WxH`.
 std::optional<cv::Size> parse_size(std::string_view text);

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 
 namespace pegbar::formats {
@@ -129,7 +130,8 @@ Hints read_root(const Entry& root) {
     const std::string key = folded(typed);
     if (key == "height") {
       hints.height = entry.number();
-      entry.expect(*hints.height >= 0.001F && *hints.height <= 1000, "from 0.001 to 1000 metres");
+      entry.expect(*hints.height >= limits::kLeastHeight && *hints.height <= limits::kMostHeight,
+                   fmt::format("from {} to {} metres", limits::kLeastHeight, limits::kMostHeight));
     } else if (key == "views") {
       for (const auto& [name, yaw] : entry.members()) hints.views[name] = yaw.number();
     } else if (key == "ignore") {

@@ -23,6 +23,7 @@ struct SheetView {
 struct Ignored {
   std::string name;
   std::string reason;
+  bool surprising = false;  ///< The artist would expect to see it, so a build warns of it.
 };
 
 /// Art sorted into views and parts.

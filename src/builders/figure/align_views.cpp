@@ -15,10 +15,6 @@ constexpr float kSameScale = 0.015F;
 constexpr float kSameGround = 0.004F;
 constexpr float kSameAxis = 0.02F;
 
-float painted(const PartDrawing& drawing) {
-  return static_cast<float>(cv::sum(drawing.coverage)[0] / 255) * square(drawing.placement.scale());
-}
-
 Box2 bounds_of(const Figure& figure, int view) {
   Box2 box;
   for (const FigurePart& part : figure.parts) {
@@ -42,7 +38,7 @@ int choose_reference(const Figure& figure) {
     float parts = 0;
     for (const FigurePart& part : figure.parts) {
       if (const PartDrawing* drawing = part.in_view(view)) {
-        area += painted(*drawing);
+        area += drawing->area();
         ++parts;
       }
     }
@@ -87,7 +83,7 @@ std::vector<float> middles(const Figure& figure) {
   float total = 0;
   for (const FigurePart& part : figure.parts) {
     if (part.drawings.size() != figure.views.size()) continue;
-    const float weight = square(painted(*part.in_view(figure.reference)));
+    const float weight = square(part.in_view(figure.reference)->area());
     for (const PartDrawing& drawing : part.drawings) found[drawing.view] += weight * drawing.bounds().center().x();
     total += weight;
   }

@@ -25,12 +25,33 @@ int place_of(const std::vector<Named>& items, const std::string& name, std::stri
 }  // namespace
 
 const PartDrawing* FigurePart::in_view(int view) const {
-  const auto found = std::find_if(drawings.begin(), drawings.end(), [&](auto& drawing) { return drawing.view == view; });
+  const auto found =
+      std::find_if(drawings.begin(), drawings.end(), [&](auto& drawing) { return drawing.view == view; });
   return found == drawings.end() ? nullptr : &*found;
 }
 
 PartDrawing* FigurePart::in_view(int view) {
   return const_cast<PartDrawing*>(std::as_const(*this).in_view(view));
+}
+
+Vec3 FigurePart::middle() const {
+  std::vector<Sighting> middles;
+  for (const PartDrawing& drawing : drawings) middles.push_back({drawing.heading, drawing.bounds().center()});
+  return triangulated(middles, Vec3::Zero());
+}
+
+std::optional<Heading> Figure::missing_side(const Heading& drawn) const {
+  const Heading other_side(wrapped_yaw(-drawn.yaw));
+  const auto shows_it = [&](const FigureView& view) { return view.heading.toward.dot(other_side.toward) > 0.95F; };
+  return std::any_of(views.begin(), views.end(), shows_it) ? std::nullopt : std::optional(other_side);
+}
+
+std::optional<PartDrawing> Figure::mirror_image(const PartDrawing& drawing, float mirror_x) const {
+  const std::optional<Heading> other_side = missing_side(drawing.heading);
+  if (!other_side) return std::nullopt;
+  PartDrawing image = drawing.mirrored(other_side->yaw);
+  image.placement.move(Eigen::Affine2f(Eigen::Translation2f(2 * mirror_x * other_side->right.x(), 0)));
+  return image;
 }
 
 std::vector<int> Figure::top_down() const {

@@ -22,9 +22,8 @@ struct FigureView {
 /// Where a part hangs from its parent.
 struct Hinge {
   Vec3 point = Vec3::Zero();
-  float radius = 0;        ///< Half the width of the contact.
-  float clearance = 0;     ///< The largest ball at the point that no view would see outside the two parts.
-  bool has_depth = false;  ///< False if it was seen from one direction only.
+  float radius = 0;     ///< Half the width of the contact.
+  float clearance = 0;  ///< The largest ball at the point that no view would see outside the two parts.
 };
 
 struct FigurePart {
@@ -44,6 +43,10 @@ struct FigurePart {
   [[nodiscard]] bool is_worn() const { return form == Form::kCover || form == Form::kDecal; }
   [[nodiscard]] const PartDrawing* in_view(int view) const;
   [[nodiscard]] PartDrawing* in_view(int view);
+
+  /// Where the middles of its drawings meet.
+  [[nodiscard]] Vec3 middle() const;
+
   [[nodiscard]] Vec3 posed(const Vec3& point) const { return pose ? Vec3(*pose * point) : point; }
   [[nodiscard]] Vec3 unposed(const Vec3& point) const { return pose ? Vec3(pose->inverse() * point) : point; }
 };
@@ -62,6 +65,13 @@ struct Figure {
 
   /// The parts that hang from `part` by a joint.
   [[nodiscard]] std::vector<int> limbs_of(int part) const;
+
+  /// The heading that mirrors this one from left to right, if no view shows that side.
+  [[nodiscard]] std::optional<Heading> missing_side(const Heading& drawn) const;
+
+  /// A drawing as it would look from the character's other side, if no view shows that side. `mirror_x` is the
+  /// plane that takes the one side to the other.
+  [[nodiscard]] std::optional<PartDrawing> mirror_image(const PartDrawing& drawing, float mirror_x) const;
 
   /// For names that the hints give. Throw InputError, listing the names there are, if there is no such one.
   [[nodiscard]] int hinted_part(const std::string& part_name) const;

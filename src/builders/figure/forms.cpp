@@ -12,7 +12,7 @@ namespace {
 constexpr float kContained = 0.93F;
 constexpr float kContainedIfFace = 0.5F;  // An eye may bulge past the outline in profile.
 constexpr float kWrapping = 0.6F;
-constexpr float kWrappingIfHair = 0.15F;
+constexpr float kWrappingIfNamed = 0.15F;
 constexpr float kUnderJoint = 0.8F;
 
 constexpr float kLargestDecal = 0.3F;  // Of the host's area; more is a coat of paint, such as a shirt.
@@ -34,7 +34,8 @@ class FormFinder {
  public:
   explicit FormFinder(Figure& figure) : figure_(figure), stencils_(stencils_of(figure)), parts_(figure.parts) {
     for (const std::vector<Stencil>& views : stencils_) {
-      sizes_.push_back(std::max_element(views.begin(), views.end(), [](auto& a, auto& b) { return a.area < b.area; })->area);
+      sizes_.push_back(
+          std::max_element(views.begin(), views.end(), [](auto& a, auto& b) { return a.area < b.area; })->area);
     }
     gone_.resize(parts_.size());
   }
@@ -87,11 +88,12 @@ class FormFinder {
     float best_merit = 0;
     for (int other = 0; other < count(parts_); ++other) {
       if (other == part || gone_[other] || parts_[other].is_worn()) continue;
-      const bool hair_on_head = parts_[part].anatomy == Anatomy::kHair && parts_[other].anatomy == Anatomy::kHead;
+      const bool hair_on_head = parts_[part].anatomy == Anatomy::kWrap && parts_[other].anatomy == Anatomy::kHead;
       if (!hair_on_head && std::find(bodies_.begin(), bodies_.end(), other) == bodies_.end()) continue;
       const Lying on = lying(part, other);
       const PartDrawing* under = parts_[other].in_view(largest.view);
-      const float nearness = under != nullptr && under->order < largest.order ? (under->order + 1.0F) / largest.order : 0;
+      const float nearness =
+          under != nullptr && under->order < largest.order ? (under->order + 1.0F) / largest.order : 0;
       const float merit = on.inside * (0.2F + on.on_top + 0.1F * nearness);
       if (merit > best_merit) std::tie(best, best_merit) = std::pair(other, merit);
     }
@@ -116,7 +118,7 @@ class FormFinder {
     const int host = likeliest_host(index);
     if (host != kNone && wear(index, host)) return;
     if (sizes_[index] < kSmallestSolid && !is_named_by_hints(index)) {
-      figure_.ignored.push_back({part.name, "it is too small to build, and lies on no other part"});
+      figure_.ignored.push_back({part.name, "it is too small to build, and lies on no other part", true});
       gone_[index] = true;
     } else if (const int owner = owner_of_disc(index); owner != kNone) {
       fold(index, owner);
@@ -150,9 +152,10 @@ class FormFinder {
       fold(index, host);
       return true;
     }
-    if ((unnamed && contained) || (part.anatomy == Anatomy::kFace && on.inside > kContainedIfFace && on.on_top > 0.3F)) {
+    if ((unnamed && contained) ||
+        (part.anatomy == Anatomy::kFace && on.inside > kContainedIfFace && on.on_top > 0.3F)) {
       part.form = Form::kDecal;
-    } else if ((part.anatomy == Anatomy::kHair && on.inside > kWrappingIfHair && on.on_top > 0.5F) ||
+    } else if ((part.anatomy == Anatomy::kWrap && on.inside > kWrappingIfNamed && on.on_top > 0.5F) ||
                (unnamed && on.views > 1 && on.least_inside > kWrapping && on.on_top > 0.99F && on.size > 0.15F &&
                 !has_twin(index) && image::colour_gap(mean_colour(index), mean_colour(host)) > kOtherColour)) {
       part.form = Form::kCover;
@@ -168,7 +171,8 @@ class FormFinder {
   [[nodiscard]] int owner_of_disc(int index) const {
     const FigurePart& part = parts_[index];
     const std::vector<std::string> words = words_of(part.name);
-    const bool named_so = std::find_first_of(words.begin(), words.end(), kDiscWords.begin(), kDiscWords.end()) != words.end();
+    const bool named_so =
+        std::find_first_of(words.begin(), words.end(), kDiscWords.begin(), kDiscWords.end()) != words.end();
     if ((!named_so && part.anatomy != Anatomy::kUnknown) || is_named_by_hints(index)) return kNone;
     std::vector<std::pair<float, int>> overlaps;
     for (const int body : bodies_) {
@@ -198,7 +202,8 @@ class FormFinder {
   }
 
   [[nodiscard]] bool has_twin(int index) const {
-    return std::any_of(parts_.begin(), parts_.end(), [&](auto& other) { return names_twins(other.name, parts_[index].name); });
+    return std::any_of(parts_.begin(), parts_.end(),
+                       [&](auto& other) { return names_twins(other.name, parts_[index].name); });
   }
 
   [[nodiscard]] bool is_named_by_hints(int index) const {

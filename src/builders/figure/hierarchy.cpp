@@ -24,10 +24,10 @@ float affinity(const FigurePart& one, const FigurePart& other) {
   const auto [a, b] = std::minmax(one.anatomy, other.anatomy);
   if (a == kUnknown) return one.twin != kNone && other.twin != kNone ? 1 : 0;
   const bool chained = (a == kArm && (b == kArm || b == kHand)) || (a == kLeg && (b == kLeg || b == kFoot)) ||
-                       (a == kHead && (b == kOnHead || b == kHair)) || (a == kNeck && b == kHead) ||
+                       (a == kHead && (b == kOnHead || b == kWrap)) || (a == kNeck && b == kHead) ||
                        (a == kTrunk && b == kNeck) || (a == b && (a == kTrunk || a == kTail));
   if (chained) return kChain;
-  if (a == kTrunk && b != kHand && b != kFoot && b != kOnHead && b != kHair) return 1;
+  if (a == kTrunk && b != kHand && b != kFoot && b != kOnHead && b != kWrap) return 1;
   return -kChain;
 }
 
@@ -84,7 +84,8 @@ class Tree {
 
 class HierarchyFinder {
  public:
-  explicit HierarchyFinder(Figure& figure) : figure_(figure), stencils_(stencils_of(figure)), tree_(count(figure.parts)) {
+  explicit HierarchyFinder(Figure& figure)
+      : figure_(figure), stencils_(stencils_of(figure)), tree_(count(figure.parts)) {
     for (int part = 0; part < count(figure.parts); ++part) {
       if (!figure.parts[part].is_worn()) bodies_.push_back(part);
       // Parts that only abut still count as touching.
@@ -122,9 +123,7 @@ class HierarchyFinder {
     }
     std::stable_sort(links_.begin(), links_.end(), [](auto& a, auto& b) { return a.strength > b.strength; });
     // Cloth brushes against everything and carries nothing, so it is hung last.
-    const auto lateness = [&](int part) {
-      return static_cast<int>(figure_.parts[part].form == Form::kSheet);
-    };
+    const auto lateness = [&](int part) { return static_cast<int>(figure_.parts[part].form == Form::kSheet); };
     for (int round = 0; round < 3; ++round) {
       for (const Link& link : links_) {
         if (lateness(link.a) + lateness(link.b) == round && !overrules_hints(link)) tree_.join(link.a, link.b);
@@ -168,7 +167,8 @@ class HierarchyFinder {
 
   [[nodiscard]] float top(int part) const {
     float highest = std::numeric_limits<float>::lowest();
-    for (const PartDrawing& drawing : figure_.parts[part].drawings) highest = std::max(highest, drawing.bounds().max().y());
+    for (const PartDrawing& drawing : figure_.parts[part].drawings)
+      highest = std::max(highest, drawing.bounds().max().y());
     return highest;
   }
 
@@ -180,7 +180,8 @@ class HierarchyFinder {
       const bool touches_root = std::any_of(links_.begin(), links_.end(), [&](const Link& link) {
         return link.touches && std::minmax(link.a, link.b) == std::minmax(next, root);
       });
-      const bool clearly_higher = top(next) > top(limb) + 0.05F * figure_.height && top(next) < top(root) + 0.05F * figure_.height;
+      const bool clearly_higher =
+          top(next) > top(limb) + 0.05F * figure_.height && top(next) < top(root) + 0.05F * figure_.height;
       if (!touches_root || !clearly_higher || figure_.parts[next].hints.parent) continue;
       figure_.parts[next].parent = root;
       first.parent = next;

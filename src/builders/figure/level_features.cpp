@@ -1,4 +1,165 @@
+#include <limits>
+
 #include "builders/figure/stages.hpp"
+#include "core/parallel.hpp"
+#include "image/sampling.hpp"
+float knob(const char* name, float value);
+
 namespace pegbar::builders {
-void level_features(Figure&) {}
+namespace {
+
+constexpr int kRows = 128;
+constexpr int kColumns = 96;
+constexpr int kReach = 10;             // Rows that a feature may be off by: 8% of the part.
+constexpr float kSmallestPart = 0.1F;  // Of the figure's height; in less, no one would see the difference.
+constexpr float kStretchCost = 0.5F;   // For each row gained or lost, against 1 for a colour that one row lacks.
+constexpr float kDriftCost = 0.01F;    // For each row, for each row that it is moved.
+constexpr float kClearGain = 0.8F;     // The warp must cut the mismatch to this, or the drawing is left alone.
+
+/// For each row of a part, how surely it holds each of 64 colours. Presence, not amount, survives a turn.
+using RowColours = Eigen::Matrix<float, 64, Eigen::Dynamic>;
+
+RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawing, const Box2& rows) {
+  constexpr float kSureCount = 5;  // Samples of a colour in a row.
+  PartDrawing dressed = drawing;
+  for (const FigurePart& other : figure.parts) {
+    const PartDrawing* decal =
+        other.form == Form::kDecal && other.parent == part ? other.in_view(drawing.view) : nullptr;
+    if (decal != nullptr) dressed.cel = image::composite(dressed.cel, decal->cel);
+  }
+  const Box2 box = drawing.bounds();
+  const float clear = box.sizes().x() / 40;  // Of the outline, whose ink is in every row.
+  RowColours colours = RowColours::Zero(64, kRows);
+  for (int row = 0; row < 2 * kRows; ++row) {
+    for (int column = 0; column < kColumns; ++column) {
+      const Vec2 point(box.min().x() + box.sizes().x() * (static_cast<float>(column) + 0.5F) / kColumns,
+                       rows.min().y() + rows.sizes().y() * (static_cast<float>(row) + 0.5F) / (2 * kRows));
+      const auto solid = [&](float aside) {
+        return box.contains(point + Vec2(aside, 0)) &&
+               image::nearest(drawing.coverage, drawing.to_cel(point + Vec2(aside, 0))) > 200;
+      };
+      if (!solid(-clear) || !solid(clear) || !solid(0)) continue;
+      const Pixel& pixel = image::nearest(dressed.cel.pixels, dressed.to_cel(point));
+      colours(pixel[0] / 64 * 16 + pixel[1] / 64 * 4 + pixel[2] / 64, row / 2) += 0.5F / kSureCount;
+    }
+  }
+  return colours.cwiseMin(1);
 }
+
+/// For each row of `fixed`, how many rows away its like is in `loose`; empty if they are level already.
+/// Dynamic time warping, with the top and the bottom held.
+std::vector<int> row_offsets(RowColours fixed, RowColours loose) {
+  const Eigen::Matrix<float, 64, 1> shared = fixed.rowwise().maxCoeff().cwiseMin(loose.rowwise().maxCoeff());
+  fixed = shared.asDiagonal() * fixed;
+  loose = shared.asDiagonal() * loose;
+  constexpr int kChoices = 2 * kReach + 1;
+  Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(kChoices, kRows, std::numeric_limits<float>::infinity());
+  Eigen::MatrixXi before = Eigen::MatrixXi::Zero(kChoices, kRows);
+  costs(kReach, 0) = 0;
+  for (int row = 1; row < kRows; ++row) {
+    for (int choice = std::max(0, kReach - row); choice < std::min(kChoices, kRows + kReach - row); ++choice) {
+      const float here = (fixed.col(row) - loose.col(row + choice - kReach)).lpNorm<1>() +
+                         kDriftCost * static_cast<float>(std::abs(choice - kReach));
+      for (int last = std::max(choice - 1, 0); last <= std::min(choice + 1, kChoices - 1); ++last) {
+        const float cost = costs(last, row - 1) + here + (last == choice ? 0 : kStretchCost);
+        if (cost < costs(choice, row)) std::tie(costs(choice, row), before(choice, row)) = std::pair(cost, last);
+      }
+    }
+  }
+  if (knob("DEBUG", 0)) printf(" dtw %f %f\n", costs(kReach, kRows - 1), (fixed - loose).cwiseAbs().sum());
+  if (costs(kReach, kRows - 1) >= kClearGain * (fixed - loose).cwiseAbs().sum() - kReach * kStretchCost) return {};
+  std::vector<int> offsets(kRows);
+  for (int row = kRows - 1, choice = kReach; row >= 0; choice = before(choice, row--)) offsets[row] = choice - kReach;
+  return offsets;
+}
+
+void warp_rows(PartDrawing& drawing, const std::vector<int>& offsets, const Box2& rows) {
+  constexpr int kWindow = 6;  // Rows each way over which the offsets are averaged, so that nothing is visibly crushed.
+  std::vector<float> from;
+  std::vector<float> to;
+  for (int row = 0; row < kRows; ++row) {
+    const int window = std::min({kWindow, row, kRows - 1 - row});
+    float offset = 0;
+    for (int k = -window; k <= window; ++k)
+      offset += static_cast<float>(offsets[row + k]) / static_cast<float>(2 * window + 1);
+    const auto height = [&](float place) { return rows.min().y() + rows.sizes().y() * place / (kRows - 1); };
+    const float source = height(static_cast<float>(row) + offset);
+    if (!from.empty() && source < from.back() + 0.4F * rows.sizes().y() / kRows && row + 1 < kRows) continue;
+    from.push_back(source);
+    to.push_back(height(static_cast<float>(row)));
+  }
+  if (std::is_sorted(from.begin(), from.end(), std::less_equal())) drawing.placement.match_heights(from, to);
+}
+
+/// Each hinted landmark goes to the height that it has in the drawing that the others follow, or else to its mean.
+void level_by_hints(const Figure& figure, FigurePart& part) {
+  const FigurePart drawn = part;
+  for (PartDrawing& drawing : part.drawings) {
+    const Box2 box = drawing.bounds();
+    std::vector<std::pair<float, float>> pairs;
+    for (const Marks& marks : *part.hints.landmarks) {
+      std::map<int, float> heights;
+      for (const auto& [name, pixel] : marks) {
+        const int view = figure.hinted_view(name);
+        if (const PartDrawing* marked = drawn.in_view(view)) heights[view] = marked->placement.to_plane(pixel).y();
+      }
+      if (!heights.contains(drawing.view)) continue;
+      pairs.emplace_back(heights[drawing.view],
+                         heights.contains(figure.reference) ? heights[figure.reference] : heights.begin()->second);
+    }
+    std::sort(pairs.begin(), pairs.end());
+    std::vector<float> from{box.min().y()};
+    std::vector<float> to = from;
+    const float apart = box.sizes().y() / 50;
+    for (const auto& [was, is] : pairs) {
+      if (was < from.back() + apart || is < to.back() + apart || std::max(was, is) > box.max().y() - apart) continue;
+      from.push_back(was);
+      to.push_back(is);
+    }
+    from.push_back(box.max().y());
+    to.push_back(box.max().y());
+    drawing.placement.match_heights(from, to);
+  }
+}
+
+/// Outward from the front, each drawing follows the nearest one before it, with which it shares most features.
+void level_by_colour(const Figure& figure, int index, FigurePart& part) {
+  std::vector<PartDrawing*> drawings;
+  for (PartDrawing& drawing : part.drawings) drawings.push_back(&drawing);
+  std::stable_sort(drawings.begin(), drawings.end(),
+                   [](auto* a, auto* b) { return a->heading.toward.z() > b->heading.toward.z(); });
+  const Box2 rows = drawings.front()->bounds();
+  if (rows.sizes().y() < kSmallestPart * figure.height) return;
+  std::vector<RowColours> levelled;
+  for (PartDrawing* drawing : drawings) {
+    RowColours colours = row_colours(figure, index, *drawing, rows);
+    const auto nearness = [&](const PartDrawing* other) { return other->heading.toward.dot(drawing->heading.toward); };
+    const auto leader = std::max_element(drawings.begin(), drawings.begin() + count(levelled),
+                                         [&](auto* a, auto* b) { return nearness(a) < nearness(b); });
+    if (!levelled.empty() && nearness(*leader) > -0.2F) {
+      if (const std::vector<int> offsets = row_offsets(levelled[leader - drawings.begin()], colours);
+          !offsets.empty()) {
+        if (knob("DEBUG", 0)) printf("WARP %s %f\n", part.name.c_str(), drawing->heading.yaw);
+        warp_rows(*drawing, offsets, rows);
+        colours = row_colours(figure, index, *drawing, rows);
+      }
+    }
+    levelled.push_back(colours);
+  }
+}
+
+}  // namespace
+
+void level_features(Figure& figure) {
+  parallel_for(count(figure.parts), [&](int index) {
+    FigurePart& part = figure.parts[index];
+    if (part.form != Form::kSolid || part.drawings.size() < 2) return;
+    if (part.hints.landmarks) {
+      level_by_hints(figure, part);
+    } else if (!part.pose) {
+      level_by_colour(figure, index, part);
+    }
+  });
+}
+
+}  // namespace pegbar::builders

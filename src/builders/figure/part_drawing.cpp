@@ -42,6 +42,7 @@ void PartDrawing::set_cel(Cel paint) {
     }
   }
   coverage = solid;
+  painted = static_cast<float>(cv::sum(solid)[0] / 255);
   std::vector<cv::Point2f> convex;
   cv::convexHull(corners, convex);
   hull.clear();

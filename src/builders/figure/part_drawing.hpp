@@ -18,12 +18,14 @@ struct PartDrawing {
 
   Cel cel;
   Mask coverage;           ///< Of the cel's pixels, with faint paint counted as solid and stray specks left out.
+  float painted = 0;       ///< The pixels that are covered.
   std::vector<Vec2> hull;  ///< Convex, on the canvas.
 
   /// Sets the cel and what follows from it. The cel must have paint on it.
   void set_cel(Cel paint);
 
   [[nodiscard]] Box2 bounds() const;
+  [[nodiscard]] float area() const { return painted * square(placement.scale()); }
 
   /// A point of the plane in the cel's pixels.
   [[nodiscard]] Vec2 to_cel(const Vec2& on_plane) const {

@@ -86,8 +86,6 @@ std::optional<Pivot> pivot_in(const Figure& figure, const Stencils& stencils, in
 
 Hinge hinge_of(const Figure& figure, const Stencils& stencils, int part) {
   const FigurePart& limb = figure.parts[part];
-  std::vector<Sighting> middles;
-  for (const PartDrawing& drawing : limb.drawings) middles.push_back({drawing.heading, drawing.bounds().center()});
   std::vector<Sighting> sightings;
   std::vector<int> views;
   Hinge hinge;
@@ -100,13 +98,11 @@ Hinge hinge_of(const Figure& figure, const Stencils& stencils, int part) {
     } else if (const std::optional<Vec2> hinted = hinted_pivot(figure, limb, drawing.view)) {
       sightings.push_back({drawing.heading, *hinted, Vec2::Constant(kHintedTrust)});
     }
-    hinge.has_depth = hinge.has_depth || !drawing.heading.along(limb.drawings.front().heading);
   }
   // A hint in one view must not drown the depth that the others give.
-  Vec3 guess = triangulated(middles, Vec3::Zero());
   std::vector<Sighting> even = sightings;
   for (Sighting& sighting : even) sighting.weight = sighting.weight.cwiseMin(1);
-  hinge.point = triangulated(sightings, triangulated(even, guess));
+  hinge.point = triangulated(sightings, triangulated(even, limb.middle()));
 
   const float step = stencil_step(figure);
   hinge.clearance = hinge.radius;

@@ -55,7 +55,7 @@ bool repeats(const PartDrawing& drawing, const PartDrawing& reference) {
   const auto intricate = [](const PartDrawing& one) {
     std::vector<cv::Point2f> hull;
     for (const Vec2& corner : one.hull) hull.emplace_back(corner.x(), corner.y());
-    return cv::sum(one.coverage)[0] / 255 < kIntricate * cv::contourArea(hull);
+    return one.painted < kIntricate * cv::contourArea(hull);
   };
   const float ratio = drawing.bounds().sizes().x() / reference.bounds().sizes().x();
   return !drawing.heading.along(reference.heading) && ratio > 0.7F && ratio < 1 / 0.7F && intricate(drawing) &&
@@ -116,10 +116,11 @@ class LimbSettler {
     FigurePart& part = figure_.parts[index];
     const Pivot& pivot = *pivots[figure_.reference];
     const Vec3 point = heading_.lift(pivot.sighting.on_plane, depth_);
-    part.hinge = {point, pivot.radius, pivot.radius, true};
+    part.hinge = {point, pivot.radius, pivot.radius};
     part.pose = Eigen::Translation3f(point) * Eigen::AngleAxisf(-*turns[figure_.reference], heading_.toward) *
                 Eigen::Translation3f(-point);
-    std::erase_if(part.drawings, [&](const PartDrawing& drawing) { return !pivots[drawing.view] || !turns[drawing.view]; });
+    std::erase_if(part.drawings,
+                  [&](const PartDrawing& drawing) { return !pivots[drawing.view] || !turns[drawing.view]; });
     for (PartDrawing& drawing : part.drawings) {
       drawing.placement.move(Eigen::Affine2f(Eigen::Translation2f(drawing.heading.project(point)) *
                                              Eigen::Rotation2Df(*turns[drawing.view]) *

@@ -30,7 +30,8 @@ std::optional<Box2> agreed_box(const Figure& figure, const FigurePart& part, con
   for (const PartDrawing& drawing : part.drawings) {
     const Box2 box = drawing.bounds();
     if (!part.pose || drawing.view == figure.reference) all.push_back(box);
-    if (drawing.heading.along(heading)) along.push_back(drawing.heading.right.dot(heading.right) > 0 ? box : flipped(box));
+    if (drawing.heading.along(heading))
+      along.push_back(drawing.heading.right.dot(heading.right) > 0 ? box : flipped(box));
   }
   if (along.empty()) return std::nullopt;
   Box2 box = mean_of(along);
@@ -60,7 +61,8 @@ std::optional<float> mirror_plane(const Figure& figure) {
   for (const FigurePart& part : figure.parts) {
     if (part.is_worn() || part.pose) continue;
     const std::optional<Box2> own = agreed_box(figure, part, Heading(0));
-    const std::optional<Box2> other = part.twin == kNone ? own : agreed_box(figure, figure.parts[part.twin], Heading(0));
+    const std::optional<Box2> other =
+        part.twin == kNone ? own : agreed_box(figure, figure.parts[part.twin], Heading(0));
     if (own && other) middles.push_back((own->center().x() + other->center().x()) / 2);
   }
   if (middles.empty()) return std::nullopt;
@@ -69,7 +71,8 @@ std::optional<float> mirror_plane(const Figure& figure) {
 
 class Reconciler {
  public:
-  explicit Reconciler(const Figure& figure) : figure_(figure), looseness_(looseness(figure)), mirror_(mirror_plane(figure)) {}
+  explicit Reconciler(const Figure& figure)
+      : figure_(figure), looseness_(looseness(figure)), mirror_(mirror_plane(figure)) {}
 
   /// The box for each of a part's drawings.
   [[nodiscard]] std::vector<Box2> targets(const FigurePart& part) const {
@@ -126,14 +129,29 @@ void borrow_from_twin(const Figure& figure, FigurePart& part, const FigurePart& 
   const auto drawn = std::find_if(twin.drawings.begin(), twin.drawings.end(), from_side);
   const bool level = std::abs(own->bounds().center().y() - other->bounds().center().y()) < 0.03F * figure.height;
   if (drawn == twin.drawings.end() || !level || part.pose.has_value() != twin.pose.has_value()) return;
-  if (!part.hints.views.empty() || (part.pose && part.anatomy >= Anatomy::kHand && part.anatomy != Anatomy::kLeg)) return;
+  if (!part.hints.views.empty() || (part.pose && part.anatomy >= Anatomy::kHand && part.anatomy != Anatomy::kLeg))
+    return;
   part.drawings.push_back(*drawn);
   part.drawings.back().borrowed = true;
+}
+
+/// Where a part is mostly hidden, an artist may draw only the bit that shows. That is not its silhouette.
+void drop_glimpses(FigurePart& part) {
+  constexpr float kGlimpse = 0.6F;  // Of the area that the opposite view has.
+  const std::vector<PartDrawing> all = part.drawings;
+  std::erase_if(part.drawings, [&](const PartDrawing& drawing) {
+    return !part.pose && std::any_of(all.begin(), all.end(), [&](const PartDrawing& other) {
+      return other.heading.along(drawing.heading) && drawing.area() < kGlimpse * other.area();
+    });
+  });
 }
 
 }  // namespace
 
 void reconcile(Figure& figure) {
+  for (FigurePart& part : figure.parts) {
+    if (!part.is_worn()) drop_glimpses(part);
+  }
   for (FigurePart& part : figure.parts) {
     if (part.twin != kNone && !part.is_worn()) borrow_from_twin(figure, part, figure.parts[part.twin]);
   }

@@ -48,7 +48,8 @@ std::optional<float> number_in(std::string_view name) {
     return std::nullopt;
   }
   // In `yaw-30` the dash only parts the words.
-  const bool negative = first > 0 && name[first - 1] == '-' && (first == 1 || kind_of(name[first - 2]) == Letter::kBreak);
+  const bool negative =
+      first > 0 && name[first - 1] == '-' && (first == 1 || kind_of(name[first - 2]) == Letter::kBreak);
   return number <= 360 ? std::optional(wrapped_yaw(negative ? -number : number)) : std::nullopt;
 }
 
@@ -130,9 +131,12 @@ bool names_opposite_sides(std::string_view one, std::string_view other) {
 Anatomy anatomy_named(std::string_view name) {
   // The more particular come first, so that `head_hair` is hair.
   static constexpr std::array<std::pair<Anatomy, std::string_view>, 12> kWords{{
-      {Anatomy::kFace, " eye eyes pupil pupils iris brow brows eyebrow eyebrows lid eyelid mouth lips cheek cheeks"
-                       " blush freckles badge emblem logo "},
-      {Anatomy::kHair, " hair fringe bangs beard hood hat cap helmet "},
+      {Anatomy::kFace,
+       " eye eyes pupil pupils iris brow brows eyebrow eyebrows lid eyelid mouth lips cheek cheeks"
+       " blush freckles badge emblem logo "},
+      {Anatomy::kWrap,
+       " hair fringe bangs beard hood hat cap helmet scarf neckerchief bandana collar"
+       " mask belt sash vest apron "},
       {Anatomy::kCloth, " cape cloak mantle "},
       {Anatomy::kOnHead, " ear ears horn horns antler antenna snout muzzle beak jaw "},
       {Anatomy::kTail, " tail ponytail tentacle "},

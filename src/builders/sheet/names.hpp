@@ -37,7 +37,7 @@ bool names_twins(std::string_view one, std::string_view other);
 bool names_opposite_sides(std::string_view one, std::string_view other);
 
 /// What a name suggests. Geometry has the last word.
-enum class Anatomy { kUnknown, kTrunk, kNeck, kHead, kOnHead, kFace, kHair, kCloth, kTail, kArm, kHand, kLeg, kFoot };
+enum class Anatomy { kUnknown, kTrunk, kNeck, kHead, kOnHead, kFace, kWrap, kCloth, kTail, kArm, kHand, kLeg, kFoot };
 
 Anatomy anatomy_named(std::string_view name);
 

@@ -88,7 +88,8 @@ int part_named(ModelSheet& sheet, const std::string& name) {
   for (int part = 0; part < count(sheet.parts); ++part) {
     if (name_key(sheet.parts[part]) == key) return part;
   }
-  if (count(sheet.parts) == limits::kParts) throw InputError("has over {} parts, the limit; merge some", limits::kParts);
+  if (count(sheet.parts) == limits::kParts)
+    throw InputError("has over {} parts, the limit; merge some", limits::kParts);
   sheet.parts.push_back(name);
   return count(sheet.parts) - 1;
 }
@@ -99,7 +100,7 @@ void add_view(ModelSheet& sheet, const Layer& group, const Hints& hints) {
     view.drawings.push_back({part_named(sheet, part.name), std::move(part.cel)});
   }
   if (view.drawings.empty()) {
-    sheet.ignored.push_back({view.name, "the view has no parts"});
+    sheet.ignored.push_back({view.name, "the view has no parts", true});
     return;
   }
   std::optional<float> yaw = stated_yaw(group.name, hints);

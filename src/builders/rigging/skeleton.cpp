@@ -1,0 +1,220 @@
+#include "builders/rigging/skeleton.hpp"
+
+#include <limits>
+#include <queue>
+
+#include <fmt/core.h>
+
+namespace pegbar::builders {
+namespace {
+
+using geometry::Surface;
+
+constexpr int kSpineBones = 3;
+constexpr int kMostBonesInPart = 5;
+constexpr float kBoneSlenderness = 1.3F;  // The shortest bone worth having, in thicknesses of its part.
+
+/// Distance from the hinge, measured along the surface so that it follows a curled tail.
+std::vector<float> distances_from(const Surface& surface, const Hinge& hinge) {
+  const std::vector<std::vector<int>> neighbours = geometry::vertex_neighbours(surface);
+  const float near = (surface.points[nearest_vertex(surface, hinge.point)] - hinge.point).norm() + 1.5F * hinge.radius;
+  constexpr float kUnreached = std::numeric_limits<float>::max();
+  std::vector<float> distances(surface.points.size(), kUnreached);
+  std::priority_queue<std::pair<float, int>> queue;
+  const auto direct = [&](int vertex) { return (surface.points[vertex] - hinge.point).norm(); };
+  for (int vertex = 0; vertex < count(distances); ++vertex) {
+    if (direct(vertex) <= near * 1.001F) queue.emplace(-direct(vertex), vertex);
+  }
+  for (; !queue.empty();) {
+    const auto [nearness, vertex] = queue.top();
+    queue.pop();
+    if (distances[vertex] != kUnreached) continue;
+    distances[vertex] = -nearness;
+    for (const int other : neighbours[vertex]) {
+      if (distances[other] == kUnreached)
+        queue.emplace(nearness - (surface.points[other] - surface.points[vertex]).norm(), other);
+    }
+  }
+  for (int vertex = 0; vertex < count(distances); ++vertex) {
+    if (distances[vertex] == kUnreached) distances[vertex] = direct(vertex);
+  }
+  // Paths along edges zigzag.
+  for (int round = 0; round < 4; ++round) {
+    for (int vertex = 0; vertex < count(distances); ++vertex) {
+      for (const int other : neighbours[vertex]) distances[vertex] += distances[other];
+      distances[vertex] /= static_cast<float>(neighbours[vertex].size() + 1);
+    }
+  }
+  return distances;
+}
+
+/// The middle of the vertices whose progress is about `wanted`.
+Vec3 middle_at(const Surface& surface, const std::vector<float>& progress, float wanted) {
+  Vec3 sum = Vec3::Zero();
+  float total = 0;
+  for (int vertex = 0; vertex < count(progress); ++vertex) {
+    const float weight = 1 / square(square(1 + square((progress[vertex] - wanted) / 0.15F)));
+    sum += weight * surface.points[vertex];
+    total += weight;
+  }
+  return sum / total;
+}
+
+/// `hand.L` becomes `hand_tip.L`, since Blender mirrors bones by their ending.
+std::string with_suffix(const std::string& name, const std::string& suffix) {
+  const bool sided = name.size() > 2 &&
+                     std::string_view("._- ").find(name[name.size() - 2]) != std::string_view::npos &&
+                     std::string_view("LRlr").find(name.back()) != std::string_view::npos;
+  const std::size_t place = name.size() - (sided ? 2 : 0);
+  return fmt::format("{}_{}{}", name.substr(0, place), suffix, name.substr(place));
+}
+
+class SkeletonGrower {
+ public:
+  SkeletonGrower(const Figure& figure, const std::vector<Surface>& surfaces) : figure_(figure), surfaces_(surfaces) {}
+
+  Skeleton grow(const Vec3& origin) {
+    skeleton_.chains.resize(surfaces_.size());
+    add_bone("root", kNone, origin, kNone);
+    for (const int part : figure_.top_down()) {
+      if (figure_.parts[part].is_worn()) continue;
+      figure_.parts[part].parent == kNone ? grow_spine(part) : grow_limb(part);
+    }
+    return std::move(skeleton_);
+  }
+
+ private:
+  /// A made-up name gives way to any part that has it.
+  int add_bone(const std::string& wanted, int parent, const Vec3& head, int owner) {
+    const auto taken = [&](const std::string& name) {
+      for (int part = 0; part < count(figure_.parts); ++part) {
+        if (part != owner && figure_.parts[part].name == name) return true;
+      }
+      return std::any_of(skeleton_.bones.begin(), skeleton_.bones.end(), [&](auto& bone) { return bone.name == name; });
+    };
+    std::string name = wanted;
+    for (int number = 1; taken(name); ++number) name = with_suffix(wanted, std::to_string(number));
+    skeleton_.bones.push_back({name, parent, head});
+    return count(skeleton_.bones) - 1;
+  }
+
+  /// From where the hind limbs meet to where the head is carried.
+  [[nodiscard]] std::pair<Vec3, Vec3> spine_ends(int trunk) const {
+    const Box3 box = geometry::bounds(surfaces_[trunk]);
+    std::vector<int> limbs = figure_.limbs_of(trunk);
+    std::erase_if(limbs, [&](int limb) { return figure_.parts[limb].form == Form::kSheet; });
+    const auto hinge = [&](int limb) { return figure_.parts[limb].hinge.point; };
+    const auto headship = [&](int limb) {
+      const FigurePart& part = figure_.parts[limb];
+      const bool named = part.anatomy == Anatomy::kHead || part.anatomy == Anatomy::kNeck;
+      return std::tuple(named, part.twin == kNone, hinge(limb).y() + hinge(limb).z() / 2);
+    };
+    Vec3 fore(box.center().x(), box.max().y(), box.center().z());
+    const auto head =
+        std::max_element(limbs.begin(), limbs.end(), [&](int a, int b) { return headship(a) < headship(b); });
+    if (head != limbs.end() && figure_.parts[*head].twin == kNone && figure_.parts[*head].anatomy < Anatomy::kTail)
+      fore = hinge(*head);
+
+    const Vec3 opposite = box.center() + 0.7F * (box.center() - fore);
+    const bool has_pairs =
+        std::any_of(limbs.begin(), limbs.end(), [&](int limb) { return figure_.parts[limb].twin != kNone; });
+    std::erase_if(limbs, [&](int limb) { return has_pairs && figure_.parts[limb].twin == kNone; });
+    float farthest = 0;
+    for (const int limb : limbs) farthest = std::max(farthest, (hinge(limb) - fore).norm());
+    std::erase_if(limbs, [&](int limb) {
+      return (hinge(limb) - fore).norm() < std::max(0.8F * farthest, (box.center() - fore).norm());
+    });
+    Vec3 aft = limbs.empty() ? opposite : Vec3::Zero();
+    for (const int limb : limbs) aft += hinge(limb) / static_cast<float>(limbs.size());
+    if ((fore - aft).norm() < 0.1F * box.sizes().norm()) fore = aft + Vec3(0, 0.3F * box.sizes().norm(), 0);
+    return {aft, fore};
+  }
+
+  void grow_spine(int trunk) {
+    static constexpr std::array<const char*, kSpineBones> kNames{"hips", "spine", "chest"};
+    const FigurePart& part = figure_.parts[trunk];
+    Chain& chain = skeleton_.chains[trunk];
+    auto [aft, fore] = spine_ends(trunk);
+    if (!part.hints.joint.empty()) aft = part.hinge.point;
+    const int bones = part.anatomy == Anatomy::kHead ? 1 : kSpineBones;
+    const Vec3 stride = (fore - aft) / static_cast<float>(bones);
+    for (const Vec3& point : surfaces_[trunk].points) {
+      chain.progress.push_back((point - aft).dot(stride) / std::max(stride.squaredNorm(), 1e-6F));
+    }
+    for (int k = 0; k < bones; ++k) {
+      chain.bones.push_back(
+          add_bone(bones == 1 ? part.name : kNames[k], k == 0 ? 0 : chain.bones.back(), aft + k * stride, trunk));
+    }
+    if (figure_.limbs_of(trunk).empty()) add_bone(with_suffix(part.name, "tip"), chain.bones.back(), fore, kNone);
+  }
+
+  /// One bone for a link of a jointed limb. An arm or a leg in one piece gets an elbow or a knee; a tail gets more.
+  [[nodiscard]] int bones_for(int index, float length) const {
+    using enum Anatomy;
+    const FigurePart& part = figure_.parts[index];
+    const FigurePart& parent = figure_.parts[part.parent];
+    if (part.form == Form::kSheet) return 3;
+    const float thickness = 4 * geometry::volume(surfaces_[index]) / geometry::area(surfaces_[index]);
+    const int room =
+        std::clamp(static_cast<int>(length / (kBoneSlenderness * std::max(thickness, 1e-3F))), 1, kMostBonesInPart);
+    const std::vector<int> limbs = figure_.limbs_of(index);
+    const bool first_link =
+        parent.parent == kNone || figure_.limbs_of(part.parent).size() > 1 || parent.anatomy == kHead;
+    if (!first_link || length < 0.12F * figure_.height || part.anatomy == kHead || part.anatomy == kHand ||
+        part.anatomy == kFoot)
+      return 1;
+    if (part.anatomy == kTail) return limbs.empty() ? std::max(room, 2) : 1;
+    const auto is_end = [&](int limb) {
+      return figure_.parts[limb].anatomy == kHand || figure_.parts[limb].anatomy == kFoot;
+    };
+    if (!std::all_of(limbs.begin(), limbs.end(), is_end)) return 1;
+    return part.twin != kNone || part.anatomy != kUnknown ? std::min(room, 2) : room;
+  }
+
+  void grow_limb(int index) {
+    const FigurePart& part = figure_.parts[index];
+    const Surface& surface = surfaces_[index];
+    const Chain& above = skeleton_.chains[part.parent];
+    Chain& chain = skeleton_.chains[index];
+    const auto place =
+        static_cast<int>(std::floor(above.progress[nearest_vertex(surfaces_[part.parent], part.hinge.point)]));
+    chain.carrier = above.bones[std::clamp(place, 0, count(above.bones) - 1)];
+
+    chain.progress = distances_from(surface, part.hinge);
+    const std::vector<int> limbs = figure_.limbs_of(index);
+    float length = *std::max_element(chain.progress.begin(), chain.progress.end());
+    if (limbs.size() == 1) length = chain.progress[nearest_vertex(surface, figure_.parts[limbs.front()].hinge.point)];
+    const int bones = bones_for(index, length);
+    for (float& progress : chain.progress) progress *= static_cast<float>(bones) / std::max(length, 1e-6F);
+    chain.bones.push_back(add_bone(part.name, chain.carrier, part.hinge.point, index));
+    for (int k = 1; k < bones; ++k) {
+      const Vec3 head = middle_at(surface, chain.progress, static_cast<float>(k));
+      chain.bones.push_back(add_bone(with_suffix(part.name, std::to_string(k + 1)), chain.bones.back(), head, kNone));
+    }
+    if (limbs.empty()) {
+      add_bone(with_suffix(part.name, "tip"), chain.bones.back(),
+               middle_at(surface, chain.progress, static_cast<float>(bones)), kNone);
+    }
+  }
+
+  const Figure& figure_;
+  const std::vector<Surface>& surfaces_;
+  Skeleton skeleton_;
+};
+
+}  // namespace
+
+int nearest_vertex(const Surface& surface, const Vec3& point) {
+  int vertex = 0;
+  (Eigen::Map<const Eigen::Matrix3Xf>(surface.points.front().data(), 3, count(surface.points)).colwise() - point)
+      .colwise()
+      .squaredNorm()
+      .minCoeff(&vertex);
+  return vertex;
+}
+
+Skeleton grow_skeleton(const Figure& figure, const std::vector<Surface>& surfaces, const Vec3& origin) {
+  return SkeletonGrower(figure, surfaces).grow(origin);
+}
+
+}  // namespace pegbar::builders

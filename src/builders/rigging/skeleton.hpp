@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "builders/figure/figure.hpp"
+#include "geometry/surface.hpp"
+
+namespace pegbar::builders {
+
+struct Bone {
+  std::string name;
+  int parent = kNone;  ///< Comes before its children.
+  Vec3 head;           ///< In the figure's space.
+};
+
+/// The bones that run through one part, evenly along it.
+struct Chain {
+  std::vector<int> bones;
+  std::vector<float> progress;  ///< For each vertex: 0 at the first bone's head, 1 at the second's, and so on.
+  int carrier = kNone;          ///< The parent part's bone that the chain hangs from.
+};
+
+struct Skeleton {
+  std::vector<Bone> bones;    ///< The first is the root, at the figure's origin on the ground.
+  std::vector<Chain> chains;  ///< By part; a cover or a decal has none of its own.
+};
+
+/// A bone at each hinge, a spine through the trunk, more bones along whatever is long and in one piece, and a tip at
+/// each end. `surfaces` are by part, in the figure's space.
+Skeleton grow_skeleton(const Figure& figure, const std::vector<geometry::Surface>& surfaces, const Vec3& origin);
+
+int nearest_vertex(const geometry::Surface& surface, const Vec3& point);
+
+}  // namespace pegbar::builders

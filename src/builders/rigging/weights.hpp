@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "builders/rigging/skeleton.hpp"
+
+namespace pegbar::builders {
+
+/// Skin weights by part and vertex, over the skeleton's bones. Round a hinge both parts take their weights from one
+/// smooth function of space, so where their surfaces cross they move as one and no gap can open.
+/// What is worn moves with the surface under it.
+std::vector<std::vector<Influences>> skin_weights(const Figure& figure, const std::vector<geometry::Surface>& surfaces,
+                                                  const Skeleton& skeleton);
+
+}  // namespace pegbar::builders

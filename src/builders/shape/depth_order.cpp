@@ -1,0 +1,109 @@
+#include "builders/shape/depth_order.hpp"
+
+#include <limits>
+
+#include "builders/shape/forms.hpp"
+#include "builders/shape/relief.hpp"
+#include "core/statistics.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+using geometry::Surface;
+
+// The share of an overlap where the nearer layer must show. Not all: a rounded edge always sinks in a little.
+constexpr float kShownShare = 0.8F;
+constexpr float kMostTilt = 0.5F;
+
+/// The near and far sides of a body.
+struct Slab {
+  Slab(const Surface& body, const Heading& heading, float step)
+      : near(body, heading, step), far(body, Heading(heading.yaw + 180), step) {}
+
+  [[nodiscard]] std::optional<std::pair<float, float>> at(const Vec2& on_plane) const {
+    const std::optional<float> front = near.depth_at(on_plane);
+    const std::optional<float> back = far.depth_at(Vec2(-on_plane.x(), on_plane.y()));
+    if (!front || !back) return std::nullopt;
+    return std::pair(-*back, *front);
+  }
+
+  /// At the point, or else as near to it as the body comes.
+  [[nodiscard]] std::pair<float, float> around(const Vec2& on_plane, const Surface& body) const {
+    if (const auto span = at(on_plane)) return *span;
+    const Vec3& nearest = *std::min_element(body.points.begin(), body.points.end(), [&](const Vec3& a, const Vec3& b) {
+      return (near.heading.project(a) - on_plane).squaredNorm() < (near.heading.project(b) - on_plane).squaredNorm();
+    });
+    return {near.heading.toward.dot(nearest), near.heading.toward.dot(nearest)};
+  }
+
+  Relief near;
+  Relief far;
+};
+
+/// The shifts in depth that keep the layer order, and how far from the hinge they are needed.
+struct Leeway {
+  float least = std::numeric_limits<float>::lowest();
+  float most = std::numeric_limits<float>::max();
+  float lever = 0;
+};
+
+void narrow(Leeway& leeway, const Slab& own, const Slab& other, bool in_front, bool both_sides, const Vec2& hinge) {
+  std::vector<float> shifts;
+  std::vector<float> levers;
+  for (int y = 0; y < own.near.lattice.size.height; ++y) {
+    for (int x = 0; x < own.near.lattice.size.width; ++x) {
+      const Vec2 point = own.near.lattice.centre(x, y);
+      const auto mine = own.at(point);
+      const auto theirs = mine ? other.at(point) : std::nullopt;
+      if (!theirs) continue;
+      shifts.push_back(!in_front && both_sides ? theirs->first - mine->first : theirs->second - mine->second);
+      levers.push_back((point - hinge).norm());
+    }
+  }
+  if (shifts.empty()) return;
+  const float shift = quantile(shifts, in_front ? kShownShare : 1 - kShownShare);
+  if (in_front ? shift <= leeway.least : shift >= leeway.most) return;
+  (in_front ? leeway.least : leeway.most) = shift;
+  leeway.lever = median(levers);
+}
+
+}  // namespace
+
+void place_by_layers(Figure& figure, int part, Surface& surface, const std::vector<Surface>& placed) {
+  FigurePart& limb = figure.parts[part];
+  const PartDrawing& drawing = chief_drawing(figure, limb);
+  const Heading& heading = drawing.heading;
+  if (limb.parent == kNone || placed[limb.parent].triangles.empty()) return;
+  const float step = std::max(figure.height, drawing.bounds().sizes().maxCoeff()) / 150;
+  const Slab own(surface, heading, step);
+  const Vec2 hinge = heading.project(limb.hinge.point);
+  const auto [parent_back, parent_front] = Slab(placed[limb.parent], heading, step).around(hinge, placed[limb.parent]);
+  const auto [own_back, own_front] = own.around(hinge, surface);
+  const float centred = (parent_back + parent_front - own_back - own_front) / 2;
+
+  // From the side, a far limb is on the far flank just as the near one is on the near. Cloth is on the far side too.
+  const bool far_flank = (limb.twin != kNone && std::abs(heading.toward.x()) > 0.7F) || limb.form == Form::kSheet;
+  Leeway leeway;
+  for (int other = 0; other < count(placed); ++other) {
+    const PartDrawing* theirs = figure.parts[other].in_view(drawing.view);
+    if (theirs == nullptr || placed[other].triangles.empty()) continue;
+    // Two links of one limb run into each other, whichever is drawn on top.
+    const bool same_limb = other == limb.parent && limb.hinge.radius > 0.6F * (parent_front - parent_back) / 2 &&
+                           figure.parts[other].parent != kNone && figure.limbs_of(other).size() == 1;
+    if (!same_limb)
+      narrow(leeway, own, Slab(placed[other], heading, step), drawing.order > theirs->order, far_flank, hinge);
+  }
+  const float wanted =
+      leeway.least <= leeway.most ? std::clamp(centred, leeway.least, leeway.most) : (leeway.least + leeway.most) / 2;
+  // The hinge may not leave the parent; what more is needed comes from leaning.
+  const float slack = (parent_front - parent_back) / 2 * (limb.form == Form::kSheet ? 1.1F : 0.85F);
+  const float shift = std::clamp(wanted, centred - slack, centred + slack) + limb.hints.depth;
+  const float tilt =
+      std::clamp((wanted + limb.hints.depth - shift) / std::max(leeway.lever, step), -kMostTilt, kMostTilt);
+  const Vec2 along = (drawing.bounds().center() - hinge).normalized();
+  for (Vec3& point : surface.points)
+    point += heading.toward * (shift + tilt * along.dot(heading.project(point) - hinge));
+  limb.hinge.point = heading.lift(hinge, (own_back + own_front) / 2 + shift);
+}
+
+}  // namespace pegbar::builders

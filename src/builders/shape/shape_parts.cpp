@@ -1,0 +1,149 @@
+#include "builders/shape/shape_parts.hpp"
+
+#include <numeric>
+
+#include "builders/shape/depth_order.hpp"
+#include "builders/shape/relief.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+float knob(const char* name, float value);
+
+namespace pegbar::builders {
+namespace {
+
+using geometry::Surface;
+
+constexpr int kFewestTriangles = 24;    // For one part.
+constexpr float kShareExponent = 0.7F;  // Under 1, so that a hand gets more triangles for its size than a torso.
+constexpr float kDecalLift = 0.0014F;   // Of the figure's height: clear of depth buffers' rounding, too little to see.
+
+/// The surface of a ball is four times its silhouette.
+float surface_guess(const FigurePart& part) {
+  float total = 0;
+  for (const PartDrawing& drawing : part.drawings) total += drawing.area();
+  return (part.form == Form::kSheet ? 2.5F : 4) * total / static_cast<float>(part.drawings.size());
+}
+
+/// A cell that gives the mesher about three times the triangles that it is to keep.
+float cell_for(const FigurePart& part, float triangles) {
+  constexpr float kFewestCells = 28;  // Along the part's longest side, as is the next.
+  constexpr float kMostCells = 220;
+  float longest = 0;
+  float thinnest = std::numeric_limits<float>::max();
+  for (const PartDrawing& drawing : part.drawings) {
+    longest = std::max(longest, drawing.bounds().sizes().maxCoeff());
+    thinnest = std::min(thinnest, drawing.area() / drawing.bounds().sizes().maxCoeff());
+  }
+  float cell = std::sqrt(knob("CELL", 0.8F) * surface_guess(part) / triangles);
+  if (part.form == Form::kSolid) cell = std::min(cell, std::max(thinnest / 5, cell / 2));
+  return std::clamp(cell, longest / kMostCells, longest / kFewestCells);
+}
+
+std::vector<Detail> share_out(const Figure& figure, int budget) {
+  std::vector<float> claims;
+  float total = 0;
+  for (const FigurePart& part : figure.parts) {
+    const bool has_face = part.anatomy == Anatomy::kHead;
+    claims.push_back(std::pow(surface_guess(part), kShareExponent) * (has_face                    ? 1.3F
+                                                                      : part.form == Form::kCover ? 1.5F
+                                                                                                  : 1));
+  }
+  for (int index = 0; index < count(claims); ++index) {
+    const FigurePart& part = figure.parts[index];
+    if (part.form != Form::kDecal) {
+      total += claims[index];
+      continue;
+    }
+    // A patch copies its host's triangles twice, with a margin.
+    float largest = 0;
+    for (const PartDrawing& drawing : part.drawings) largest = std::max(largest, drawing.bounds().volume());
+    total += claims[part.parent] * std::min(7 * largest / surface_guess(figure.parts[part.parent]), 2.0F);
+  }
+  std::vector<Detail> details;
+  const auto spare = static_cast<float>(budget - kFewestTriangles * count(claims));
+  for (int index = 0; index < count(claims); ++index) {
+    const float share = claims[index] / total;
+    // A small budget is better met by simplifying a fine shape than by starting from a coarse one.
+    const float fine = share * static_cast<float>(std::max(budget, BuildOptions().triangles));
+    details.push_back({kFewestTriangles + static_cast<int>(share * spare), cell_for(figure.parts[index], fine)});
+  }
+  return details;
+}
+
+PartShape body_shape(const Figure& figure, int index, Method method, const Detail& detail) {
+  const FigurePart& part = figure.parts[index];
+  if (part.form == Form::kSheet) return {draped(figure, part, detail), 0, {}};
+  PartShape shape =
+      method == Method::kSculpt && shows_depth(part.drawings) ? sculpted(figure, index, detail) : PartShape();
+  // Hairlines that cross share no volume.
+  if (shape.surface.triangles.empty()) shape.surface = inflated(figure, part, detail);
+  return shape;
+}
+
+/// How many decals of the same host lie under this one, one on another.
+int stack_height(const Figure& figure, const FigurePart& decal) {
+  int height = 0;
+  const PartDrawing& own = chief_drawing(figure, decal);
+  for (const FigurePart& other : figure.parts) {
+    const PartDrawing* under =
+        other.form == Form::kDecal && other.parent == decal.parent ? other.in_view(own.view) : nullptr;
+    if (under != nullptr && under->order < own.order && under->bounds().intersects(own.bounds())) ++height;
+  }
+  return std::min(height, 6);
+}
+
+std::vector<PartShape> shape_all(Figure& figure, Method method, const std::vector<Detail>& details) {
+  std::vector<int> largest_first(details.size());
+  std::iota(largest_first.begin(), largest_first.end(), 0);
+  std::stable_sort(largest_first.begin(), largest_first.end(),
+                   [&](int a, int b) { return details[a].triangles > details[b].triangles; });
+  std::vector<PartShape> shapes(details.size());
+  parallel_for(count(details), [&](int k) {
+    const int index = largest_first[k];
+    if (!figure.parts[index].is_worn()) shapes[index] = body_shape(figure, index, method, details[index]);
+  });
+
+  std::vector<Surface> bodies(details.size());
+  const auto is_placed = [&](const FigurePart& part) {
+    return shows_depth(part.drawings) || (part.pose && !part.pose->matrix().isIdentity());
+  };
+  for (int index = 0; index < count(bodies); ++index) {
+    if (is_placed(figure.parts[index])) bodies[index] = posed_surface(figure.parts[index], shapes[index].surface);
+  }
+  for (const int index : figure.top_down()) {
+    if (figure.parts[index].is_worn() || is_placed(figure.parts[index])) continue;
+    place_by_layers(figure, index, shapes[index].surface, bodies);
+    bodies[index] = shapes[index].surface;
+  }
+
+  parallel_for(count(details), [&](int k) {
+    const int index = largest_first[k];
+    const FigurePart& part = figure.parts[index];
+    if (part.form == Form::kCover) shapes[index].surface = wrapped(figure, index, bodies, details[index]);
+    if (part.form != Form::kDecal) return;
+    const float lift = kDecalLift * figure.height * (1 + 0.6F * static_cast<float>(stack_height(figure, part)));
+    shapes[index] = patch_on(figure, part, shapes[part.parent].surface, lift);
+  });
+  return shapes;
+}
+
+}  // namespace
+
+Surface posed_surface(const FigurePart& part, const Surface& surface) {
+  return part.pose ? transformed(surface, *part.pose) : surface;
+}
+
+std::vector<PartShape> shape_parts(Figure& figure, const BuildOptions& options) {
+  int used = kFewestTriangles * count(figure.parts);
+  // Patches and holes cost what they cost, so the first share-out can come out over.
+  for (int budget = options.triangles; budget >= kFewestTriangles * count(figure.parts);) {
+    std::vector<PartShape> shapes = shape_all(figure, options.method, share_out(figure, budget));
+    used = 0;
+    for (const PartShape& shape : shapes) used += count(shape.surface.triangles);
+    if (used <= options.triangles) return shapes;
+    budget -= std::max(3 * (used - options.triangles) / 2, options.triangles / 20);
+  }
+  throw InputError("its {} parts need about {} triangles at least; raise --triangles", figure.parts.size(), 2 * used);
+}
+
+}  // namespace pegbar::builders

@@ -1,0 +1,154 @@
+#include "builders/texture/bake.hpp"
+
+#include <Eigen/LU>
+
+#include "builders/texture/seams.hpp"
+#include "core/parallel.hpp"
+#include "image/sampling.hpp"
+#include "raster/nearest.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+constexpr float kFewestTexels = 512;   // Up the figure, so that the seams of small art have room to be fine.
+constexpr float kSeamSoftness = 0.2F;  // The lead in share over which one source fades into another.
+constexpr int kBleedRings = 5;         // Past the gutter that filtering reads.
+
+/// Paints the texels of one triangle.
+class Brush {
+ public:
+  Brush(const Coat& coat, const std::vector<Source>& sources, const Triangle& corners,
+        const std::array<Vec2, 3>& texels)
+      : first_texel_(texels[0]) {
+    Eigen::Matrix2f sides;
+    sides << texels[1] - texels[0], texels[2] - texels[0];
+    to_weights_ = sides.inverse();
+    unseen_ = Vec3::Ones();
+    for (int k = 0; k < 3; ++k) fill_.col(k) = coat.fill[corners[k]];
+    for (int source = 0; source < count(sources); ++source) {
+      Cast cast{&sources[source].drawing.cel.pixels, {}, {}};
+      for (int k = 0; k < 3; ++k) {
+        cast.shares[k] = coat.shares(source, corners[k]);
+        cast.spots.col(k) = coat.spots[source][corners[k]];
+      }
+      unseen_ -= cast.shares;
+      if (cast.shares.maxCoeff() > 0) casts_.push_back(cast);
+    }
+    alone_ = casts_.size() == 1 && unseen_.maxCoeff() < 0.5F - kSeamSoftness;
+  }
+
+  [[nodiscard]] Pixel colour_at(const Vec2& texel) const {
+    const Vec2 along = to_weights_ * (texel - first_texel_);
+    const Vec3 weights(1 - along.x() - along.y(), along.x(), along.y());
+    if (alone_) return image::pixel_of(casts_.front().colour(weights));
+    const float unseen = unseen_.dot(weights);
+    float lead = unseen;
+    for (const Cast& cast : casts_) lead = std::max(lead, cast.shares.dot(weights));
+    float total = smoothstep(lead - kSeamSoftness, lead, unseen);
+    Vec4 sum = total * (fill_ * weights);
+    for (const Cast& cast : casts_) {
+      const float say = smoothstep(lead - kSeamSoftness, lead, cast.shares.dot(weights));
+      if (say > 0) sum += say * cast.colour(weights);
+      total += say;
+    }
+    return image::pixel_of(sum / total);
+  }
+
+ private:
+  struct Cast {
+    const Image* picture;
+    Vec3 shares;
+    Eigen::Matrix<float, 2, 3> spots;
+
+    [[nodiscard]] Vec4 colour(const Vec3& weights) const { return image::bilinear(*picture, spots * weights); }
+  };
+
+  Vec2 first_texel_;
+  Eigen::Matrix2f to_weights_;
+  std::vector<Cast> casts_;
+  Vec3 unseen_;
+  Eigen::Matrix<float, 4, 3> fill_;
+  bool alone_ = false;
+};
+
+/// Carries each chart's edge out into its gutter. The rest repeats along its row, which packs well and keeps far
+/// mip-maps in the character's own colours.
+void bleed(Image& image, Mask& painted) {
+  const cv::Rect frame({}, image.size());
+  std::vector<cv::Point> front;
+  std::vector<cv::Point> next;
+  for (int y = 1; y + 1 < image.rows; ++y) {
+    const uchar* row = painted[y];
+    for (int x = 1; x + 1 < image.cols; ++x) {
+      if (row[x] != 0 && (row[x - 1] & row[x + 1] & row[x - image.cols] & row[x + image.cols]) == 0)
+        front.emplace_back(x, y);
+    }
+  }
+  for (int ring = 0; ring < kBleedRings; ++ring, front.swap(next), next.clear()) {
+    for (const cv::Point step : {cv::Point(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}) {
+      for (const cv::Point& from : front) {
+        const cv::Point to = from + step;
+        if (!frame.contains(to) || painted(to) != 0) continue;
+        image(to) = image(from);
+        painted(to) = 255;
+        next.push_back(to);
+      }
+    }
+  }
+  Pixel last = next.empty() && !front.empty() ? image(front.front()) : Pixel(0, 0, 0, 255);
+  for (int y = 0; y < image.rows; ++y) {
+    for (int x = 0; x < image.cols; ++x) last = image(y, x) = painted(y, x) != 0 ? image(y, x) : last;
+  }
+}
+
+}  // namespace
+
+BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, const Ink& ink) {
+  std::vector<geometry::Surface> surfaces;
+  for (const PartShape& shape : shapes) surfaces.push_back(shape.surface);
+  const std::vector<std::vector<Source>> sources = sources_for(figure, shapes, ink);
+  BakedAtlas atlas;
+  std::vector<Coat> coats(shapes.size());
+  parallel_for(count(shapes) + 1, [&](int task) {
+    if (task == 0) {
+      atlas.layout = geometry::unwrap(surfaces, {.texels_per_unit = std::ceil(kFewestTexels / figure.height)});
+    } else if (!surfaces[task - 1].triangles.empty()) {
+      coats[task - 1] = plan_coat(surfaces[task - 1], sources[task - 1]);
+    }
+  });
+
+  geometry::Surface flat;
+  std::vector<Brush> brushes;
+  for (int part = 0; part < count(shapes); ++part) {
+    const geometry::Unwrapped& charts = atlas.layout.surfaces[part];
+    geometry::Surface piece{{}, charts.triangles};
+    for (const Vec2& texel : charts.texels) piece.points.emplace_back(texel.x(), texel.y(), 0);
+    geometry::append(flat, piece);
+    for (int t = 0; t < count(charts.triangles); ++t) {
+      const auto& [a, b, c] = charts.triangles[t];
+      brushes.emplace_back(coats[part], sources[part], surfaces[part].triangles[t],
+                           std::array{charts.texels[a], charts.texels[b], charts.texels[c]});
+    }
+  }
+  const cv::Mat1i owners =
+      raster::rasterise(flat.points, flat.triangles, {atlas.layout.width, atlas.layout.height}).triangle;
+  atlas.image.create(owners.size());
+  parallel_for(owners.rows, [&](int y) {
+    for (int x = 0; x < owners.cols; ++x) {
+      if (owners(y, x) >= 0) atlas.image(y, x) = brushes[owners(y, x)].colour_at(Vec2(x + 0.5, y + 0.5));
+    }
+  });
+  Mask painted = owners >= 0;
+  // A chart too small to hold a texel's centre still needs its colour.
+  for (int t = 0; t < count(brushes); ++t) {
+    const auto& [a, b, c] = flat.triangles[t];
+    const Vec2 middle = (flat.points[a] + flat.points[b] + flat.points[c]).head<2>() / 3;
+    const cv::Point texel(static_cast<int>(middle.x()), static_cast<int>(middle.y()));
+    if (painted(texel) == 0) atlas.image(texel) = brushes[t].colour_at(middle);
+    painted(texel) = 255;
+  }
+  bleed(atlas.image, painted);
+  return atlas;
+}
+
+}  // namespace pegbar::builders

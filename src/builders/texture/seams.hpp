@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "builders/texture/sources.hpp"
+
+namespace pegbar::builders {
+
+/// How a part's sources share its surface.
+struct Coat {
+  Eigen::MatrixXf shares;  ///< A row for each source and a column for each vertex; a column sums to 1 or less.
+  std::vector<std::vector<Vec2>> spots;  ///< By source, then vertex: where in the source's cel the vertex lands.
+  std::vector<Vec4> fill;                ///< For what the shares leave over: colour carried in from around.
+};
+
+/// Gives each vertex to a source that sees it well, with the seams running where the sources agree: round an eye, not
+/// through it. What no source sees is filled.
+Coat plan_coat(const geometry::Surface& surface, const std::vector<Source>& sources);
+
+}  // namespace pegbar::builders

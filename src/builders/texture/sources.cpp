@@ -1,0 +1,109 @@
+#include "builders/texture/sources.hpp"
+
+#include "builders/shape/relief.hpp"
+#include "builders/texture/ink.hpp"
+#include "core/parallel.hpp"
+#include "image/fields.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+// The front carries the face, and a seam is least seen well round the side.
+constexpr float kFrontFavour = 1.3F;
+constexpr float kSquareOnFavour = 1.05F;
+// A mirrored three-quarter view would repeat whatever the front has on one side only.
+constexpr float kObliqueMirrorFavour = 0.6F;
+constexpr float kPlainFavour = 0.5F;
+
+float favour_of(const Heading& heading) {
+  if (heading.along(Heading(0))) return heading.toward.z() > 0 ? kFrontFavour : kSquareOnFavour;
+  return heading.along(Heading(90)) ? kSquareOnFavour : 1;
+}
+
+std::vector<Source> decal_sources(const PartShape& shape) {
+  std::vector<Source> sources;
+  for (PartDrawing drawing : shape.paint) {
+    // A clear border, since sampling repeats the edge; and no stray colour under what is clear.
+    Image colours;
+    cv::copyMakeBorder(drawing.cel.pixels, colours, 2, 2, 2, 2, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
+    const Mask alpha = image::alpha_of(colours);
+    image::spread_colour(colours, alpha > 8);
+    cv::insertChannel(alpha, colours, 3);
+    drawing.cel = {colours, drawing.cel.offset - cv::Point(2, 2)};
+    sources.push_back({drawing, sources.empty() ? 2.0F : 1.0F});
+  }
+  return sources;
+}
+
+bool any_within(const std::vector<Source>& sources, const Heading& heading, float degrees) {
+  return std::any_of(sources.begin(), sources.end(), [&](const Source& source) {
+    return source.drawing.heading.toward.dot(heading.toward) > std::cos(radians(degrees));
+  });
+}
+
+/// The character's right side looks like its left, with twins changing places.
+void add_mirror_images(std::vector<Source>& sources, const std::vector<Source>& own, const std::vector<Source>& twins,
+                       const FigurePart& part, const geometry::Surface& surface) {
+  constexpr float kSameSize = 0.15F;
+  for (const std::vector<Source>* donors : {&twins, &own}) {
+    for (const Source& donor : *donors) {
+      const Heading heading(wrapped_yaw(-donor.drawing.heading.yaw));
+      if (heading.along(Heading(0)) || any_within(sources, heading, 20)) continue;
+      PartDrawing image = donor.drawing.mirrored(heading.yaw);
+      const Box2 drawn = image.bounds();
+      const Box2 built = projected_bounds(surface, heading);
+      const bool profile = heading.along(Heading(90));
+      if (donors == &own && profile) {
+        // The outline from the far side is the same one, so the drawing is in place already.
+      } else if (part.is_worn()) {
+        image.placement.move(
+            Eigen::Affine2f(Eigen::Translation2f(2 * geometry::bounds(surface).center().x() * heading.right.x(), 0)));
+      } else if ((drawn.sizes() - built.sizes()).norm() < kSameSize * built.sizes().norm()) {
+        image.placement.fit(drawn, built);
+      } else {
+        continue;
+      }
+      sources.push_back({image, profile ? 1 : kObliqueMirrorFavour});
+    }
+  }
+}
+
+/// The back is never the front over again, or it would have a face. Side views reach round it if there are any.
+void add_plain_far_side(std::vector<Source>& sources) {
+  for (int k = 0, drawn = count(sources); k < drawn; ++k) {
+    const Heading far_side(wrapped_yaw(sources[k].drawing.heading.yaw + 180));
+    if (any_within(sources, far_side, 100)) continue;
+    PartDrawing plain = sources[k].drawing.mirrored(far_side.yaw);
+    plain.cel.pixels = plain_version(plain.cel.pixels, plain.coverage);
+    sources.push_back({plain, kPlainFavour});
+  }
+}
+
+}  // namespace
+
+std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::vector<PartShape>& shapes,
+                                             const Ink& ink) {
+  std::vector<std::vector<Source>> drawn(shapes.size());
+  parallel_for(count(shapes), [&](int index) {
+    const FigurePart& part = figure.parts[index];
+    if (part.form == Form::kDecal) {
+      drawn[index] = decal_sources(shapes[index]);
+      return;
+    }
+    for (const PartDrawing& drawing : part.drawings) drawn[index].push_back({drawing, favour_of(drawing.heading)});
+    parallel_for(count(part.drawings),
+                 [&](int k) { drawn[index][k].drawing.cel.pixels = without_outline(part.drawings[k], ink); });
+  });
+  std::vector<std::vector<Source>> sources = drawn;
+  parallel_for(count(shapes), [&](int index) {
+    const FigurePart& part = figure.parts[index];
+    if (part.form == Form::kDecal || shapes[index].surface.triangles.empty()) return;
+    const bool has_twin = part.twin != kNone && figure.parts[part.twin].form == part.form;
+    add_mirror_images(sources[index], drawn[index], has_twin ? drawn[part.twin] : std::vector<Source>(), part,
+                      shapes[index].surface);
+    add_plain_far_side(sources[index]);
+  });
+  return sources;
+}
+
+}  // namespace pegbar::builders

@@ -1,0 +1,154 @@
+#include "ops/inspect.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "core/files.hpp"
+#include "formats/gltf.hpp"
+#include "rig/pose.hpp"
+
+namespace pegbar::ops {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+double rounded(float value, double steps) {
+  return std::round(value * steps) / steps + 0.0;
+}
+
+template <class Named>
+Json name_at(const std::vector<Named>& items, int index) {
+  return index == kNone ? Json() : Json(items[index].name);
+}
+
+/// The pixels are as a hints file would give them.
+Json describe_joint(const builders::Figure& figure, const builders::FigurePart& part) {
+  Json pixels = Json::object();
+  for (const builders::PartDrawing& drawing : part.drawings) {
+    if (drawing.borrowed) continue;
+    const Vec2 pixel = drawing.placement.to_canvas(drawing.heading.project(part.hinge.point));
+    pixels[figure.views[drawing.view].name] = {std::lround(pixel.x()), std::lround(pixel.y())};
+  }
+  return {{"name", part.name}, {"parent", name_at(figure.parts, part.parent)}, {"at", pixels}};
+}
+
+Json describe(const StudiedArt& art) {
+  const builders::Figure& figure = art.figure;
+  Json report{{"kind", "art"}, {"name", figure.name}, {"hints", art.hints.empty() ? Json() : Json(art.hints.string())}};
+  for (const char* list : {"views", "mirrored", "parts", "joints", "ignored"}) report[list] = Json::array();
+  for (const builders::FigureView& view : figure.views) {
+    report["views"].push_back({{"name", view.name},
+                               {"yaw", rounded(view.heading.yaw, 100)},
+                               {"size", {view.canvas.width, view.canvas.height}}});
+    if (const auto other_side = figure.missing_side(view.heading)) {
+      report["mirrored"].push_back({{"yaw", rounded(other_side->yaw, 100)}, {"from", view.name}});
+    }
+  }
+  for (const int index : figure.top_down()) {
+    const builders::FigurePart& part = figure.parts[index];
+    Json views = Json::array();
+    for (const builders::PartDrawing& drawing : part.drawings) {
+      if (!drawing.borrowed) views.push_back(figure.views[drawing.view].name);
+    }
+    report["parts"].push_back({{"name", part.name},
+                               {"form", kFormNames[static_cast<int>(part.form)]},
+                               {"parent", name_at(figure.parts, part.parent)},
+                               {"twin", name_at(figure.parts, part.twin)},
+                               {"reposed", part.pose.has_value()},
+                               {"views", views}});
+    if (!part.is_worn()) report["joints"].push_back(describe_joint(figure, part));
+  }
+  for (const Ignored& ignored : figure.ignored)
+    report["ignored"].push_back({{"name", ignored.name}, {"reason", ignored.reason}});
+  report["warnings"] = art.warnings;
+  return report;
+}
+
+Json describe(const Character& character) {
+  Json report{{"kind", "character"}, {"name", character.name}};
+  for (const char* list : {"views", "parts", "joints", "clips", "textures"}) report[list] = Json::array();
+  for (const ArtView& view : character.views) {
+    report["views"].push_back(
+        {{"name", view.name}, {"yaw", rounded(view.yaw, 100)}, {"size", {view.width, view.height}}});
+  }
+  for (const Part& part : character.parts) {
+    int triangles = 0;
+    for (const Mesh& mesh : part.alternates[part.shown].meshes) triangles += count(mesh.surface.triangles);
+    report["parts"].push_back({{"name", part.name},
+                               {"triangles", triangles},
+                               {"skinned", part.skin != kNone},
+                               {"morphs", part.morph_weights.size()}});
+  }
+  const std::vector<Affine> world = rig::world_transforms(character, rig::rest_pose(character));
+  for (int index = 0; index < count(world); ++index) {
+    const Vec3 at = world[index].translation();
+    report["joints"].push_back({{"name", character.joints[index].name},
+                                {"parent", name_at(character.joints, character.joints[index].parent)},
+                                {"at", {rounded(at.x(), 1e4), rounded(at.y(), 1e4), rounded(at.z(), 1e4)}}});
+  }
+  for (const Clip& clip : character.clips)
+    report["clips"].push_back({{"name", clip.name}, {"seconds", rounded(rig::duration(clip), 1e3)}});
+  for (const Texture& texture : character.textures)
+    report["textures"].push_back({{"size", {texture.image.cols, texture.image.rows}}});
+  return report;
+}
+
+std::string dumped(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string as_text(const Json& value) {
+  if (value.is_null() || (value.is_structured() && value.empty())) return "-";
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
+  if (value.is_number()) return fmt::format("{:g}", value.get<double>());
+  if (value.is_string()) {
+    // By way of JSON, so that control characters in a layer's name cannot drive the terminal.
+    const std::string quoted = dumped(value);
+    return quoted.substr(1, quoted.size() - 2);
+  }
+  std::vector<std::string> items;
+  for (const auto& item : value.items()) {
+    items.push_back(value.is_array() ? as_text(item.value())
+                                     : fmt::format("{} ({})", as_text(item.key()), as_text(item.value())));
+  }
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+/// A list of like objects, in columns under their keys.
+std::string as_table(const Json& list) {
+  std::vector<std::vector<std::string>> rows(1);
+  for (const auto& item : list.front().items()) rows.front().push_back(item.key());
+  for (const Json& object : list) {
+    std::vector<std::string>& row = rows.emplace_back();
+    for (const Json& value : object) row.push_back(as_text(value));
+  }
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t k = 0; k + 1 < row.size(); ++k) widths[k] = std::max(widths[k], row[k].size());
+  }
+  std::string table;
+  for (const auto& row : rows) {
+    for (std::size_t k = 0; k < row.size(); ++k) table += fmt::format("  {:<{}}", row[k], widths[k]);
+    table += '\n';
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string inspect_file(const ArtFiles& files, ReportStyle style, const Progress& progress) {
+  const bool is_gltf = extension_of(files.art) == ".glb" || extension_of(files.art) == ".gltf";
+  const Json report = is_gltf ? describe(formats::read_gltf(files.art)) : describe(study_art(files, progress));
+  if (style == ReportStyle::kJson) return dumped(report, 2) + '\n';
+  std::string text;
+  for (const auto& item : report.items()) {
+    const Json& value = item.value();
+    if (value.empty()) continue;
+    text += value.is_array() && value.front().is_object()
+                ? fmt::format("\n{} ({})\n{}", item.key(), value.size(), as_table(value))
+                : fmt::format("{}: {}\n", item.key(), as_text(value));
+  }
+  return text;
+}
+
+}  // namespace pegbar::ops
