@@ -15,13 +15,16 @@ using unwrapping::Chart;
 constexpr int kBlock = 4;
 
 /// Shrinks a little more than the sheet is too large by, since gutters do not shrink.
-constexpr float kShrinkMargin = 0.97F;
+constexpr float kShrinkMargin = 0.98F;
 
 /// Charts that do not fit after this many tries are too many for their gutters alone.
-constexpr int kMostTries = 16;
+constexpr int kMostTries = 24;
 
 /// A triangle that is thinner than this in texels would be lost to rounding.
 constexpr float kThinnest = 0.01F;
+
+/// The cosine between the two sides of a seam below which they are shaded apart: 110 degrees.
+constexpr float kKnifeEdge = -0.35F;
 
 /// A chart in texels, before it is placed.
 class FlatChart {
@@ -72,12 +75,12 @@ class FlatChart {
 };
 
 Atlas lay_out(const std::vector<Surface>& surfaces, const std::vector<std::vector<Chart>>& charts, float scale,
-              int gutter) {
+              const AtlasOptions& options) {
   std::vector<unwrapping::Piece> pieces;
   for (int part = 0; part < count(surfaces); ++part) {
     for (const Chart& chart : charts[part]) pieces.push_back(FlatChart(surfaces[part], chart, scale).piece());
   }
-  const unwrapping::Packing packing = unwrapping::pack(pieces, gutter);
+  const unwrapping::Packing packing = unwrapping::pack(pieces, options.gutter, options.largest_side / kBlock * kBlock);
   const auto whole_blocks = [](int side) { return std::max((side + kBlock - 1) / kBlock, 1) * kBlock; };
   Atlas atlas{whole_blocks(packing.size.x()), whole_blocks(packing.size.y()), {}};
   auto placement = packing.placements.begin();
@@ -114,13 +117,34 @@ Atlas unwrap(const std::vector<Surface>& surfaces, const AtlasOptions& options) 
   parallel_for(count(surfaces), [&](int part) { charts[part] = unwrapping::cut_into_charts(surfaces[part]); });
   float scale = std::min(options.texels_per_unit, scale_limit(surfaces, charts, options.largest_side));
   for (int attempt = 0; attempt < kMostTries; ++attempt) {
-    Atlas atlas = lay_out(surfaces, charts, scale, options.gutter);
+    Atlas atlas = lay_out(surfaces, charts, scale, options);
     const int side = std::max(atlas.width, atlas.height);
     if (side <= options.largest_side) return atlas;
-    scale *= kShrinkMargin * static_cast<float>(options.largest_side) / static_cast<float>(side);
+    const float fit = static_cast<float>(options.largest_side) / static_cast<float>(side);
+    scale *= kShrinkMargin * (atlas.width > options.largest_side ? fit : std::sqrt(fit));
   }
   throw InputError("the model has too many separate pieces for a texture {} texels wide; remove specks from the art",
                    options.largest_side);
+}
+
+std::vector<Vec3> shading_normals(const Surface& surface, const Unwrapped& unwrapped) {
+  std::vector<Vec3> own(unwrapped.source.size(), Vec3::Zero());
+
+  std::vector<Vec3> shared(surface.points.size(), Vec3::Zero());
+  for (int face = 0; face < count(surface.triangles); ++face) {
+    const Vec3 normal = area_vector(surface, surface.triangles[face]);
+    for (const int copy : unwrapped.triangles[face]) {
+      own[copy] += normal;
+      shared[unwrapped.source[copy]] += normal;
+    }
+  }
+  for (int copy = 0; copy < count(own); ++copy) {
+    const Vec3& all = shared[unwrapped.source[copy]];
+    const bool is_knife_edge = own[copy].normalized().dot((all - own[copy]).normalized()) < kKnifeEdge;
+    if (!is_knife_edge) own[copy] = all;
+    own[copy] = own[copy].isZero(0) ? Vec3::UnitZ() : own[copy].stableNormalized();
+  }
+  return own;
 }
 
 }  // namespace pegbar::geometry

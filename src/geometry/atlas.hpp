@@ -28,4 +28,8 @@ struct AtlasOptions {
 /// Cuts the surfaces into few charts of little stretch, none overlapping itself, and packs them tightly.
 Atlas unwrap(const std::vector<Surface>& surfaces, const AtlasOptions& options);
 
+/// A unit normal for each vertex of `unwrapped`. They match across seams, except on a knife's edge such as a cape's
+/// hem, where no one normal suits both sides and `vertex_normals` would shade in blotches.
+std::vector<Vec3> shading_normals(const Surface& surface, const Unwrapped& unwrapped);
+
 }  // namespace pegbar::geometry

@@ -19,7 +19,7 @@ using Matrix = Eigen::SparseMatrix<double>;
 
 /// How far c is smoothed, over the local half width: far enough to lose the creases of the distance field, and not
 /// so far that a palm and its fingers mix.
-constexpr double kSmoothingReach = 0.4;
+constexpr double kSmoothingReach = 0.3;
 
 /// Keeps the smoothing solvable on a piece that has no height.
 constexpr double kLeastTrust = 1e-9;
@@ -37,6 +37,20 @@ Eigen::VectorXd solve_poisson(Matrix laplacian, const Eigen::VectorXd& areas, co
   for (int vertex = 0; vertex < count(fixed); ++vertex) fixed[vertex] = is_free(vertex) ? 0 : 1;
   laplacian += fixed.asDiagonal();
   return solve(laplacian, 4 * areas.array() * (1 - fixed.array())).cwiseMax(0);
+}
+
+/// The Laplacian with each edge scaled by the weights at its ends, so that smoothing reaches further where they are
+/// large.
+Matrix weighted(Matrix laplacian, const Eigen::VectorXd& weights) {
+  for (int column = 0; column < laplacian.outerSize(); ++column) {
+    for (Matrix::InnerIterator entry(laplacian, column); entry; ++entry) {
+      entry.valueRef() =
+          entry.row() == column ? 0 : std::min(entry.value(), 0.0) * (weights[entry.row()] + weights[column]) / 2;
+    }
+  }
+  const Eigen::VectorXd sums = laplacian * Eigen::VectorXd::Ones(weights.size());
+  laplacian -= sums.asDiagonal();
+  return laplacian;
 }
 
 /// Each vertex offers its nearest border edge to its neighbours, nearest vertices first.
@@ -90,25 +104,25 @@ std::vector<float> slopes_of(const Surface& flat, const Eigen::VectorXd& values)
 
 std::vector<float> inflation_heights(const Surface& flat) {
   std::vector<float> heights(flat.points.size());
-  if (flat.triangles.empty()) return heights;
-  Matrix laplacian = cotangent_laplacian(flat);
+  if (area(flat) == 0) return heights;
+  const Matrix laplacian = cotangent_laplacian(flat);
   const Eigen::VectorXd areas = vertex_areas(flat);
   const Eigen::VectorXd u = solve_poisson(laplacian, areas, border_vertices(flat));
   const std::vector<float> distances = distances_to_border(flat);
   const std::vector<float> slopes = slopes_of(flat, u);
 
   Eigen::VectorXd c = Eigen::VectorXd::Ones(u.size());
-  Eigen::VectorXd trust = Eigen::VectorXd::Constant(u.size(), kLeastTrust);
+  Eigen::VectorXd trust = Eigen::VectorXd::Constant(u.size(), kLeastTrust * areas.mean());
   for (int vertex = 0; vertex < count(heights); ++vertex) {
     const double distance = distances[vertex];
     if (u[vertex] == 0 || distance == 0) continue;
     c[vertex] = std::clamp((u[vertex] - slopes[vertex] * distance) / (distance * distance), 1.0, 2.0);
     const double centrality = std::min(c[vertex] * distance * distance / u[vertex], 1.0);
-    trust[vertex] +=
-        areas[vertex] * std::pow(centrality, 4) / (u[vertex] * kSmoothingReach * kSmoothingReach / c[vertex]);
+    trust[vertex] += areas[vertex] * c[vertex] * std::pow(centrality / kSmoothingReach, 2);
   }
-  laplacian += trust.asDiagonal();
-  c = solve(laplacian, trust.cwiseProduct(c)).cwiseMax(1).cwiseMin(2);
+  Matrix smoothing = weighted(laplacian, u);
+  smoothing += trust.asDiagonal();
+  c = solve(smoothing, trust.cwiseProduct(c)).cwiseMax(1).cwiseMin(2);
   for (int vertex = 0; vertex < count(heights); ++vertex)
     heights[vertex] = static_cast<float>(std::sqrt(u[vertex] / c[vertex]));
   return heights;

@@ -13,6 +13,7 @@ std::vector<float> inflation_heights(const Surface& flat);
 
 /// A closed manifold from two copies of an open mesh, sewn along its border: one moved by `lift` at each inner
 /// vertex and the other by the opposite. Inner edges that join two border vertices are split first.
+/// A ring of vertices is added just inside the border, to round the rim.
 Surface sew_two_sides(const Surface& sheet, const std::vector<Vec3>& lift);
 
 }  // namespace pegbar::geometry

@@ -1,9 +1,11 @@
 #include "geometry/remesh.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "geometry/remeshing/edits.hpp"
 #include "geometry/remeshing/relax.hpp"
+#include "geometry/remeshing/uncross.hpp"
 
 // Isotropic remeshing after Botsch and Kobbelt (2004), with the number of faces held at the budget in every round.
 namespace pegbar::geometry {
@@ -20,6 +22,7 @@ constexpr float kAnyLength = std::numeric_limits<float>::max();
 /// The most that the number of faces changes by before the vertices go back on the surface.
 constexpr int kLargestStep = 3;
 
+/// More rounds hardly improve the angles. The settling ones leave the edges' lengths alone.
 constexpr int kRounds = 5;
 constexpr int kSettlingRounds = 2;
 
@@ -28,6 +31,9 @@ constexpr float kValenceWeight = 0.15F;
 
 /// A pass removes up to a quarter of the faces, so a step that needs more passes than this is stuck.
 constexpr int kMostPasses = 12;
+
+/// Flips may free a collapse around a handle. After this many tries the topology is taken to allow no fewer faces.
+constexpr int kMostStalls = 8;
 
 void compact(Draft& draft) {
   const std::vector<int> former = draft.mesh.compact();
@@ -49,12 +55,14 @@ void improve(Draft& draft, float valence_weight) {
 
 /// Reaches the budget in steps, giving up on the shape only where nothing else helps.
 void approach(Draft& draft, int triangles) {
-  for (int before = 0; std::abs(draft.mesh.face_count() - before) > 0;) {
-    before = draft.mesh.face_count();
+  const HalfedgeMesh& mesh = draft.mesh;
+  for (int stalls = 0; stalls < kMostStalls && (mesh.face_count() > triangles || mesh.face_count() + 1 < triangles);) {
+    const int before = mesh.face_count();
     const int goal = std::clamp(triangles, before / kLargestStep, before * kLargestStep);
     bring_to(draft, goal, Keep::kShape);
-    if (draft.mesh.face_count() == before) bring_to(draft, goal, Keep::kTopologyOnly);
-    if (draft.mesh.face_count() != before) improve(draft, 0);
+    if (mesh.face_count() == before) bring_to(draft, goal, Keep::kTopologyOnly);
+    if (mesh.face_count() == before) ++stalls;
+    improve(draft, stalls > 0 ? kValenceWeight : 0);
   }
 }
 
@@ -78,6 +86,7 @@ Surface remesh(const Surface& surface, int triangles) {
   approach(draft, triangles);
   for (int round = 0; round < kSettlingRounds; ++round) improve(draft, 0);
   fair(draft);
+  uncross(draft);
   return draft.mesh.surface();
 }
 

@@ -8,6 +8,7 @@
 
 #include "geometry/border.hpp"
 #include "geometry/outline_sampling.hpp"
+#include "geometry/patches.hpp"
 
 // The inner points are laid out beforehand and not found by Delaunay refinement, whose work has no bound where
 // outlines touch or nearly touch.
@@ -32,6 +33,10 @@ constexpr float kSnap = 1.0F / 256;
 /// The edge is lengthened to keep within these, over the bounding box and along the outlines.
 constexpr float kMostAcross = 1000;
 constexpr float kMostAlong = 100'000;
+
+/// A piece is a crumb if its area is under both of these, in square edges and as a share of the whole.
+constexpr float kCrumbArea = 0.25F;
+constexpr float kCrumbShare = 1e-3F;
 
 constexpr float kRowHeight = 0.8660254F;
 
@@ -141,27 +146,40 @@ void insert_where_clear(Triangulation& mesh, const std::vector<Vec2>& points, fl
   }
 }
 
+/// Keeps the points outside too.
 Surface faces_within(const Triangulation& mesh, const Region& region) {
-  for (const Triangulation::Vertex_handle vertex : mesh.finite_vertex_handles()) vertex->info() = -1;
   Surface flat;
+  for (const Triangulation::Vertex_handle vertex : mesh.finite_vertex_handles()) {
+    vertex->info() = count(flat.points);
+    flat.points.emplace_back(static_cast<float>(vertex->point().x()), static_cast<float>(vertex->point().y()), 0.0F);
+  }
   for (const Triangulation::Face_handle face : mesh.finite_face_handles()) {
-    const auto corner = [&](int k) {
-      return Eigen::Vector2d(face->vertex(k)->point().x(), face->vertex(k)->point().y());
-    };
-    const Vec2 u = corner(1).cast<float>() - corner(0).cast<float>();
-    const Vec2 v = corner(2).cast<float>() - corner(0).cast<float>();
-    if (cross(u, v) <= 0 || !region.contains((corner(0) + corner(1) + corner(2)) / 3)) continue;
-    Triangle& corners = flat.triangles.emplace_back();
-    for (int k = 0; k < 3; ++k) {
-      int& number = face->vertex(k)->info();
-      if (number < 0) {
-        number = count(flat.points);
-        flat.points.emplace_back(Eigen::Vector3d(corner(k).x(), corner(k).y(), 0).cast<float>());
-      }
-      corners[k] = number;
-    }
+    const Triangle corners{face->vertex(0)->info(), face->vertex(1)->info(), face->vertex(2)->info()};
+    const Kernel::Point_2 centre = CGAL::centroid(mesh.triangle(face));
+    if (area_vector(flat, corners).z() > 0 && region.contains({centre.x(), centre.y()}))
+      flat.triangles.push_back(corners);
   }
   return flat;
+}
+
+/// Where outlines run along each other, rounding leaves a string of slivers between them.
+Surface without_crumbs(const Surface& flat, float edge) {
+  const float crumb = std::min(kCrumbArea * square(edge), kCrumbShare * area(flat));
+  Surface kept;
+  std::vector<int> copies(flat.points.size(), -1);
+  for (const std::vector<int>& piece : patches(std::vector<int>(flat.triangles.size()), face_neighbours(flat))) {
+    if (area(flat, piece) < crumb) continue;
+    for (const int face : piece) {
+      for (int& corner : kept.triangles.emplace_back(flat.triangles[face])) {
+        if (copies[corner] < 0) {
+          copies[corner] = count(kept.points);
+          kept.points.push_back(flat.points[corner]);
+        }
+        corner = copies[corner];
+      }
+    }
+  }
+  return kept;
 }
 
 }  // namespace
@@ -185,7 +203,7 @@ Surface triangulate(const std::vector<Outline>& outlines, float edge) {
   std::vector<Vec2> inner = inner_candidates(segments, box, edge);
   std::erase_if(inner, [&](const Vec2& point) { return !region.has_room_at(point); });
   insert_where_clear(mesh, inner, kPointClearance * edge);
-  Surface flat = faces_within(mesh, region);
+  Surface flat = without_crumbs(faces_within(mesh, region), edge);
   split_chords(flat);
   return flat;
 }

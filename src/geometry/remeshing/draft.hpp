@@ -29,7 +29,8 @@ struct Draft {
   /// Whether a face with these corners and this unit normal would lie upside down on the original.
   [[nodiscard]] bool is_upside_down(const Triangle& corners, const Vec3& normal) const {
     constexpr float kClearly = -0.2F;  // Next to creases the sum is short and says nothing.
-    return normal.dot(sites[corners[0]].normal + sites[corners[1]].normal + sites[corners[2]].normal) < kClearly;
+    const auto facing = [&](int k) { return normal.dot(sites[corners[k]].normal); };
+    return facing(0) < 0 && facing(1) < 0 && facing(2) < 0 && facing(0) + facing(1) + facing(2) < kClearly;
   }
 };
 

@@ -11,6 +11,7 @@ namespace {
 /// Cosines between a vertex's normal and its faces': a crease below the first, smooth above the second.
 constexpr float kCreased = 0.72F;
 constexpr float kSmooth = 0.87F;
+constexpr float kFaintest = 0.1F;  ///< The length of a normal on a crease, which still tells in from out.
 
 /// A rim's own normal is square to both its sides, so only a face turned further than this is on the wrong one.
 constexpr float kFacingAway = -0.3F;
@@ -30,7 +31,7 @@ Vec3 bulge_at(const HalfedgeMesh& mesh, int vertex, const std::vector<Vec3>& fac
   normal.normalize();
   float agreement = 1;
   mesh.around(vertex, [&](int half) { agreement = std::min(agreement, normal.dot(face_normals[half / 3])); });
-  return normal * smoothstep(kCreased, kSmooth, agreement);
+  return normal * std::max(kFaintest, smoothstep(kCreased, kSmooth, agreement));
 }
 
 }  // namespace

@@ -3,78 +3,64 @@
 #include <cmath>
 #include <utility>
 
+#include "geometry/remeshing/fan.hpp"
+
 namespace pegbar::geometry::remeshing {
 namespace {
 
-/// A vertex is dropped from this many times its own height further out. The nearest place to a point well outside a
-/// rim or a tip is the rim or the tip, so they draw vertices to them.
-constexpr float kReach = 1.0F;
+/// In edges. A vertex is dropped from its own height further out, up to this. The nearest place to a point well
+/// outside a rim or a tip is the rim or the tip, so they draw vertices to them.
+constexpr float kLongestReach = 0.5F;
+
+/// A hollow sharper than this is a crack or a pit, too narrow to mesh, and is bridged.
+constexpr float kCrack = 0.4F;
 
 /// Sharpness past that of a knife's edge. Between these a vertex turns into a corner, which does not slide.
 constexpr float kSliding = 0.68F;
 constexpr float kPinned = 0.8F;
 
+/// The original's normal is shorter than this only beside a crease.
+constexpr float kOnACrease = 0.7F;
+
 /// Between these sharpnesses a bump turns from a ripple into a feature.
 constexpr float kRipple = 0.2F;
 constexpr float kFeature = 0.35F;
 
-constexpr int kFairingPasses = 4;
-constexpr float kFairingStep = 0.06F;   ///< Twice this overshoots on the shortest ripples.
+constexpr int kFairingPasses = 6;
+constexpr float kFairingStep = 0.06F;   ///< Much more overshoots on the shortest ripples.
 constexpr float kFairingLimit = 0.15F;  ///< Of an edge: about the depth of a voxel's step.
 
-/// The triangles around a vertex, summed up.
-struct Fan {
-  Vec3 normal = Vec3::Zero();
-  Vec3 to_middle = Vec3::Zero();
-  float height = 0;  ///< Over its neighbours, along the normal.
-  float sharpness = 0;
-  float area = 0;
-  float mean_curvature = 0;
-  bool is_folded = false;
-};
-
-Fan survey(const Draft& draft, int vertex) {
-  const HalfedgeMesh& mesh = draft.mesh;
-  Fan fan;
-  Vec3 volume_gradient = Vec3::Zero();
-  Vec3 area_gradient = Vec3::Zero();
-  Vec3 spokes = Vec3::Zero();
-  float spoke_lengths = 0;
-  float weights = 0;
-  mesh.around(vertex, [&](int half) {
-    const Vec3 a = mesh.points[mesh.to(half)] - mesh.points[vertex];
-    const Vec3 b = mesh.points[mesh.apex(half)] - mesh.points[vertex];
-    const Vec3 across = a.cross(b);
-    const float doubled_area = across.norm();
-    spokes += a;
-    spoke_lengths += a.norm();
-    if (doubled_area == 0) return;
-    const float weight =
-        doubled_area / square(draft.sites[vertex].edge_length + draft.sites[mesh.to(half)].edge_length +
-                              draft.sites[mesh.apex(half)].edge_length);
-    fan.is_folded |= draft.is_upside_down({vertex, mesh.to(half), mesh.apex(half)}, across / doubled_area);
-    volume_gradient += across;
-    area_gradient += across.cross(b - a) / doubled_area;
-    fan.area += doubled_area / 2;
-    fan.to_middle += weight * (a + b);
-    weights += weight;
+/// Whether the vertex's neighbours stand on opposite sides of the original.
+bool straddles_a_plate(const Draft& draft, int vertex) {
+  bool straddles = false;
+  draft.mesh.around(vertex, [&](int half) {
+    const Vec3& normal = draft.sites[draft.mesh.to(half)].normal;
+    draft.mesh.around(vertex,
+                      [&](int other) { straddles |= normal.dot(draft.sites[draft.mesh.to(other)].normal) < 0; });
   });
-  if (weights == 0 || fan.is_folded) {
-    fan.to_middle = spokes / static_cast<float>(mesh.valence(vertex));
-    fan.normal = draft.sites[vertex].normal.normalized();
-    return fan;
-  }
-  fan.to_middle /= 3 * weights;
+  return straddles;
+}
 
-  // On a thin rim the faces' normals cancel out, and only the way in which the area grows still points outward.
-  const Vec3 mean_normal = volume_gradient / (2 * fan.area);
-  const float cancelled = 1 - mean_normal.squaredNorm();
-  const bool hollow = mean_normal.dot(area_gradient) < 0 && cancelled < 0.75F;
-  fan.normal = (mean_normal + (hollow ? -3.0F : 3.0F) * cancelled * area_gradient / spoke_lengths).normalized();
-  fan.height = -fan.normal.dot(spokes) / static_cast<float>(mesh.valence(vertex));
-  fan.sharpness = std::abs(fan.normal.dot(spokes)) / spoke_lengths;
-  fan.mean_curvature = area_gradient.dot(fan.normal) / fan.area;
-  return fan;
+bool is_crack(const Fan& fan) {
+  return fan.height < 0 && fan.sharpness > kCrack;
+}
+
+Foot better_place(const Draft& draft, int vertex, const Fan& fan) {
+  const Site& site = draft.sites[vertex];
+  const Vec3& point = draft.mesh.points[vertex];
+  if (is_crack(fan)) return draft.original.drop(point + fan.to_middle, site.face);
+
+  const Vec3 slide =
+      smoothstep(kPinned, kSliding, fan.sharpness) * (fan.to_middle - fan.normal * fan.normal.dot(fan.to_middle));
+  const float reach = std::clamp(fan.height, -kLongestReach * site.edge_length, kLongestReach * site.edge_length);
+  Foot foot = draft.original.drop_facing(point + slide + reach * fan.normal, site.face, fan.normal);
+
+  // A point that the original does not share is a tangle, which reaching would draw out further, unless it is a rim
+  // that has slipped back from its place.
+  const bool is_shared = fan.sharpness < kFeature || foot.squared_distance >= square(reach / 2);
+  const bool may_be_rim = fan.sharpness < kSliding || draft.original.normal(foot).norm() < kOnACrease;
+  if (is_shared || (may_be_rim && straddles_a_plate(draft, vertex))) return foot;
+  return draft.original.drop(point + fan.to_middle / 2, site.face);
 }
 
 bool turns_a_face_over(const HalfedgeMesh& mesh, int vertex, const Vec3& moved, const Vec3& normal) {
@@ -108,11 +94,8 @@ void relax(Draft& draft) {
     if (draft.mesh.valence(vertex) == 0) continue;
     const Fan fan = survey(draft, vertex);
     Site& site = draft.sites[vertex];
-    site.sharpness = fan.sharpness;
-    const Vec3 slide = fan.to_middle - fan.normal * fan.normal.dot(fan.to_middle);
-    const Vec3 aim = draft.mesh.points[vertex] + smoothstep(kPinned, kSliding, fan.sharpness) * slide +
-                     kReach * std::clamp(fan.height, -site.edge_length / 2, site.edge_length / 2) * fan.normal;
-    const Foot foot = draft.original.drop_facing(aim, site.face, fan.normal);
+    site.sharpness = is_crack(fan) ? 0 : fan.sharpness;
+    const Foot foot = better_place(draft, vertex, fan);
     const Vec3 moved = draft.original.position(foot);
     if (!fan.is_folded && turns_a_face_over(draft.mesh, vertex, moved, fan.normal)) continue;
     draft.mesh.points[vertex] = moved;

@@ -1,26 +1,16 @@
 #include "geometry/unwrapping/charts.hpp"
 
-#include <numeric>
+#include <iterator>
+#include <optional>
 
 #include "geometry/unwrapping/directions.hpp"
 
 namespace pegbar::geometry::unwrapping {
 namespace {
 
-FaceNeighbours face_neighbours(const Surface& surface) {
-  const std::vector<int> twins = twin_halfedges(surface);
-  std::vector<bool> has_area;
-  for (const Triangle& corners : surface.triangles) has_area.push_back(area_vector(surface, corners).squaredNorm() > 0);
-  FaceNeighbours neighbours(surface.triangles.size(), {-1, -1, -1});
-  for (int half = 0; half < count(twins); ++half) {
-    if (twins[half] >= 0 && has_area[half / 3] && has_area[twins[half] / 3])
-      neighbours[half / 3][half % 3] = twins[half] / 3;
-  }
-  return neighbours;
-}
-
 /// A patch whose faces all look one way hides part of itself only if its border meets itself in the picture.
-bool border_meets_itself(const Surface& surface, const Chart& chart) {
+/// Returns a depth between the two layers there.
+std::optional<float> depth_of_overlap(const Surface& surface, const Chart& chart) {
   struct Side {
     std::array<int, 2> ends;
     Vec2 from;
@@ -41,21 +31,24 @@ bool border_meets_itself(const Surface& surface, const Chart& chart) {
   for (auto a = sides.begin(); a != sides.end(); ++a) {
     for (auto b = a + 1; b != sides.end() && b->box.min().x() <= a->box.max().x(); ++b) {
       if (!a->box.intersects(b->box) || std::ranges::find_first_of(a->ends, b->ends) != a->ends.end()) continue;
-      if (a->parts(*b) && b->parts(*a)) return true;
+      if (!a->parts(*b) || !b->parts(*a)) continue;
+      return along(surface.points[a->ends[0]] + surface.points[b->ends[0]], chart.direction) / 2;
     }
   }
-  return false;
+  return std::nullopt;
 }
 
-/// Gives the nearer half of the chart's faces the label.
-void label_nearer_half(const Surface& surface, Chart& chart, std::vector<int>& labels, int label) {
+/// Gives the label to the chart's faces that are nearer than the depth; to the nearer half if that is all or none.
+void label_nearer(const Surface& surface, Chart& chart, float than, std::vector<int>& labels, int label) {
   const auto depth = [&](int face) {
     const auto [a, b, c] = surface.triangles[face];
-    return along(surface.points[a] + surface.points[b] + surface.points[c], chart.direction);
+    return along(surface.points[a] + surface.points[b] + surface.points[c], chart.direction) / 3;
   };
-  const auto middle = chart.faces.begin() + count(chart.faces) / 2;
-  std::nth_element(chart.faces.begin(), middle, chart.faces.end(), [&](int a, int b) { return depth(a) < depth(b); });
-  std::for_each(middle, chart.faces.end(), [&](int face) { labels[face] = label; });
+  std::vector<int>& faces = chart.faces;
+  std::ranges::sort(faces, {}, depth);
+  auto first = std::ranges::upper_bound(faces, than, {}, depth);
+  if (first == faces.begin() || first == faces.end()) first = faces.begin() + count(faces) / 2;
+  std::for_each(first, faces.end(), [&](int face) { labels[face] = label; });
 }
 
 }  // namespace
@@ -71,9 +64,7 @@ std::vector<Chart> cut_into_charts(const Surface& surface) {
   const std::vector<int> directions = choose_directions(surface, neighbours);
   std::vector<int> labels = directions;
   int unused_label = kDirections;
-  std::vector<int> all(surface.triangles.size());
-  std::iota(all.begin(), all.end(), 0);
-  std::vector<std::vector<int>> waiting = patches(all, labels, neighbours);
+  std::vector<std::vector<int>> waiting = patches(labels, neighbours);
 
   std::vector<Chart> charts;
   while (!waiting.empty()) {
@@ -86,9 +77,9 @@ std::vector<Chart> cut_into_charts(const Surface& surface) {
         chart.border.push_back({surface.triangles[face][k], surface.triangles[face][(k + 1) % 3]});
       }
     }
-    if (border_meets_itself(surface, chart)) {
-      label_nearer_half(surface, chart, labels, unused_label++);
-      std::ranges::move(patches(chart.faces, labels, neighbours), std::back_inserter(waiting));
+    if (const std::optional<float> depth = depth_of_overlap(surface, chart)) {
+      label_nearer(surface, chart, *depth, labels, unused_label++);
+      std::ranges::move(patches(labels, neighbours, chart.faces), std::back_inserter(waiting));
     } else {
       charts.push_back(std::move(chart));
     }

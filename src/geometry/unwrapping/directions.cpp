@@ -1,6 +1,6 @@
 #include "geometry/unwrapping/directions.hpp"
 
-#include <numeric>
+#include <utility>
 
 namespace pegbar::geometry::unwrapping {
 namespace {
@@ -22,12 +22,8 @@ constexpr float kSmallPatch = 0.02F;
 
 class Chooser {
  public:
-  Chooser(const Surface& surface, const FaceNeighbours& neighbours) : neighbours_(neighbours) {
-    for (const Triangle& corners : surface.triangles) {
-      const Vec3 normal = area_vector(surface, corners);
-      areas_.push_back(normal.norm());
-      normals_.push_back(normal.normalized());
-    }
+  Chooser(const Surface& surface, const FaceNeighbours& neighbours) : surface_(surface), neighbours_(neighbours) {
+    for (const Triangle& corners : surface.triangles) normals_.push_back(area_vector(surface, corners).normalized());
   }
 
   std::vector<int> run() && {
@@ -74,16 +70,10 @@ class Chooser {
     }
   }
 
-  [[nodiscard]] float area_of(const std::vector<int>& faces) const {
-    return std::accumulate(faces.begin(), faces.end(), 0.0F, [&](float sum, int face) { return sum + areas_[face]; });
-  }
-
   void dissolve_small_patches() {
-    std::vector<int> all(directions_.size());
-    std::iota(all.begin(), all.end(), 0);
-    const float small = kSmallPatch * area_of(all);
-    std::vector<std::vector<int>> found = patches(all, directions_, neighbours_);
-    std::erase_if(found, [&](const std::vector<int>& patch) { return area_of(patch) > small; });
+    const float small = kSmallPatch * area(surface_);
+    std::vector<std::vector<int>> found = patches(directions_, neighbours_);
+    std::erase_if(found, [&](const std::vector<int>& patch) { return area(surface_, patch) > small; });
     std::stable_sort(found.begin(), found.end(), [](const auto& a, const auto& b) { return a.size() < b.size(); });
     for (const std::vector<int>& patch : found) dissolve(patch);
   }
@@ -113,9 +103,9 @@ class Chooser {
     for (const int face : patch) directions_[face] = own;
   }
 
+  const Surface& surface_;
   const FaceNeighbours& neighbours_;
   std::vector<Vec3> normals_;
-  std::vector<float> areas_;
   std::vector<int> directions_;
 };
 
@@ -123,26 +113,6 @@ class Chooser {
 
 std::vector<int> choose_directions(const Surface& surface, const FaceNeighbours& neighbours) {
   return Chooser(surface, neighbours).run();
-}
-
-std::vector<std::vector<int>> patches(const std::vector<int>& faces, const std::vector<int>& labels,
-                                      const FaceNeighbours& neighbours) {
-  std::vector<bool> waiting(labels.size());
-  for (const int face : faces) waiting[face] = true;
-  std::vector<std::vector<int>> found;
-  for (const int seed : faces) {
-    if (!waiting[seed]) continue;
-    waiting[seed] = false;
-    std::vector<int>& patch = found.emplace_back(1, seed);
-    for (int at = 0; at < count(patch); ++at) {
-      for (const int other : neighbours[patch[at]]) {
-        if (other < 0 || !waiting[other] || labels[other] != labels[seed]) continue;
-        waiting[other] = false;
-        patch.push_back(other);
-      }
-    }
-  }
-  return found;
 }
 
 }  // namespace pegbar::geometry::unwrapping

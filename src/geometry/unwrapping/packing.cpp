@@ -156,7 +156,7 @@ int cell_for(const std::vector<Piece>& pieces) {
 
 }  // namespace
 
-Packing pack(const std::vector<Piece>& pieces, int gutter) {
+Packing pack(const std::vector<Piece>& pieces, int gutter, int widest) {
   if (pieces.empty()) return {};
   const int cell = cell_for(pieces);
   std::vector<Turns> prints(pieces.size());
@@ -167,12 +167,16 @@ Packing pack(const std::vector<Piece>& pieces, int gutter) {
     cells += static_cast<float>(prints[piece][0].cells);
     least_width = std::max(least_width, std::min(prints[piece][0].width, prints[piece][1].width));
   }
+  const auto cost = [&](const Packing& packing) {
+    return std::pair(std::max(packing.size.y(), widest), packing.size.cast<float>().prod());
+  };
   Packing best;
   const int tries = std::clamp(kPlacementsForTries / count(pieces), 1, count(kWidths));
   for (int attempt = 0; attempt < tries; ++attempt) {
-    const int width = std::max(least_width, static_cast<int>(kWidths[attempt] * std::sqrt(cells)));
+    const auto wanted = static_cast<int>(kWidths[attempt] * std::sqrt(cells));
+    const int width = std::max(least_width, std::min(wanted, (widest - gutter) / cell));
     Packing packing = pack_in_width(prints, width, gutter, cell);
-    if (attempt == 0 || packing.size.cast<float>().prod() < best.size.cast<float>().prod()) best = std::move(packing);
+    if (attempt == 0 || cost(packing) < cost(best)) best = std::move(packing);
   }
   return best;
 }

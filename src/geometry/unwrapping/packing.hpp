@@ -27,6 +27,7 @@ struct Packing {
 };
 
 /// Packs the pieces into a small and roughly square sheet, `gutter` apart and that far from its edge.
-Packing pack(const std::vector<Piece>& pieces, int gutter);
+/// The sheet is no wider than `widest`, unless one piece is.
+Packing pack(const std::vector<Piece>& pieces, int gutter, int widest);
 
 }  // namespace pegbar::geometry::unwrapping
