@@ -21,7 +21,7 @@ constexpr float kOrderLift = 0.0003F;
 
 /// Toward the light, in the camera's axes: high and to the viewer's left.
 Vec3 key_light() {
-  return Vec3(-0.5F, 0.6F, 0.62F).normalized();
+  return Vec3(-0.47F, 0.5F, 0.72F).normalized();
 }
 
 Vec4 to_srgb(const Vec4& linear) {

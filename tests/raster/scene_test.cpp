@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 #include <rapidcheck/gtest.h>
+#include <opencv2/imgproc.hpp>
 
 namespace pegbar::raster {
 namespace {
@@ -56,15 +57,20 @@ float any_between(int least, int most) {
   return static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(least * 100, most * 100))) / 100;
 }
 
-RC_GTEST_PROP(Scene, CoverageAddsUpToTheArea, ()) {
+RC_GTEST_PROP(Scene, EachPixelsAlphaIsTheShareOfItThatIsCovered, ()) {
   Batch batch = rectangle(0, 0, 0, 0);
   for (Vec4& point : batch.points) point.head<2>() = Vec2(any_between(0, kSide), any_between(0, kSide));
   batch.triangles = std::span(kQuad).first(1);
   batch.double_sided = true;
-  const Vec4 ab = batch.points[1] - batch.points[0];
-  const Vec4 ac = batch.points[2] - batch.points[0];
-  const double area = std::abs(ab.x() * ac.y() - ab.y() * ac.x()) / 2;
-  RC_ASSERT(std::abs(cv::sum(drawn({batch}))[3] / 255 - area) < 3);
+  constexpr float kFine = 32;
+  std::vector<cv::Point> corners(3);
+  for (int i = 0; i < 3; ++i) corners[i] = {cvFloor(batch.points[i].x() * kFine), cvFloor(batch.points[i].y() * kFine)};
+  Mask expected(cvRound(kSide * kFine), cvRound(kSide * kFine), std::uint8_t{0});
+  cv::fillConvexPoly(expected, corners, 255);
+  cv::resize(expected, expected, {kSide, kSide}, 0, 0, cv::INTER_AREA);
+  Mask alpha;
+  cv::extractChannel(drawn({batch}), alpha, 3);
+  RC_ASSERT(cv::norm(alpha, expected, cv::NORM_INF) < 255.0 * 5 / 16);
 }
 
 RC_GTEST_PROP(Scene, TheEdgeInsideASeeThroughSheetDoesNotShow, ()) {
