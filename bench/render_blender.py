@@ -12,7 +12,7 @@ FRAMES = 7
 
 
 def set_up(folder: Path, width: int, height: int, metres_across: float) -> None:
-    numpy.bool = bool  # Blender 3.4's glTF importer needs this name, which NumPy dropped.
+    setattr(numpy, "bool", bool)  # Blender 3.4's glTF importer needs this name, which NumPy dropped.
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=str(folder / "ellipsoid.glb"))
     bpy.ops.object.camera_add(location=(0, -10, 0), rotation=(math.pi / 2, 0, 0))

@@ -25,12 +25,16 @@ template <class Target, class Value>
 CLI::Option* add_value(CLI::App& command, const std::string& name, Target& target,
                        std::optional<Value> (*parse)(std::string_view), const std::string& form,
                        const std::string& help) {
-  const auto store = [=, &target](const std::string& text) {
-    const std::optional<Value> value = parse(text);
-    if (!value) throw CLI::ValidationError(name, fmt::format("'{}' is not {}", text, form));
-    target = *value;
+  const auto store = [=, &target](const CLI::results_t& texts) {
+    const std::string text = texts.empty() ? "" : texts.back();
+    if (const std::optional<Value> parsed = parse(text)) {
+      const Value& value = *parsed;
+      target = value;
+      return true;
+    }
+    throw CLI::ValidationError(name, fmt::format("'{}' is not {}", text, form));
   };
-  return command.add_option_function<std::string>(name, store, help);
+  return command.add_option(name, CLI::callback_t(store), help);
 }
 
 void add_hints_option(CLI::App& command, ops::ArtFiles& files) {

@@ -29,7 +29,7 @@ bool is_frame_sequence(const std::filesystem::path& file) {
 }
 
 void write_frame_sequence(const std::filesystem::path& pattern, const Footage& footage, const Progress& progress) {
-  const int at_once = std::clamp(kPixelsAtOnce / footage.size.area(), 1, kMostAtOnce);
+  const int at_once = std::clamp(kPixelsAtOnce / std::max(footage.size.area(), 1), 1, kMostAtOnce);
   std::deque<PendingFile> files;
   for (int done = 0; done < footage.length();) {
     const int more = std::min(at_once, footage.length() - done);

@@ -14,8 +14,8 @@ class Bins {
       : grid_((canvas.width + kTileSide - 1) / kTileSide, (canvas.height + kTileSide - 1) / kTileSide),
         items_(grid_.area()) {}
 
-  /// The box must lie on the canvas.
-  void add(int item, const cv::Rect& box) {
+  void add(int item, cv::Rect box) {
+    box &= cv::Rect({}, grid_ * kTileSide);
     for (int row = box.y / kTileSide; row * kTileSide < box.br().y; ++row) {
       for (int column = box.x / kTileSide; column * kTileSide < box.br().x; ++column) {
         items_[row * grid_.width + column].push_back(item);

@@ -98,16 +98,9 @@ class Prober {
 /// The share of the full width. A hidden contour has a negative gap, and so gets none.
 float weight_of(float gap, const TriangleSetup* behind, float subject_size) {
   if (behind == nullptr) return 1;
-  const float secant = Vec3(static_cast<float>(behind->depth.per_x), static_cast<float>(behind->depth.per_y), 1).norm();
-  const float clearance = gap * std::max(1 / secant, kLeastCosine) / subject_size;
+  const float clearance = gap * std::max(behind->facing(), kLeastCosine) / subject_size;
   const float t = std::clamp((clearance - kLeastGap) / (kFullGap - kLeastGap), 0.0F, 1.0F);
   return t * (2 - t);
-}
-
-cv::Rect box_of(const Dab& dab) {
-  const Vec2 along = dab.inward.reverse().cwiseAbs() * (dab.half_length + dab.radius);
-  const Vec2 across = dab.inward * dab.radius;
-  return pixels_of({dab.centre - along + across.cwiseMin(0), dab.centre + along + across.cwiseMax(0)});
 }
 
 void add_dabs(const Contour& contour, const Outline& outline, const Facets& facets, std::vector<Dab>& dabs) {
@@ -126,10 +119,8 @@ void add_dabs(const Contour& contour, const Outline& outline, const Facets& face
     const float gap = middle.z() - (behind == nullptr ? kNoDepth : behind->depth_at(probe.x(), probe.y()));
     const float radius = outline.width * weight_of(gap, behind, outline.subject_size);
     if (radius <= 0) continue;
-    Dab dab{middle.head<2>(), contour.inward,       length / static_cast<float>(2 * pieces),
-            radius,           middle.z() - gap / 2, {}};
-    dab.box = box_of(dab) & canvas;
-    dabs.push_back(dab);
+    const float half_length = length / static_cast<float>(2 * pieces);
+    dabs.push_back({middle.head<2>(), contour.inward, half_length, radius, middle.z() - gap / 2});
   }
 }
 
@@ -145,7 +136,7 @@ std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
   });
   std::vector<Dab> dabs;
   for (const std::vector<Dab>& more : of_batch) dabs.insert(dabs.end(), more.begin(), more.end());
-  return dabs;
+  return shape_strokes(dabs, scene.outline.subject_size, facets.canvas);
 }
 
 }  // namespace pegbar::raster

@@ -12,6 +12,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace pegbar::raster::HWY_NAMESPACE {
+namespace {
 
 /// Ink reaches this many pixels outside its contour, so that no rim of colour shows where the edge was snapped.
 constexpr float kInkSlack = 0.05F;
@@ -158,6 +159,19 @@ void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
   fragments.size = size;
 }
 
+void keep_backed(const TriangleSetup& setup, float reach, const Tile& tile, Fragments& fragments) {
+  const Depth depth(setup, tile.origin);
+  for (int i = 0; i < fragments.size; ++i) {
+    const int pixel = fragments.pixel[i];
+    unsigned backed = 0;
+    for (int first = 0; first < kSamples; first += lanes()) {
+      const Floats z = depth.at(sample_x(pixel % kTileSide, first), sample_y(pixel / kTileSide, first));
+      backed |= to_bits(hn::Load(kFloats, &tile.depth[pixel * kSamples + first]) > z - splat(reach), first);
+    }
+    fragments.coverage[i] &= backed;
+  }
+}
+
 void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile) {
   const Depth depth(setup, tile.origin);
   const int size = fragments.size;
@@ -174,7 +188,7 @@ void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile) {
 }
 
 void mark_ink(const Dab& dab, Tile& tile) {
-  const cv::Rect box = tile.local(dab.box);
+  const cv::Rect box = tile.local(dab.box());
   const Vec2 centre = dab.centre - Vec2(tile.origin.x, tile.origin.y);
   const Vec2 tangent(-dab.inward.y(), dab.inward.x());
   const LocalPlane across{dab.inward.x(), dab.inward.y(), -dab.inward.dot(centre)};
@@ -272,6 +286,7 @@ void resolve_tile(const Tile& tile, Image& canvas) {
   }
 }
 
+}  // namespace
 }  // namespace pegbar::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -280,6 +295,7 @@ namespace pegbar::raster {
 
 HWY_EXPORT(load_tile);
 HWY_EXPORT(cover);
+HWY_EXPORT(keep_backed);
 HWY_EXPORT(paint);
 HWY_EXPORT(mark_ink);
 HWY_EXPORT(paint_ink);
@@ -292,6 +308,10 @@ void load_tile(const Image& canvas, Tile& tile) {
 
 void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
   HWY_DYNAMIC_DISPATCH(cover)(setup, tile, fragments);
+}
+
+void keep_backed(const TriangleSetup& setup, float reach, const Tile& tile, Fragments& fragments) {
+  HWY_DYNAMIC_DISPATCH(keep_backed)(setup, reach, tile, fragments);
 }
 
 void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "raster/outline.hpp"
+#include "raster/dabs.hpp"
 #include "raster/tile.hpp"
 
 /// Work on the samples of a tile, with a pixel's samples side by side in the lanes of a vector.
@@ -22,6 +22,9 @@ void load_tile(const Image& canvas, Tile& tile);
 
 /// Lists the samples at which the triangle is not behind what the tile holds.
 void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments);
+
+/// Takes from the fragments those samples that have no surface within `reach` behind them.
+void keep_backed(const TriangleSetup& setup, float reach, const Tile& tile, Fragments& fragments);
 
 /// Gives the fragments' samples their colour, and the triangle's depth.
 void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile);

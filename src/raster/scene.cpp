@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/parallel.hpp"
+#include "raster/outline.hpp"
 #include "raster/samples.hpp"
 #include "raster/shade.hpp"
 #include "raster/varyings.hpp"
@@ -10,9 +11,12 @@
 namespace pegbar::raster {
 namespace {
 
-/// Ink covers what floats less than this before its surface, as a share of the subject's size: an eye that is seen
-/// edge on stays under the line, and a pane of glass stays over it.
-constexpr float kInkLift = 0.03F;
+/// What floats less than this before a surface lies on it, as a share of the subject's size; seen edge on, a patch's
+/// small height becomes a long way in depth. Ink covers such things, and not a pane of glass farther off.
+constexpr float kPatchReach = 0.03F;
+
+/// A patch that faces the viewer by less than this cosine may peep past the surface that it floats on.
+constexpr float kEdgeOn = 0.4F;
 
 /// A scene, sorted into tiles.
 struct Layout {
@@ -20,18 +24,18 @@ struct Layout {
   std::vector<Dab> dabs;
   Bins dab_bins;
   PackedColour ink = 0;
-  float ink_lift = 0;
+  float patch_reach = 0;
 };
 
 Layout lay_out(const Scene& scene, cv::Size canvas) {
   Layout layout{make_facets(scene.batches, canvas), {}, Bins(canvas)};
   layout.dabs = trace_outline(scene, layout.facets);
-  for (int i = 0; i < count(layout.dabs); ++i) layout.dab_bins.add(i, layout.dabs[i].box);
+  for (int i = 0; i < count(layout.dabs); ++i) layout.dab_bins.add(i, layout.dabs[i].box());
   layout.ink = 0xFF000000;
   for (int channel = 0; channel < 3; ++channel) {
     layout.ink |= cv::saturate_cast<std::uint8_t>(scene.outline.colour[channel] * 255) << (8 * channel);
   }
-  layout.ink_lift = kInkLift * scene.outline.subject_size;
+  layout.patch_reach = kPatchReach * scene.outline.subject_size;
   return layout;
 }
 
@@ -77,7 +81,7 @@ class TilePainter {
   void draw_ink(std::span<const int> dabs) {
     if (dabs.empty()) return;
     for (const int index : dabs) mark_ink(layout_.dabs[index], *tile_);
-    paint_ink(layout_.ink, layout_.ink_lift, *tile_);
+    paint_ink(layout_.ink, layout_.patch_reach, *tile_);
   }
 
   void drop_cut_out() {
@@ -87,6 +91,9 @@ class TilePainter {
   }
 
   void keep_veils(const Facet& facet) {
+    if (facet.batch->patch && facet.setup.facing() < kEdgeOn) {
+      keep_backed(facet.setup, layout_.patch_reach, *tile_, *fragments_);
+    }
     for (int i = 0; i < fragments_->size; ++i) {
       if (fragments_->colour[i] == 0) continue;
       const std::uint16_t pixel = fragments_->pixel[i];

@@ -28,6 +28,7 @@ struct Batch {
   AlphaMode alpha = AlphaMode::kOpaque;
   float alpha_cutoff = 0.5F;
   BlendMode blend = BlendMode::kNormal;  ///< Counts only with AlphaMode::kBlend.
+  bool patch = false;                    ///< Blended paint on an opaque surface, whose silhouette it must not add to.
 };
 
 /// A line just inside every edge at which an opaque surface hides something, or ends.

@@ -13,6 +13,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace pegbar::raster::HWY_NAMESPACE {
+namespace {
 
 /// What full shade multiplies a colour by: cool, as a painter's shadow is.
 constexpr std::array<float, 3> kShade{0.60F, 0.60F, 0.72F};
@@ -177,6 +178,7 @@ void shade_fragments(const Batch& batch, const Varyings& varyings, Fragments& fr
   }
 }
 
+}  // namespace
 }  // namespace pegbar::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

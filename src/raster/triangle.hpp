@@ -91,6 +91,11 @@ struct TriangleSetup {
     return std::clamp(static_cast<float>(depth.at(x, y)), farthest, nearest);
   }
 
+  /// The cosine of the angle between its normal and the line of sight.
+  [[nodiscard]] float facing() const {
+    return static_cast<float>(1 / Eigen::Vector3d(depth.per_x, depth.per_y, 1).norm());
+  }
+
   /// In subpixels; edges included.
   [[nodiscard]] bool contains(cv::Point point) const {
     return std::min({edges[0].at(point.x, point.y), edges[1].at(point.x, point.y), edges[2].at(point.x, point.y)}) >= 0;

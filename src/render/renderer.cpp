@@ -125,6 +125,9 @@ Renderer::PreparedMesh Renderer::prepare_mesh(const Mesh& mesh) {
   if (opaque) material.alpha = AlphaMode::kOpaque;
   material.unlit = style_.shading ? style_.shading == Shading::kFlat : material.unlit;
   prepared.neighbours = neighbours_across_sides(mesh.surface);
+  const auto is_on_edge = [](const Triangle& neighbours) { return std::ranges::count(neighbours, kNone) > 0; };
+  prepared.patch =
+      character_.ink && material.alpha == AlphaMode::kBlend && std::ranges::none_of(prepared.neighbours, is_on_edge);
   if (!material.unlit && mesh.normals.empty()) prepared.corners = smooth_corners(mesh.surface, prepared.neighbours);
   return prepared;
 }
@@ -155,6 +158,7 @@ raster::Batch Renderer::batch_for(const PosedMesh& posed, const Camera& camera, 
   const bool see_through = posed.state.tint[3] < 1 || posed.state.blend != BlendMode::kNormal;
   batch.alpha = see_through ? AlphaMode::kBlend : material.alpha;
   batch.alpha_cutoff = material.alpha_cutoff;
+  batch.patch = prepared.patch;
   batch.blend = posed.state.blend;
   if (!material.unlit) add_light(posed, prepared.corners, camera.rotation().transpose() * key_light(), batch);
   return batch;

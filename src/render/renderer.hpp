@@ -39,6 +39,7 @@ class Renderer {
     std::vector<Vec4> colours;  ///< sRGB.
     std::vector<Triangle> neighbours;
     std::vector<Triangle> corners;  ///< From smooth_corners, if it is lit and has no normals.
+    bool patch = false;             ///< The closed, blended shell that a built character has for an eye or a badge.
   };
 
   const PreparedTexture& prepare_texture(const Material& material);

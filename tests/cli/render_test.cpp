@@ -16,7 +16,8 @@ using ::testing::StartsWith;
 using ::testing::UnorderedElementsAre;
 
 /// Runs the program as a user would, in a folder that holds ball.glb.
-class RenderCommand : public ::testing::Test {
+/// The parameter, for the tests that have one, is an extension.
+class RenderCommand : public ::testing::TestWithParam<std::string> {
  protected:
   RenderCommand() {
     Character character = testing::rolling_ball();
@@ -91,7 +92,7 @@ TEST_F(RenderCommand, EveryModelOfTheCorpusIsDrawn) {
   }
 }
 
-class RenderFormat : public RenderCommand, public ::testing::WithParamInterface<std::string> {};
+class RenderFormat : public RenderCommand {};
 
 TEST_P(RenderFormat, AFullDiskKeepsTheEarlierFile) {
   const std::string name = "a" + GetParam();
@@ -104,7 +105,7 @@ TEST_P(RenderFormat, AFullDiskKeepsTheEarlierFile) {
 
 INSTANTIATE_TEST_SUITE_P(, RenderFormat, ::testing::Values(".png", ".gif", ".mp4", ".webm", ".mov"));
 
-class RenderVideo : public RenderFormat {};
+class RenderVideo : public RenderCommand {};
 
 TEST_P(RenderVideo, HasEveryFrameInTheRightColoursWhateverItsNameSizeAndThreads) {
   const std::string name = "-a:b%d" + GetParam();

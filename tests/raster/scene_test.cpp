@@ -11,15 +11,15 @@ namespace {
 constexpr int kSide = 64;
 constexpr std::array<Triangle, 2> kQuad{{{0, 1, 2}, {0, 2, 3}}};
 constexpr std::array<Triangle, 2> kQuadNeighbours{{{kNone, kNone, 1}, {0, kNone, kNone}}};
-const std::array<Vec2, 4> kWholeTexture{{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
 
-/// Facing the viewer, with its corners in the order of kWholeTexture.
+/// Facing the viewer, with its corners anticlockwise from the top left.
 Batch rectangle(float left, float top, float right, float bottom, float depth = 0) {
+  static const std::array<Vec2, 4> whole_texture{{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
   Batch batch;
   batch.points = {{left, top, depth, 1}, {left, bottom, depth, 1}, {right, bottom, depth, 1}, {right, top, depth, 1}};
   batch.triangles = kQuad;
   batch.neighbours = kQuadNeighbours;
-  batch.uvs = kWholeTexture;
+  batch.uvs = whole_texture;
   return batch;
 }
 

@@ -17,10 +17,14 @@ using testing::ball;
 constexpr int kSide = 128;
 constexpr float kScale = 50;
 constexpr float kInkPixels = 3;
-const Vec4 kRed(1, 0, 0, 1);
-const Vec4 kGreen(0, 1, 0, 1);
-const Pixel kRedPixel(255, 0, 0, 255);
-const Pixel kGreenPixel(0, 255, 0, 255);
+
+Vec4 red() {
+  return {1, 0, 0, 1};
+}
+
+Vec4 green() {
+  return {0, 1, 0, 1};
+}
 
 /// The world's origin is in the middle.
 FilmOptions in_view(float yaw = 0) {
@@ -45,7 +49,7 @@ Image picture(const Character& character, const FilmOptions& options = in_view()
 Character inked_ball(float ink_pixels = kInkPixels) {
   Character character;
   character.ink = Ink{Vec3::UnitZ(), ink_pixels / kScale};
-  add_part(character, ball(Vec3::Zero(), 1), kRed);
+  add_part(character, ball(Vec3::Zero(), 1), red());
   return character;
 }
 
@@ -67,7 +71,7 @@ Vec2 middle_of(const cv::Mat1f& weights) {
 
 TEST(Film, AViewPutsEachPointWhereTheArtHasIt) {
   Character character;
-  add_part(character, ball({0.6F, 0.4F, 0.2F}, 0.2F), kRed);
+  add_part(character, ball({0.6F, 0.4F, 0.2F}, 0.2F), red());
   EXPECT_LT((middle_of(channel(picture(character, in_view(0)), 3)) - Vec2(94, 44)).norm(), 0.05);
   // From the character's own left, its front is to the viewer's left.
   EXPECT_LT((middle_of(channel(picture(character, in_view(90)), 3)) - Vec2(54, 44)).norm(), 0.05);
@@ -91,19 +95,19 @@ TEST(Outline, IsAtLeastAPixelWideOrAbsent) {
 
 TEST(Outline, RunsInsideAPartThatStandsBeforeAnother) {
   Character character = inked_ball();
-  add_part(character, ball({0, 0, 1.5F}, 0.4F), kGreen);
+  add_part(character, ball({0, 0, 1.5F}, 0.4F), green());
   const Image image = picture(character);
-  EXPECT_EQ(image(64, 64 + 15), kGreenPixel);
+  EXPECT_EQ(image(64, 64 + 15), Pixel(0, 255, 0, 255));
   EXPECT_EQ(image(64, 64 + 18), Pixel(0, 0, 255, 255));
-  EXPECT_EQ(image(64, 64 + 20), kRedPixel);
+  EXPECT_EQ(image(64, 64 + 20), Pixel(255, 0, 0, 255));
 }
 
 TEST(Outline, LeavesAloneIntersectionsSeamsAndHiddenParts) {
   Character character = inked_ball();
-  add_part(character, ball({0, 0, 0.6F}, 0.5F), kGreen);
-  add_part(character, ball({0, 0, -2}, 0.3F), kGreen);
+  add_part(character, ball({0, 0, 0.6F}, 0.5F), green());
+  add_part(character, ball({0, 0, -2}, 0.3F), green());
   const Image image = picture(character);
-  EXPECT_EQ(image(64, 64), kGreenPixel);
+  EXPECT_EQ(image(64, 64), Pixel(0, 255, 0, 255));
   EXPECT_EQ(cv::sum(ink_of(image(cv::Rect(34, 34, 60, 60))))[0], 0);
 }
 
@@ -115,14 +119,33 @@ TEST(Outline, StaysOverAPatchThatFloatsOnTheSurface) {
   EXPECT_NEAR(cv::sum(ink_of(image))[0], 2 * kPi * (kScale - kInkPixels / 2) * kInkPixels, 20);
 }
 
+TEST(Outline, APatchSeenEdgeOnAddsNothingToTheSilhouette) {
+  Character character = inked_ball();
+  const cv::Mat1f bare = channel(picture(character), 3);
+  add_part(character, ball(Vec3::Zero(), 1.01F), {0, 1, 0, 0.999F});
+  EXPECT_EQ(cv::norm(channel(picture(character), 3), bare), 0);
+}
+
+TEST(Outline, ASpeckIsInkedOnlyAgainstTheBackground) {
+  const auto ink_about = [](float x) {
+    Character character = inked_ball();
+    add_part(character, ball({x, 0, 1.5F}, 0.002F), green());
+    FilmOptions options = in_view();
+    options.view = ArtView{"close", 0, 16, 16, 1000, {8 - 1000 * x, 8}};
+    return cv::sum(ink_of(picture(character, options)))[0];
+  };
+  EXPECT_EQ(ink_about(0), 0);
+  EXPECT_NEAR(ink_about(1.5F), kPi * 2 * 2, 1);
+}
+
 TEST(Film, OrderSettlesATieBetweenOpaqueAndBlendedParts) {
   for (const float alpha : {1.0F, 0.999F}) {
     Character character = inked_ball(0);
-    Part& green = add_part(character, ball(Vec3::Zero(), 1), {0, 1, 0, alpha});
-    green.order = 1;
-    EXPECT_EQ(picture(character, in_view(33))(50, 50), kGreenPixel);
-    green.order = -1;
-    EXPECT_EQ(picture(character, in_view(33))(50, 50), kRedPixel);
+    Part& rival = add_part(character, ball(Vec3::Zero(), 1), {0, 1, 0, alpha});
+    rival.order = 1;
+    EXPECT_EQ(picture(character, in_view(33))(50, 50), Pixel(0, 255, 0, 255));
+    rival.order = -1;
+    EXPECT_EQ(picture(character, in_view(33))(50, 50), Pixel(255, 0, 0, 255));
   }
 }
 
@@ -167,7 +190,7 @@ TEST(Film, TheCameraHoldsStillAndKeepsAMovingCharacterInView) {
 RC_GTEST_PROP(Film, ATurntableNeverTouchesTheFramesEdge, ()) {
   const auto any = [](int most) { return static_cast<float>(*rc::gen::resize(100, rc::gen::inRange(-most, most))); };
   Character character = inked_ball();
-  add_part(character, ball({any(9), any(9), any(9)}, 2), kGreen);
+  add_part(character, ball({any(9), any(9), any(9)}, 2), green());
   FilmOptions options = on_transparency();
   options.turntable = true;
   options.pitch = any(90);

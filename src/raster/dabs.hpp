@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "raster/scene.hpp"
+#include "raster/triangle.hpp"
+
+namespace pegbar::raster {
+
+/// The ink for a short piece of a contour: the half of a capsule about it that lies on the shape. In pixels.
+struct Dab {
+  Vec2 centre;
+  Vec2 inward;  ///< Unit, and square to the contour.
+  float half_length = 0;
+  float radius = 0;
+  float floor = 0;  ///< Samples deeper than this belong to what is behind the shape.
+
+  /// The pixels that it may touch.
+  [[nodiscard]] cv::Rect box() const;
+};
+
+/// Makes strokes of the dabs that have something behind them, as a pen would: their width evens out, their free ends
+/// come to a point, and specks go.
+std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, float subject_size, cv::Size canvas);
+
+}  // namespace pegbar::raster
