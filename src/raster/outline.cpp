@@ -1,6 +1,6 @@
 #include "raster/outline.hpp"
 
-#include "core/parallel.hpp"
+#include "raster/probes.hpp"
 
 namespace pegbar::raster {
 namespace {
@@ -51,92 +51,51 @@ std::vector<Contour> find_contours(const Batch& batch) {
   return contours;
 }
 
-bool overlap(const cv::Rect& a, const cv::Rect& b) {
-  return std::max(a.x, b.x) < std::min(a.br().x, b.br().x) && std::max(a.y, b.y) < std::min(a.br().y, b.br().y);
-}
-
-/// Finds the nearest opaque facet at points along one contour.
-class Prober {
- public:
-  Prober(const Facets& facets, const cv::Rect& reach) : facets_(facets), reach_(reach) {}
-
-  /// Null if there is none. Any facet that is nearer than `enough` will do.
-  const TriangleSetup* nearest_at(const Vec2& point, cv::Point pixel, float enough) {
-    if (!gathered_.contains(pixel)) gather(pixel);
-    const cv::Point snapped = snap(point);
-    const TriangleSetup* nearest = nullptr;
-    float depth = kNoDepth;
-    for (const TriangleSetup* setup : candidates_) {
-      if (setup->nearest <= depth || !setup->box.contains(pixel) || !setup->contains(snapped)) continue;
-      if (const float here = setup->depth_at(point.x(), point.y()); here > depth) {
-        nearest = setup;
-        depth = here;
-      }
-      if (depth > enough) break;
-    }
-    return nearest;
-  }
-
- private:
-  void gather(cv::Point pixel) {
-    gathered_ = cv::Rect(pixel.x & -kTileSide, pixel.y & -kTileSide, kTileSide, kTileSide) & reach_;
-    candidates_.clear();
-    for (const int index : facets_.bins.at(pixel)) {
-      const Facet& facet = facets_.list[index];
-      if (overlap(facet.setup.box, gathered_) && facet.batch->alpha == AlphaMode::kOpaque) {
-        candidates_.push_back(&facet.setup);
-      }
-    }
-  }
-
-  const Facets& facets_;
-  cv::Rect reach_;
-  cv::Rect gathered_;
-  std::vector<const TriangleSetup*> candidates_;
-};
-
 /// The share of the full width. A hidden contour has a negative gap, and so gets none.
-float weight_of(float gap, const TriangleSetup* behind, float subject_size) {
-  if (behind == nullptr) return 1;
-  const float clearance = gap * std::max(behind->facing(), kLeastCosine) / subject_size;
+float weight_of(float gap, float facing, float subject_size) {
+  const float clearance = gap * std::max(facing, kLeastCosine) / subject_size;
   const float t = std::clamp((clearance - kLeastGap) / (kFullGap - kLeastGap), 0.0F, 1.0F);
   return t * (2 - t);
 }
 
-void add_dabs(const Contour& contour, const Outline& outline, const Facets& facets, std::vector<Dab>& dabs) {
-  const cv::Rect canvas({}, facets.canvas);
+/// Dabs that have no width yet, each with a probe for what is behind it.
+struct Pieces {
+  std::vector<Dab> dabs;
+  std::vector<Probe> probes;
+};
+
+void cut_in_pieces(const Contour& contour, float width, cv::Size canvas, Pieces& pieces) {
   const Vec3 span = contour.to - contour.from;
   const float length = span.head<2>().norm();
-  const int pieces = cvCeil(length / (kDabLength * std::sqrt(std::max(outline.width, 1.0F))));
-  const Box2 ends = Box2(contour.from.head<2>()).extend(contour.to.head<2>());
-  Prober prober(facets, pixels_of({ends.min().array() - 1, ends.max().array() + 1}));
-  for (int piece = 0; piece < pieces; ++piece) {
-    const Vec3 middle = contour.from + span * ((static_cast<float>(piece) + 0.5F) / static_cast<float>(pieces));
-    const Vec2 probe = middle.head<2>() - kProbe * contour.inward;
-    const cv::Point pixel(cvFloor(probe.x()), cvFloor(probe.y()));
-    if (!canvas.contains(pixel)) continue;
-    const TriangleSetup* behind = prober.nearest_at(probe, pixel, middle.z());
-    const float gap = middle.z() - (behind == nullptr ? kNoDepth : behind->depth_at(probe.x(), probe.y()));
-    const float radius = outline.width * weight_of(gap, behind, outline.subject_size);
-    if (radius <= 0) continue;
-    const float half_length = length / static_cast<float>(2 * pieces);
-    dabs.push_back({middle.head<2>(), contour.inward, half_length, radius, middle.z() - gap / 2});
+  const float steps = std::ceil(length / (kDabLength * std::sqrt(std::max(width, 1.0F))));
+  for (int step = 0; step < cvRound(steps); ++step) {
+    const Vec3 middle = contour.from + span * ((static_cast<float>(step) + 0.5F) / steps);
+    const Vec2 outside = middle.head<2>() - kProbe * contour.inward;
+    if (!cv::Rect({}, canvas).contains({cvFloor(outside.x()), cvFloor(outside.y())})) continue;
+    pieces.dabs.push_back({middle.head<2>(), contour.inward, length / steps / 2});
+    pieces.probes.push_back({outside, middle.z()});
   }
 }
 
 }  // namespace
 
 std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
-  if (scene.outline.width <= 0) return {};
-  std::vector<std::vector<Dab>> of_batch(scene.batches.size());
-  parallel_for(count(scene.batches), [&](int index) {
-    const Batch& batch = scene.batches[index];
-    if (batch.alpha != AlphaMode::kOpaque) return;
-    for (const Contour& contour : find_contours(batch)) add_dabs(contour, scene.outline, facets, of_batch[index]);
-  });
-  std::vector<Dab> dabs;
-  for (const std::vector<Dab>& more : of_batch) dabs.insert(dabs.end(), more.begin(), more.end());
-  return shape_strokes(dabs, scene.outline.subject_size, facets.canvas);
+  const Outline& outline = scene.outline;
+  if (outline.width <= 0) return {};
+  Pieces pieces;
+  for (const Batch& batch : scene.batches) {
+    if (batch.alpha != AlphaMode::kOpaque) continue;
+    for (const Contour& contour : find_contours(batch)) cut_in_pieces(contour, outline.width, facets.canvas, pieces);
+  }
+  answer_probes(pieces.probes, facets);
+  for (int i = 0; i < count(pieces.dabs); ++i) {
+    const Probe& behind = pieces.probes[i];
+    const float gap = behind.enough - behind.depth;
+    pieces.dabs[i].radius = outline.width * weight_of(gap, behind.facing, outline.subject_size);
+    pieces.dabs[i].floor = behind.enough - gap / 2;
+  }
+  std::erase_if(pieces.dabs, [](const Dab& dab) { return dab.radius <= 0; });
+  return shape_strokes(pieces.dabs, outline.subject_size, facets.canvas);
 }
 
 }  // namespace pegbar::raster

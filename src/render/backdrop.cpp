@@ -2,18 +2,19 @@
 
 #include <cstring>
 
-#include "image/sampling.hpp"
+#include "core/math.hpp"
 
 namespace pegbar::render {
 namespace {
 
-/// Pale blue over warm paper: dark enough to show a white character, and quiet beside any palette.
-constexpr std::array<float, 4> kSky{214, 226, 236, 255};
-constexpr std::array<float, 4> kFloor{244, 239, 230, 255};
+/// A pale blue-grey: dark enough to show a white character, and quiet beside any palette. It lightens toward the
+/// floor by the same in each channel, since a change of hue this gentle would break into bands in a video.
+constexpr std::array<int, 3> kTop{211, 220, 227};
+constexpr float kLightening = 24;
 
 Pixel studio_colour(float down) {
-  const float floor = smoothstep(-0.2F, 1, down);
-  return image::pixel_of((1 - floor) * Vec4(kSky.data()) + floor * Vec4(kFloor.data()));
+  const int lift = cvRound(kLightening * smoothstep(-0.3F, 1.1F, down));
+  return cv::Vec4i(kTop[0] + lift, kTop[1] + lift, kTop[2] + lift, 255);
 }
 
 }  // namespace
