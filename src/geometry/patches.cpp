@@ -7,6 +7,7 @@ namespace pegbar::geometry {
 FaceNeighbours face_neighbours(const Surface& surface) {
   const std::vector<int> twins = twin_halfedges(surface);
   std::vector<bool> has_area;
+  has_area.reserve(surface.triangles.size());
   for (const Triangle& corners : surface.triangles) has_area.push_back(area_vector(surface, corners).squaredNorm() > 0);
   FaceNeighbours neighbours(surface.triangles.size(), {-1, -1, -1});
   for (int half = 0; half < count(twins); ++half) {

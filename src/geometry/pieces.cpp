@@ -21,7 +21,7 @@ Surface excerpt(const Surface& surface, const std::vector<bool>& chosen) {
 }
 
 float mean_edge(const Surface& surface) {
-  return std::sqrt(4 / std::sqrt(3.0F) * area(surface) / static_cast<float>(surface.triangles.size()));
+  return std::sqrt(4 / std::numbers::sqrt3_v<float> * area(surface) / static_cast<float>(surface.triangles.size()));
 }
 
 std::vector<int> piece_numbers(const Surface& surface) {
@@ -57,6 +57,7 @@ Surface without_crumbs(const Surface& surface, float share) {
   }
   const double least = share * *std::max_element(volumes.begin(), volumes.end());
   std::vector<bool> kept;
+  kept.reserve(surface.triangles.size());
   for (const Triangle& corners : surface.triangles) kept.push_back(volumes[numbers[corners[0]]] >= least);
   return excerpt(surface, kept);
 }

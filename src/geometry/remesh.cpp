@@ -20,7 +20,7 @@ constexpr float kTooLong = 1.4F;
 constexpr float kAnyLength = std::numeric_limits<float>::max();
 
 /// The most that the number of faces changes by before the vertices go back on the surface.
-constexpr int kLargestStep = 3;
+constexpr int kLargestStep = 2;
 
 /// More rounds hardly improve the angles. The settling ones leave the edges' lengths alone.
 constexpr int kRounds = 5;
@@ -34,6 +34,10 @@ constexpr int kMostPasses = 12;
 
 /// Flips may free a collapse around a handle. After this many tries the topology is taken to allow no fewer faces.
 constexpr int kMostStalls = 8;
+
+/// A mesh with too few faces to hold on to the shape slides off it into a knot. Under this share of the original's
+/// area, its vertices stay where the collapses put them.
+constexpr float kLeastArea = 0.6F;
 
 void compact(Draft& draft) {
   const std::vector<int> former = draft.mesh.compact();
@@ -50,7 +54,12 @@ void bring_to(Draft& draft, int goal, Keep keep) {
 
 void improve(Draft& draft, float valence_weight) {
   flip_edges(draft, valence_weight);
+  const std::vector<Vec3> points = draft.mesh.points;
+  const std::vector<remeshing::Site> sites = draft.sites;
   relax(draft);
+  if (area(draft.mesh.surface()) >= kLeastArea * draft.original.area()) return;
+  draft.mesh.points = points;
+  draft.sites = sites;
 }
 
 /// Reaches the budget in steps, giving up on the shape only where nothing else helps.

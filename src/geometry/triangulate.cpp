@@ -9,6 +9,7 @@
 #include "geometry/border.hpp"
 #include "geometry/outline_sampling.hpp"
 #include "geometry/patches.hpp"
+#include "geometry/pieces.hpp"
 
 // The inner points are laid out beforehand and not found by Delaunay refinement, whose work has no bound where
 // outlines touch or nearly touch.
@@ -163,23 +164,14 @@ Surface faces_within(const Triangulation& mesh, const Region& region) {
 }
 
 /// Where outlines run along each other, rounding leaves a string of slivers between them.
-Surface without_crumbs(const Surface& flat, float edge) {
+Surface without_slivers(const Surface& flat, float edge) {
   const float crumb = std::min(kCrumbArea * square(edge), kCrumbShare * area(flat));
-  Surface kept;
-  std::vector<int> copies(flat.points.size(), -1);
-  for (const std::vector<int>& piece : patches(std::vector<int>(flat.triangles.size()), face_neighbours(flat))) {
+  std::vector<bool> kept(flat.triangles.size());
+  for (const std::vector<int>& piece : patches(std::vector<int>(kept.size()), face_neighbours(flat))) {
     if (area(flat, piece) < crumb) continue;
-    for (const int face : piece) {
-      for (int& corner : kept.triangles.emplace_back(flat.triangles[face])) {
-        if (copies[corner] < 0) {
-          copies[corner] = count(kept.points);
-          kept.points.push_back(flat.points[corner]);
-        }
-        corner = copies[corner];
-      }
-    }
+    for (const int face : piece) kept[face] = true;
   }
-  return kept;
+  return excerpt(flat, kept);
 }
 
 }  // namespace
@@ -203,7 +195,7 @@ Surface triangulate(const std::vector<Outline>& outlines, float edge) {
   std::vector<Vec2> inner = inner_candidates(segments, box, edge);
   std::erase_if(inner, [&](const Vec2& point) { return !region.has_room_at(point); });
   insert_where_clear(mesh, inner, kPointClearance * edge);
-  Surface flat = without_crumbs(faces_within(mesh, region), edge);
+  Surface flat = without_slivers(faces_within(mesh, region), edge);
   split_chords(flat);
   return flat;
 }

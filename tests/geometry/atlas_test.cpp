@@ -95,11 +95,19 @@ TEST(Atlas, ASpiralRampDoesNotOverlapItself) {
 }
 
 TEST(Atlas, ManyPartsFillMostOfItAndShrinkToTheLargestSide) {
-  std::vector<Surface> balls;
-  for (int k = 0; k < 8; ++k) balls.push_back(remesh(shapes::ball(static_cast<float>(100 + 30 * k), 60), 200));
+  std::vector<Surface> balls(8);
+  for (int k = 0; k < 8; ++k) balls[k] = remesh(shapes::ball(static_cast<float>(100 + 30 * k), 60), 200);
   const Atlas atlas = unwrap(balls, {.largest_side = 512, .gutter = 2});
   EXPECT_LE(std::max(atlas.width, atlas.height), 512);
   EXPECT_GT((paint_charts(atlas) >= 0).count(), 0.6 * 512 * 512);
+}
+
+TEST(Atlas, ChartsThatEndAHairUnderZeroPackLikeOthers) {
+  const auto texels_from = [](float left) {
+    const Atlas atlas = unwrap(std::vector(9, Surface{{{left, 0, 0}, {20, 0, 0}, {9, 20, 0}}, {{0, 1, 2}}}), {});
+    return Eigen::Vector2i(atlas.width, atlas.height);
+  };
+  EXPECT_EQ(texels_from(-1e-9F), texels_from(0));
 }
 
 TEST(Atlas, FacesWithoutAreaGetATexelAndTooManyAreRefused) {

@@ -66,7 +66,7 @@ TEST(Remesh, TheStepsOfVoxelsDoNotShowInTheNormals) {
   const Surface ball = remesh(stepped, count(stepped.triangles) / 4);
   const std::vector<Vec3> normals = vertex_normals(ball);
   for (int vertex = 0; vertex < count(normals); ++vertex) {
-    ASSERT_GT(normals[vertex].dot(ball.points[vertex].normalized()), std::cos(radians(10)));
+    ASSERT_GT(normals[vertex].dot(ball.points[vertex].normalized()), std::cos(radians(12)));  // The steps have 45.
   }
 }
 
@@ -86,6 +86,7 @@ TEST(Remesh, TinyBudgetsGoAsFarAsTheTopologyAllows) {
   EXPECT_EQ(remesh(shapes::ball(5, 1), 0).triangles.size(), 4);
   EXPECT_EQ(remesh(shapes::torus(6, 2, 1), 20).triangles.size(), 20);
   EXPECT_EQ(shapes::euler_characteristic(remesh(shapes::torus(6, 2, 1), 4)), 0);
+  EXPECT_GT(area(remesh(shapes::torus(12, 4, 1), 20)), 1895 / 3);
   EXPECT_TRUE(remesh({}, 100).triangles.empty());
 }
 

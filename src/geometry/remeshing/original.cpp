@@ -37,7 +37,10 @@ Vec3 bulge_at(const HalfedgeMesh& mesh, int vertex, const std::vector<Vec3>& fac
 }  // namespace
 
 Original::Original(HalfedgeMesh mesh, int triangles)
-    : mesh_(std::move(mesh)), bulges_(mesh_.points.size()), edge_lengths_(edge_lengths(mesh_, triangles)) {
+    : mesh_(std::move(mesh)),
+      area_(geometry::area(mesh_.surface())),
+      bulges_(mesh_.points.size()),
+      edge_lengths_(edge_lengths(mesh_, triangles)) {
   std::vector<Vec3> face_normals(mesh_.face_count());
   for (int face = 0; face < mesh_.face_count(); ++face) face_normals[face] = mesh_.area_vector(3 * face).normalized();
   for (int vertex = 0; vertex < count(bulges_); ++vertex) bulges_[vertex] = bulge_at(mesh_, vertex, face_normals);

@@ -35,10 +35,13 @@ class Original {
   /// The length that edges should have there.
   [[nodiscard]] float edge_length(const Foot& foot) const;
 
+  [[nodiscard]] float area() const { return area_; }
+
  private:
   [[nodiscard]] Foot drop_on_face(const Vec3& point, int face) const;
 
   HalfedgeMesh mesh_;
+  float area_;
   std::vector<Vec3> bulges_;  ///< Vertex normals, which fade to nothing at a crease so that it stays straight.
   std::vector<float> edge_lengths_;
 };

@@ -10,7 +10,7 @@ namespace {
 
 /// In edges. A vertex is dropped from its own height further out, up to this. The nearest place to a point well
 /// outside a rim or a tip is the rim or the tip, so they draw vertices to them.
-constexpr float kLongestReach = 0.5F;
+constexpr float kLongestReach = 0.35F;
 
 /// A hollow sharper than this is a crack or a pit, too narrow to mesh, and is bridged.
 constexpr float kCrack = 0.4F;
@@ -26,7 +26,7 @@ constexpr float kOnACrease = 0.7F;
 constexpr float kRipple = 0.2F;
 constexpr float kFeature = 0.35F;
 
-constexpr int kFairingPasses = 6;
+constexpr int kFairingPasses = 8;
 constexpr float kFairingStep = 0.06F;   ///< Much more overshoots on the shortest ripples.
 constexpr float kFairingLimit = 0.15F;  ///< Of an edge: about the depth of a voxel's step.
 

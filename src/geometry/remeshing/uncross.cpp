@@ -39,7 +39,7 @@ std::optional<Vec3> piercing(const HalfedgeMesh& mesh, const Face& first, const 
     const int next = (k + 1) % 3;
     if (heights[k] * heights[next] >= 0) continue;
     const Vec3& start = mesh.points[corners[k]];
-    const Vec3 point = start + heights[k] / (heights[k] - heights[next]) * (mesh.points[corners[next]] - start);
+    Vec3 point = start + heights[k] / (heights[k] - heights[next]) * (mesh.points[corners[next]] - start);
     const auto is_left_of = [&](int side) {
       return (mesh.points[pierced[side]] - point)
                  .cross(mesh.points[pierced[(side + 1) % 3]] - point)

@@ -8,6 +8,28 @@
 namespace pegbar::geometry::unwrapping {
 namespace {
 
+/// The depth of a vertex at which the border runs on over one of the chart's own faces, if there is one.
+std::optional<float> depth_of_tuck(const Surface& surface, const Chart& chart) {
+  std::vector<std::array<int, 2>> spokes = chart.border;
+  for (const auto& [from, to] : chart.border) spokes.push_back({to, from});
+  std::ranges::sort(spokes);
+  const auto flat = [&](int vertex) { return project(surface.points[vertex], chart.direction); };
+  for (const int face : chart.faces) {
+    const Triangle& corners = surface.triangles[face];
+    for (int k = 0; k < 3; ++k) {
+      const auto way_to = [&](int vertex) -> Vec2 { return flat(vertex) - flat(corners[k]); };
+      const auto lies_on_face = [&](const std::array<int, 2>& spoke) {
+        const Vec2 way = way_to(spoke[1]);
+        return cross(way, way_to(corners[(k + 1) % 3])) > 0 && cross(way, way_to(corners[(k + 2) % 3])) < 0;
+      };
+      const auto [first, last] = std::equal_range(spokes.begin(), spokes.end(), std::array{corners[k], 0},
+                                                  [](const auto& a, const auto& b) { return a[0] < b[0]; });
+      if (std::any_of(first, last, lies_on_face)) return along(surface.points[corners[k]], chart.direction);
+    }
+  }
+  return std::nullopt;
+}
+
 /// A patch whose faces all look one way hides part of itself only if its border meets itself in the picture.
 /// Returns a depth between the two layers there.
 std::optional<float> depth_of_overlap(const Surface& surface, const Chart& chart) {
@@ -35,7 +57,7 @@ std::optional<float> depth_of_overlap(const Surface& surface, const Chart& chart
       return along(surface.points[a->ends[0]] + surface.points[b->ends[0]], chart.direction) / 2;
     }
   }
-  return std::nullopt;
+  return depth_of_tuck(surface, chart);
 }
 
 /// Gives the label to the chart's faces that are nearer than the depth; to the nearer half if that is all or none.

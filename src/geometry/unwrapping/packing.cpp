@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -16,6 +17,9 @@ constexpr int kLargestCell = 4;
 /// The widths that are tried, over that of a square with no waste. Few pieces can afford more tries, and need them.
 constexpr std::array<float, 6> kWidths{1.08F, 1.2F, 0.98F, 1.14F, 1.27F, 1.03F};
 constexpr int kPlacementsForTries = 400;
+
+/// Pieces within a quarter of each other's size are taken to fit the same gaps.
+constexpr double kClassesPerDoubling = 3;
 
 struct Span {
   int begin = std::numeric_limits<int>::max();
@@ -38,6 +42,8 @@ Footprint footprint_of(const Piece& piece, int quarter_turns, int gutter, int ce
   Box2 box;
   for (const auto& [from, to] : piece) box.extend(print.to_corner(from)).extend(print.to_corner(to));
   print.to_corner.shift = -box.min().array().floor();
+  // Just under a whole number, the sum rounds up to 1, which would leave the first row empty.
+  print.to_corner.shift -= Vec2((box.min() + print.to_corner.shift).array().floor());
   const auto cell_of = [&](float coordinate, int margin) { return (static_cast<int>(coordinate) + margin) / cell; };
   print.rows.resize(cell_of(box.max().y() + print.to_corner.shift.y(), gutter) + 1);
   for (const auto& [first, second] : piece) {
@@ -91,8 +97,9 @@ class Sheet {
       Row& row = rows_[y++];
       const auto room = std::ranges::find_if(row.free, [&](const Span& span) { return span.end >= x + wanted.end; });
       const Span before{std::exchange(room->begin, x + wanted.end), x + wanted.begin};
-      if (before.length() > 0) row.free.insert(room, before);
-      row.longest = std::ranges::max(row.free, {}, &Span::length).length();
+      row.free.insert(room, before);
+      std::erase_if(row.free, [](const Span& span) { return span.length() == 0; });
+      row.longest = row.free.empty() ? 0 : std::ranges::max(row.free, {}, &Span::length).length();
     }
   }
 
@@ -114,9 +121,9 @@ struct Spot {
   int y = 0;
 };
 
-/// The place whose bottom is highest. Some turn of the piece is no wider than the sheet.
-Spot find_spot(Sheet& sheet, const Turns& turns) {
-  for (int bottom = 1;; ++bottom) {
+/// The highest place, with its bottom at `bottom` or lower, which is moved there. Some turn fits the sheet's width.
+Spot find_spot(Sheet& sheet, const Turns& turns, int& bottom) {
+  for (;; ++bottom) {
     Spot best;
     for (const Footprint& print : turns) {
       const int y = bottom - count(print.rows);
@@ -132,10 +139,14 @@ Packing pack_in_width(const std::vector<Turns>& prints, int width, int gutter, i
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(),
                            [&](int piece) { return prints[piece][0].width * count(prints[piece][0].rows); });
+  // A piece is not tried above where the last of about its size went, or many small ones would take quadratic time.
+  std::map<std::pair<int, int>, int> resume_at;
+  const auto size_class = [](int cells) { return std::lround(kClassesPerDoubling * std::log2(cells)); };
   Sheet sheet(width);
   Packing packing{{0, 0}, std::vector<Placement>(prints.size())};
   for (const int piece : order) {
-    const auto [print, x, y] = find_spot(sheet, prints[piece]);
+    const auto [narrow, wide] = std::minmax({prints[piece][0].width, prints[piece][1].width});
+    const auto [print, x, y] = find_spot(sheet, prints[piece], resume_at[{size_class(narrow), size_class(wide)}]);
     sheet.take(*print, x, y);
     const Eigen::Vector2i corner(x * cell + gutter, y * cell + gutter);
     packing.placements[piece] = {print->to_corner.quarter_turns, print->to_corner.shift + corner.cast<float>()};
