@@ -41,13 +41,13 @@ void add_skeleton(Character& character, const Skeleton& skeleton, const Stand& s
 
 Mesh mesh_of(const Surface& surface, const geometry::Unwrapped& charts, const cv::Size& atlas,
              const std::vector<Influences>& weights, const Stand& stand) {
-  const std::vector<Vec3> normals = geometry::vertex_normals(surface);
   Mesh mesh;
   mesh.surface.triangles = charts.triangles;
+  mesh.normals = geometry::shading_normals(surface, charts);
   for (int vertex = 0; vertex < count(charts.source); ++vertex) {
     const int source = charts.source[vertex];
     mesh.surface.points.push_back(stand(surface.points[source]));
-    mesh.normals.push_back(normals[source]);
+
     mesh.uvs.emplace_back(charts.texels[vertex].cwiseQuotient(Vec2(atlas.width, atlas.height)));
     mesh.influences.push_back(weights[source]);
   }

@@ -73,6 +73,13 @@ Box3 bounds(const Surface& surface) {
   return box;
 }
 
+int nearest_vertex(const Surface& surface, const Vec3& point) {
+  const Eigen::Map<const Eigen::Matrix3Xf> points(surface.points.front().data(), 3, count(surface.points));
+  int vertex = 0;
+  (points.colwise() - point).colwise().squaredNorm().minCoeff(&vertex);
+  return vertex;
+}
+
 bool is_closed(const Surface& surface) {
   std::vector<std::pair<int, int>> edges;
   for (const Triangle& corners : surface.triangles) {

@@ -51,6 +51,9 @@ float volume(const Surface& surface);
 
 Box3 bounds(const Surface& surface);
 
+/// The surface must have a vertex.
+int nearest_vertex(const Surface& surface, const Vec3& point);
+
 /// Whether every edge is used exactly once in each direction.
 bool is_closed(const Surface& surface);
 

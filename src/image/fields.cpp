@@ -23,7 +23,7 @@ cv::Mat1f signed_distance(const Mask& coverage) {
   return inside;
 }
 
-cv::Mat1f poisson_bulge(const cv::Mat1f& distance) {
+cv::Mat1f poisson_bulge(const cv::Mat1f& distance, const Mask& open) {
   struct Unknown {
     int index;
     float inverse_diagonal;
@@ -40,8 +40,9 @@ cv::Mat1f poisson_bulge(const cv::Mat1f& distance) {
       if (here <= 0) continue;
       // A neighbour outside stands for the edge, which is nearer than a whole pixel.
       float diagonal = 0;
-      for (const float other : {distance(y, x - 1), distance(y, x + 1), distance(y - 1, x), distance(y + 1, x)}) {
-        diagonal += other > 0 ? 1 : (here - other) / std::max(here, 1e-3F);
+      for (const cv::Point next : {cv::Point(x - 1, y), {x + 1, y}, {x, y - 1}, {x, y + 1}}) {
+        const float run_on = radius * static_cast<float>(open(next)) / 255;
+        diagonal += distance(next) > 0 ? 1 : 1 / (std::max(here, 1e-3F) / (here - distance(next)) + run_on);
       }
       chequers[(x + y) % 2].push_back({y * stride + x, 1 / diagonal});
       bulge(y, x) = here * (2 * radius - here) / 3;
@@ -78,7 +79,9 @@ void spread_colour(Image& image, const Mask& known) {
 }
 
 Vec2 inward(const cv::Mat1f& distance, const Vec2& point) {
-  const auto rise = [&](const Vec2& step) { return bilinear(distance, point + step) - bilinear(distance, point - step); };
+  const auto rise = [&](const Vec2& step) {
+    return bilinear(distance, point + step) - bilinear(distance, point - step);
+  };
   return Vec2(rise(Vec2::UnitX()), rise(Vec2::UnitY())).normalized();
 }
 

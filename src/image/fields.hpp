@@ -11,7 +11,8 @@ namespace pegbar::image {
 cv::Mat1f signed_distance(const Mask& coverage);
 
 /// Solves Laplace(p) = -1 inside a shape given by its signed distance, with p = 0 on its edge and outside.
-cv::Mat1f poisson_bulge(const cv::Mat1f& distance);
+/// Where `open` is set just outside the edge, the shape is taken to run on, and p hardly falls toward it.
+cv::Mat1f poisson_bulge(const cv::Mat1f& distance, const Mask& open);
 
 /// Gives every pixel outside `known` the colour of the nearest one inside it. Does nothing if none is known.
 void spread_colour(Image& image, const Mask& known);

@@ -22,8 +22,9 @@ struct FigureView {
 /// Where a part hangs from its parent.
 struct Hinge {
   Vec3 point = Vec3::Zero();
-  float radius = 0;     ///< Half the width of the contact.
-  float clearance = 0;  ///< The largest ball at the point that no view would see outside the two parts.
+  float radius = 0;      ///< Half the width of the contact.
+  bool touches = false;  ///< The two overlap in every view; a hand may also be drawn floating.
+  float clearance = 0;   ///< The largest ball at the point that no view would see outside the two parts.
 };
 
 struct FigurePart {
@@ -35,6 +36,7 @@ struct FigurePart {
   int twin = kNone;
   int parent = kNone;  ///< For a cover or a decal, the part that it lies on.
   Hinge hinge;
+  bool loose = false;  ///< Its drawings had to be stretched to agree in height, so they were not drawn to guide lines.
 
   /// From the space in which the drawings agree to the figure's. Only a limb posed differently from view to view,
   /// whose drawings were turned to hang straight down, has one.

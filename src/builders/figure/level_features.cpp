@@ -3,62 +3,67 @@
 #include "builders/figure/stages.hpp"
 #include "core/parallel.hpp"
 #include "image/sampling.hpp"
-float knob(const char* name, float value);
 
 namespace pegbar::builders {
 namespace {
 
 constexpr int kRows = 128;
 constexpr int kColumns = 96;
-constexpr int kReach = 10;             // Rows that a feature may be off by: 8% of the part.
-constexpr float kSmallestPart = 0.1F;  // Of the figure's height; in less, no one would see the difference.
-constexpr float kStretchCost = 0.5F;   // For each row gained or lost, against 1 for a colour that one row lacks.
-constexpr float kDriftCost = 0.01F;    // For each row, for each row that it is moved.
-constexpr float kClearGain = 0.8F;     // The warp must cut the mismatch to this, or the drawing is left alone.
+constexpr int kReach = 10;              // Rows that a feature may be off by: 8% of the part.
+constexpr float kSmallestPart = 0.16F;  // Of the figure's height; in less, no one would see the difference.
+constexpr float kStretchCost = 0.4F;    // For each row gained or lost, against 1 for a colour that one row lacks.
+constexpr float kDriftCost = 0.01F;     // For each row, for each row that it is moved.
+constexpr float kClearGain = 0.88F;     // The warp must cut the mismatch to this, or the drawing is left alone.
 
-/// For each row of a part, how surely it holds each of 64 colours. Presence, not amount, survives a turn.
-using RowColours = Eigen::Matrix<float, 64, Eigen::Dynamic>;
+/// For each row of a part, how much red, green and blue rise toward the next row, and how much they fall. A feature's
+/// top and bottom edges show in any view that sees it, however narrow it has become.
+using RowColours = Eigen::Matrix<float, 6, Eigen::Dynamic>;
 
-RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawing, const Box2& rows) {
-  constexpr float kSureCount = 5;  // Samples of a colour in a row.
+/// Counts only the side of the drawing that `other` sees too, taking the part to be round.
+RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawing, const Heading& other,
+                       const Box2& rows) {
   PartDrawing dressed = drawing;
-  for (const FigurePart& other : figure.parts) {
-    const PartDrawing* decal =
-        other.form == Form::kDecal && other.parent == part ? other.in_view(drawing.view) : nullptr;
+  for (const FigurePart& worn : figure.parts) {
+    const PartDrawing* decal = worn.form == Form::kDecal && worn.parent == part ? worn.in_view(drawing.view) : nullptr;
     if (decal != nullptr) dressed.cel = image::composite(dressed.cel, decal->cel);
   }
   const Box2 box = drawing.bounds();
-  const float clear = box.sizes().x() / 40;  // Of the outline, whose ink is in every row.
-  RowColours colours = RowColours::Zero(64, kRows);
-  for (int row = 0; row < 2 * kRows; ++row) {
+  const Vec2 step(box.sizes().x() / kColumns, rows.sizes().y() / kRows);
+  const auto solid = [&](const Vec2& point) {
+    return box.contains(point) && image::nearest(drawing.coverage, drawing.to_cel(point)) > 200;
+  };
+  RowColours colours = RowColours::Zero(6, kRows);
+  for (int row = 0; row < kRows; ++row) {
     for (int column = 0; column < kColumns; ++column) {
-      const Vec2 point(box.min().x() + box.sizes().x() * (static_cast<float>(column) + 0.5F) / kColumns,
-                       rows.min().y() + rows.sizes().y() * (static_cast<float>(row) + 0.5F) / (2 * kRows));
-      const auto solid = [&](float aside) {
-        return box.contains(point + Vec2(aside, 0)) &&
-               image::nearest(drawing.coverage, drawing.to_cel(point + Vec2(aside, 0))) > 200;
+      const Vec2 point = Vec2(box.min().x(), rows.min().y()) + step.cwiseProduct(Vec2(column + 0.5, row + 0.5));
+      const float across = 2 * (point.x() - box.center().x()) / box.sizes().x();
+      if (drawing.heading.lift({across, 0}, std::sqrt(1 - square(across))).dot(other.toward) < -0.2F) continue;
+      // Clear of the outline, whose ink is in every row.
+      const Vec2 up(0, step.y());
+      if (!solid(point + 3 * up) || !solid(point - 3 * up) || !solid(point + Vec2(2 * step.x(), 0)) ||
+          !solid(point - Vec2(2 * step.x(), 0)))
+        continue;
+      const auto colour = [&](float rise) {
+        return image::bilinear(dressed.cel.pixels, dressed.to_cel(point + rise * up));
       };
-      if (!solid(-clear) || !solid(clear) || !solid(0)) continue;
-      const Pixel& pixel = image::nearest(dressed.cel.pixels, dressed.to_cel(point));
-      colours(pixel[0] / 64 * 16 + pixel[1] / 64 * 4 + pixel[2] / 64, row / 2) += 0.5F / kSureCount;
+      const Vec3 change = (colour(0.75F) + colour(0.25F) - colour(-0.25F) - colour(-0.75F)).head<3>() / (2 * 255);
+      colours.col(row).head<3>() += change.cwiseMax(0);
+      colours.col(row).tail<3>() -= change.cwiseMin(0);
     }
   }
-  return colours.cwiseMin(1);
+  return (colours / 6).cwiseSqrt();
 }
 
 /// For each row of `fixed`, how many rows away its like is in `loose`; empty if they are level already.
 /// Dynamic time warping, with the top and the bottom held.
-std::vector<int> row_offsets(RowColours fixed, RowColours loose) {
-  const Eigen::Matrix<float, 64, 1> shared = fixed.rowwise().maxCoeff().cwiseMin(loose.rowwise().maxCoeff());
-  fixed = shared.asDiagonal() * fixed;
-  loose = shared.asDiagonal() * loose;
+std::vector<int> row_offsets(const RowColours& fixed, const RowColours& loose) {
   constexpr int kChoices = 2 * kReach + 1;
   Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(kChoices, kRows, std::numeric_limits<float>::infinity());
   Eigen::MatrixXi before = Eigen::MatrixXi::Zero(kChoices, kRows);
   costs(kReach, 0) = 0;
   for (int row = 1; row < kRows; ++row) {
     for (int choice = std::max(0, kReach - row); choice < std::min(kChoices, kRows + kReach - row); ++choice) {
-      const float here = (fixed.col(row) - loose.col(row + choice - kReach)).lpNorm<1>() +
+      const float here = (fixed.col(row) - loose.col(row + choice - kReach)).squaredNorm() +
                          kDriftCost * static_cast<float>(std::abs(choice - kReach));
       for (int last = std::max(choice - 1, 0); last <= std::min(choice + 1, kChoices - 1); ++last) {
         const float cost = costs(last, row - 1) + here + (last == choice ? 0 : kStretchCost);
@@ -66,8 +71,7 @@ std::vector<int> row_offsets(RowColours fixed, RowColours loose) {
       }
     }
   }
-  if (knob("DEBUG", 0)) printf(" dtw %f %f\n", costs(kReach, kRows - 1), (fixed - loose).cwiseAbs().sum());
-  if (costs(kReach, kRows - 1) >= kClearGain * (fixed - loose).cwiseAbs().sum() - kReach * kStretchCost) return {};
+  if (costs(kReach, kRows - 1) >= kClearGain * (fixed - loose).squaredNorm() - 1) return {};
   std::vector<int> offsets(kRows);
   for (int row = kRows - 1, choice = kReach; row >= 0; choice = before(choice, row--)) offsets[row] = choice - kReach;
   return offsets;
@@ -130,21 +134,15 @@ void level_by_colour(const Figure& figure, int index, FigurePart& part) {
                    [](auto* a, auto* b) { return a->heading.toward.z() > b->heading.toward.z(); });
   const Box2 rows = drawings.front()->bounds();
   if (rows.sizes().y() < kSmallestPart * figure.height) return;
-  std::vector<RowColours> levelled;
-  for (PartDrawing* drawing : drawings) {
-    RowColours colours = row_colours(figure, index, *drawing, rows);
-    const auto nearness = [&](const PartDrawing* other) { return other->heading.toward.dot(drawing->heading.toward); };
-    const auto leader = std::max_element(drawings.begin(), drawings.begin() + count(levelled),
-                                         [&](auto* a, auto* b) { return nearness(a) < nearness(b); });
-    if (!levelled.empty() && nearness(*leader) > -0.2F) {
-      if (const std::vector<int> offsets = row_offsets(levelled[leader - drawings.begin()], colours);
-          !offsets.empty()) {
-        if (knob("DEBUG", 0)) printf("WARP %s %f\n", part.name.c_str(), drawing->heading.yaw);
-        warp_rows(*drawing, offsets, rows);
-        colours = row_colours(figure, index, *drawing, rows);
-      }
-    }
-    levelled.push_back(colours);
+  for (auto next = drawings.begin() + 1; next != drawings.end(); ++next) {
+    PartDrawing& drawing = **next;
+    const auto nearness = [&](const PartDrawing* other) { return other->heading.toward.dot(drawing.heading.toward); };
+    const PartDrawing* leader =
+        *std::max_element(drawings.begin(), next, [&](auto* a, auto* b) { return nearness(a) < nearness(b); });
+    if (nearness(leader) < -0.2F) continue;
+    const std::vector<int> offsets = row_offsets(row_colours(figure, index, *leader, drawing.heading, rows),
+                                                 row_colours(figure, index, drawing, leader->heading, rows));
+    if (!offsets.empty()) warp_rows(drawing, offsets, rows);
   }
 }
 
@@ -156,7 +154,7 @@ void level_features(Figure& figure) {
     if (part.form != Form::kSolid || part.drawings.size() < 2) return;
     if (part.hints.landmarks) {
       level_by_hints(figure, part);
-    } else if (!part.pose) {
+    } else if (part.loose && !part.pose && part.twin == kNone) {
       level_by_colour(figure, index, part);
     }
   });

@@ -28,12 +28,16 @@ void PartDrawing::set_cel(Cel paint) {
   for (const auto& contour : contours) areas.push_back(cv::contourArea(contour) + cv::arcLength(contour, true) / 2 + 1);
   const double largest = *std::max_element(areas.begin(), areas.end());
   std::vector<cv::Point2f> corners;
+  perimeter = 4;
+  islands = 0;
   for (int i = 0; i < count(contours); ++i) {
     const bool is_hole = nesting[i][3] >= 0;
     if (areas[i] < (is_hole ? kPinholeShare : kSpeckShare) * largest) {
       if (is_hole && areas[nesting[i][3]] < kSpeckShare * largest) continue;
       cv::fillPoly(solid, std::vector{contours[i]}, is_hole ? 255 : 0);
     } else if (!is_hole) {
+      ++islands;
+      perimeter += static_cast<float>(cv::arcLength(contours[i], true));
       std::vector<cv::Point> convex;
       cv::convexHull(contours[i], convex);
       for (const cv::Point& pixel : convex) {

@@ -17,8 +17,10 @@ struct PartDrawing {
   bool borrowed = false;  ///< Mirrored from another drawing, to stand in for one that is missing.
 
   Cel cel;
-  Mask coverage;           ///< Of the cel's pixels, with faint paint counted as solid and stray specks left out.
-  float painted = 0;       ///< The pixels that are covered.
+  Mask coverage;        ///< Of the cel's pixels, with faint paint counted as solid and stray specks left out.
+  float painted = 0;    ///< The pixels that are covered.
+  float perimeter = 0;  ///< In pixels.
+  int islands = 0;
   std::vector<Vec2> hull;  ///< Convex, on the canvas.
 
   /// Sets the cel and what follows from it. The cel must have paint on it.

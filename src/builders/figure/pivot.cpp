@@ -106,7 +106,9 @@ Hinge hinge_of(const Figure& figure, const Stencils& stencils, int part) {
 
   const float step = stencil_step(figure);
   hinge.clearance = hinge.radius;
+  hinge.touches = !views.empty();
   for (const int view : views) {
+    hinge.touches = hinge.touches && (stencils[part][view].grown(1) & stencils[limb.parent][view]).area > 0;
     const Stencil both = stencils[part][view] | stencils[limb.parent][view];
     const Vec2 seen = figure.views[view].heading.project(hinge.point) / step;
     hinge.clearance = std::clamp(step * clearance_at(both.grown(1), seen) - step, 0.0F, hinge.clearance);

@@ -69,12 +69,11 @@ float turn_to_hang(const Vec2& bone) {
 
 class LimbSettler {
  public:
-  LimbSettler(Figure& figure, const Stencils& stencils)
-      : figure_(figure), stencils_(stencils), heading_(figure.views[figure.reference].heading) {}
+  LimbSettler(Figure& figure, const Stencils& stencils, float depth)
+      : figure_(figure), stencils_(stencils), heading_(figure.views[figure.reference].heading), depth_(depth) {}
 
   /// The limb takes the reference view's pose, flat at the depth where it leaves the body.
   void settle(const Limb& limb) {
-    depth_ = heading_.toward.dot(hinge_of(figure_, stencils_, limb.front()).point);
     std::vector<std::vector<std::optional<Pivot>>> pivots;
     for (const int part : limb) pivots.push_back(pivots_of(part));
     Turns turns(figure_.views.size());
@@ -116,7 +115,7 @@ class LimbSettler {
     FigurePart& part = figure_.parts[index];
     const Pivot& pivot = *pivots[figure_.reference];
     const Vec3 point = heading_.lift(pivot.sighting.on_plane, depth_);
-    part.hinge = {point, pivot.radius, pivot.radius};
+    part.hinge = {point, pivot.radius, true, pivot.radius};
     part.pose = Eigen::Translation3f(point) * Eigen::AngleAxisf(-*turns[figure_.reference], heading_.toward) *
                 Eigen::Translation3f(-point);
     std::erase_if(part.drawings,
@@ -131,8 +130,18 @@ class LimbSettler {
   Figure& figure_;
   const Stencils& stencils_;
   Heading heading_;
-  float depth_ = 0;
+  float depth_;
 };
+
+/// Where a limb leaves the body, toward the reference view. Twins leave it level with each other.
+float root_depth(const Figure& figure, const Stencils& stencils, int part) {
+  Vec3 root = hinge_of(figure, stencils, part).point;
+  const int twin = figure.parts[part].twin;
+  if (twin != kNone && figure.parts[twin].parent == figure.parts[part].parent) {
+    root.z() = (root.z() + hinge_of(figure, stencils, twin).point.z()) / 2;
+  }
+  return figure.views[figure.reference].heading.toward.dot(root);
+}
 
 }  // namespace
 
@@ -147,7 +156,9 @@ void settle_poses(Figure& figure) {
   });
   if (limbs.empty()) return;
   const Stencils stencils = stencils_of(figure);
-  for (const Limb& limb : limbs) LimbSettler(figure, stencils).settle(limb);
+  std::vector<float> depths;
+  for (const Limb& limb : limbs) depths.push_back(root_depth(figure, stencils, limb.front()));
+  for (int k = 0; k < count(limbs); ++k) LimbSettler(figure, stencils, depths[k]).settle(limbs[k]);
   // Whatever else hangs from a settled part is drawn in another pose too, so only the reference view can place it.
   for (FigurePart& part : figure.parts) {
     if (part.pose || part.is_worn() || part.parent == kNone || !figure.parts[part.parent].pose) continue;

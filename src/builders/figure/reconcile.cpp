@@ -163,6 +163,9 @@ void reconcile(Figure& figure) {
     const std::vector<Box2> boxes = reconciler.targets(drawn.parts[index]);
     for (int k = 0; k < count(boxes); ++k) {
       const Box2 box = part.drawings[k].bounds();
+      part.loose =
+          part.loose ||
+          std::abs(box.sizes().y() - boxes[k].sizes().y()) + std::abs(box.min().y() - boxes[k].min().y()) > 1.5F;
       // Less than a pixel is rounding, and resampling for it would only blur the texture.
       const float miss = std::max((box.min() - boxes[k].min()).norm(), (box.max() - boxes[k].max()).norm());
       if (miss > std::min(1.0F, 0.002F * figure.height)) part.drawings[k].placement.fit(box, boxes[k]);

@@ -8,6 +8,7 @@
 namespace pegbar::builders {
 namespace {
 
+using geometry::nearest_vertex;
 using geometry::Surface;
 
 constexpr int kSpineBones = 3;
@@ -203,15 +204,6 @@ class SkeletonGrower {
 };
 
 }  // namespace
-
-int nearest_vertex(const Surface& surface, const Vec3& point) {
-  int vertex = 0;
-  (Eigen::Map<const Eigen::Matrix3Xf>(surface.points.front().data(), 3, count(surface.points)).colwise() - point)
-      .colwise()
-      .squaredNorm()
-      .minCoeff(&vertex);
-  return vertex;
-}
 
 Skeleton grow_skeleton(const Figure& figure, const std::vector<Surface>& surfaces, const Vec3& origin) {
   return SkeletonGrower(figure, surfaces).grow(origin);

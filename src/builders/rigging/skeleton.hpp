@@ -30,6 +30,4 @@ struct Skeleton {
 /// each end. `surfaces` are by part, in the figure's space.
 Skeleton grow_skeleton(const Figure& figure, const std::vector<geometry::Surface>& surfaces, const Vec3& origin);
 
-int nearest_vertex(const geometry::Surface& surface, const Vec3& point);
-
 }  // namespace pegbar::builders

@@ -1,7 +1,6 @@
 #include "builders/shape/colour_matches.hpp"
 
 #include "builders/shape/relief.hpp"
-float knob(const char* name, float value);
 
 namespace pegbar::builders {
 namespace {
@@ -66,8 +65,7 @@ Scan scan(const PartDrawing& drawing, const Surface& surface, const std::vector<
 
 /// Lower is better; over 1 is no match.
 float mismatch(const Edge& a, const Heading& from_a, const Edge& b, const Heading& from_b, float girth) {
-  static const float kFarthestApart =
-      knob("APART", 0.6F);  // Girths between the two places where the drawings would paint one feature.
+  constexpr float kFarthestApart = 0.6F;  // Girths between the two places where the drawings would paint one feature.
   if (a.normal.dot(from_b.toward) < 0 || b.normal.dot(from_a.toward) < 0) return 2;
   const float colour =
       std::max(image::colour_gap(a.colours[0], b.colours[0]), image::colour_gap(a.colours[1], b.colours[1]));

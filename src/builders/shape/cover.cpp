@@ -16,6 +16,7 @@ using geometry::Surface;
 using geometry::Volume;
 
 constexpr float kThinnest = 0.008F;  // Of the figure's height: how far a cover stands off what it wraps, at least.
+constexpr float kSunk = 0.7F;        // Of that, how far it reaches under the surface, so that no light shows between.
 constexpr float kCrumbShare = 0.01F;
 constexpr float kCarriesShare = 0.2F;  // Of a cover's area that must lie on a body for it to wrap that body too.
 
@@ -151,17 +152,20 @@ Surface wrapped(const Figure& figure, int part, const std::vector<Surface>& bodi
     if (other != cover.parent && !lies_on(cover, figure.parts[other], 2 * detail.cell)) continue;
     const Surface body = transformed(bodies[other], to_own);
     add_solid(volume, swollen(body, thickness));
-    geometry::append(screen, body);
+    geometry::append(screen, swollen(body, -kSunk * thickness));
   }
 
   Box2 rows;
-  const auto carve = [&](const Heading& heading, const std::optional<Silhouette>& drawn) {
+  const auto carve = [&](const Heading& heading, const Silhouette& drawn) {
     const Shadow shadow(screen, heading, extent(volume), detail.cell / 2);
     for_each_sample(volume, [&](const Vec3& point, float& value) {
       if (value < -2 * detail.cell) return;
-      // At the host's rim a cover is seen edge on, and the artist need not have drawn its thickness.
-      const float rim = 1 - smoothstep(0, 3 * thickness, std::abs(shadow.inside(point)));
-      const float shown = drawn ? drawn->depth_inside(heading.project(point)) + rim * thickness / 2 : -2 * detail.cell;
+      // Toward the host's rim a cover is seen edge on: the artist need not have drawn its thickness, and a pixel there
+      // is a long way on the surface. The views that face the spot decide.
+      const float inside = shadow.inside(point);
+      const float slack = thickness * (inside > 0 ? smoothstep(8 * thickness, 0, inside)
+                                                  : smoothstep(-4 * thickness, -thickness, inside));
+      const float shown = drawn.depth_inside(heading.project(point)) + slack;
       value = std::min(value, std::max(shown, shadow.hidden(point)));
     });
   };
@@ -172,7 +176,7 @@ Surface wrapped(const Figure& figure, int part, const std::vector<Surface>& bodi
   // Deep inside the bodies nothing shows, so the cover stops a little way in.
   Volume core = volume;
   std::fill(core.values.begin(), core.values.end(), -2 * detail.cell);
-  add_solid(core, swollen(screen, -thickness));
+  add_solid(core, screen);
   const float* within = core.values.data();
   for_each_sample(volume, [&](const Vec3& point, float& value) {
     value = std::min({value, -*within++, point.y() - rows.min().y(), rows.max().y() - point.y()});

@@ -87,10 +87,11 @@ PartShape patch_on(const Figure& figure, const FigurePart& decal, const Surface&
   PartShape shape;
   std::vector<bool> chosen(host.triangles.size());
   for (const auto& [merit, footprint] : ranked) {
+    const float least_facing = footprint.drawing.borrowed ? 0 : 2 * kGrazing;
     const float unseen =
         mean_over(footprint, host, normals, [&, toward = footprint.drawing.heading.toward](const Vec3& normal) {
           const auto sees = [&](const PartDrawing& taken) { return normal.dot(taken.heading.toward) > kGrazing; };
-          return normal.dot(toward) > 2 * kGrazing && std::none_of(shape.paint.begin(), shape.paint.end(), sees) ? 1.0F
+          return normal.dot(toward) > least_facing && std::none_of(shape.paint.begin(), shape.paint.end(), sees) ? 1.0F
                                                                                                                  : 0.0F;
         });
     if (!shape.paint.empty() && unseen < 0.4F) continue;

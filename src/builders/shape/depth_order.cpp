@@ -2,9 +2,13 @@
 
 #include <limits>
 
+#include <opencv2/imgproc.hpp>
+
 #include "builders/shape/forms.hpp"
 #include "builders/shape/relief.hpp"
 #include "core/statistics.hpp"
+#include "geometry/pieces.hpp"
+#include "image/sampling.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -84,7 +88,10 @@ void place_by_layers(Figure& figure, int part, Surface& surface, const std::vect
   // From the side, a far limb is on the far flank just as the near one is on the near. Cloth is on the far side too.
   const bool far_flank = (limb.twin != kNone && std::abs(heading.toward.x()) > 0.7F) || limb.form == Form::kSheet;
   Leeway leeway;
-  for (int other = 0; other < count(placed); ++other) {
+  // What has no twin lies on the plane between left and right, so from the side its layer says nothing.
+  const bool on_midline = limb.twin == kNone && limb.anatomy < Anatomy::kArm && limb.form != Form::kSheet &&
+                          std::abs(heading.toward.x()) > 0.7F;
+  for (int other = 0; other < count(placed) && !on_midline; ++other) {
     const PartDrawing* theirs = figure.parts[other].in_view(drawing.view);
     if (theirs == nullptr || placed[other].triangles.empty()) continue;
     // Two links of one limb run into each other, whichever is drawn on top.
@@ -104,6 +111,40 @@ void place_by_layers(Figure& figure, int part, Surface& surface, const std::vect
   for (Vec3& point : surface.points)
     point += heading.toward * (shift + tilt * along.dot(heading.project(point) - hinge));
   limb.hinge.point = heading.lift(hinge, (own_back + own_front) / 2 + shift);
+}
+
+void keep_clear(const Figure& figure, const FigurePart& cloth, Surface& surface, const Surface& wearer) {
+  constexpr float kClearance = 0.008F;  // Of the figure's height: the cloth's own thickness and a little air.
+  constexpr int kDrape = 7;             // Pixels of the lattice, which is 60 across, over which a lift falls away.
+  const Heading outside(chief_drawing(figure, cloth).heading.yaw + (belly_sign(figure, cloth) > 0 ? 0.0F : 180.0F));
+  const Box2 box = projected_bounds(surface, outside);
+  const Relief own(surface, outside, box.sizes().maxCoeff() / 60);
+  const Relief under(wearer, outside, own.lattice);
+  cv::Mat1f lifts(own.lattice.size, 0.0F);
+  cv::subtract(under.nearest.depth + kClearance * figure.height, own.nearest.depth, lifts,
+               (own.nearest.triangle >= 0) & (under.nearest.triangle >= 0));
+  cv::dilate(cv::max(lifts, 0), lifts, cv::getStructuringElement(cv::MORPH_ELLIPSE, {kDrape, kDrape}));
+  cv::GaussianBlur(lifts, lifts, {kDrape + 2, kDrape + 2}, 0);
+  for (Vec3& point : surface.points)
+    point += outside.toward * image::bilinear(lifts, own.lattice.to_pixels(outside.project(point)));
+}
+
+std::optional<Vec3> gap_to_parent(const FigurePart& part, const Surface& surface, const Surface& parent) {
+  if (!part.hinge.touches) return std::nullopt;
+  const std::vector<Vec3> normals = geometry::vertex_normals(parent);
+  std::vector<Vec3> near = surface.points;
+  const auto tried = near.begin() + std::min(count(near), 200);
+  std::partial_sort(near.begin(), tried, near.end(), [&](const Vec3& a, const Vec3& b) {
+    return (a - part.hinge.point).squaredNorm() < (b - part.hinge.point).squaredNorm();
+  });
+  std::optional<Vec3> shortest;
+  for (auto point = near.begin(); point != tried; ++point) {
+    const int vertex = geometry::nearest_vertex(parent, *point);
+    const Vec3 gap = parent.points[vertex] - *point;
+    if (gap.dot(normals[vertex]) >= 0) return std::nullopt;
+    if (!shortest || gap.norm() < shortest->norm()) shortest = gap;
+  }
+  return *shortest + shortest->normalized() * part.hinge.radius * 0.7F;
 }
 
 }  // namespace pegbar::builders

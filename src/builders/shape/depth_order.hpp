@@ -13,4 +13,12 @@ namespace pegbar::builders {
 void place_by_layers(Figure& figure, int part, geometry::Surface& surface,
                      const std::vector<geometry::Surface>& placed);
 
+/// Lifts cloth off the body that wears it, wherever that would show through.
+void keep_clear(const Figure& figure, const FigurePart& cloth, geometry::Surface& surface,
+                const geometry::Surface& wearer);
+
+/// The move that would bring a part into its parent, if they are drawn touching and were built apart.
+std::optional<Vec3> gap_to_parent(const FigurePart& part, const geometry::Surface& surface,
+                                  const geometry::Surface& parent);
+
 }  // namespace pegbar::builders

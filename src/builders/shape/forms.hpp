@@ -15,7 +15,7 @@ struct Detail {
 
 struct PartShape {
   geometry::Surface surface;
-  int landmarks = 0;
+  bool from_one_view = false;      ///< It is true to its chief drawing only.
   std::vector<PartDrawing> paint;  ///< For a decal: the drawings to take it from, the chief one first.
 };
 
@@ -30,6 +30,9 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail);
 
 /// The chief drawing blown up (Barbieri 3.2.1), at the depth that the other drawings give, or else at depth 0.
 geometry::Surface inflated(const Figure& figure, const FigurePart& part, const Detail& detail);
+
+/// 1 if cloth bellies toward its chief view and -1 if away from it; either way, away from the body that wears it.
+float belly_sign(const Figure& figure, const FigurePart& part);
 
 /// Thin cloth that curves round its parent as far as the other drawings say.
 geometry::Surface draped(const Figure& figure, const FigurePart& part, const Detail& detail);

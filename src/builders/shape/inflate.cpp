@@ -24,10 +24,16 @@ Surface flat_mesh(const Silhouette& silhouette, float edge) {
                                edge);
 }
 
-/// Where each row of another drawing begins and ends, smoothed so that notches in its edge do not ripple the part.
+/// A stretch of a line.
+struct Span {
+  float middle = 0;
+  float half = 0;
+};
+
+/// Where each row of a silhouette begins and ends, smoothed so that notches in its edge do not ripple the part.
 class RowSpans {
  public:
-  RowSpans(const Silhouette& other, const Heading& chief, float blur_share) : other_(other), chief_(chief) {
+  RowSpans(const Silhouette& other, float blur_share) : lattice_(other.lattice) {
     cv::Mat2f sums(other.distance.rows, 1, cv::Vec2f(0, 0));
     cv::Mat2f weights = sums.clone();
     for (int y = 0; y < sums.rows; ++y) {
@@ -42,21 +48,24 @@ class RowSpans {
     cv::split(sums / cv::max(weights, 1e-20), ends_.data());
   }
 
-  /// The least and greatest depth toward the chief view at a point of its plane.
-  [[nodiscard]] std::pair<float, float> at(const Vec2& on_chief) const {
-    const Vec2 row(0, other_.lattice.to_pixels(on_chief).y());
-    const auto depth = [&](const cv::Mat1f& end) {
-      const float u = other_.lattice.to_plane(Vec2(image::bilinear(end, row), 0)).x();
-      return (u - on_chief.x() * chief_.right.dot(other_.heading.right)) / chief_.toward.dot(other_.heading.right);
-    };
-    return std::minmax({depth(ends_[0]), depth(ends_[1])});
+  [[nodiscard]] Span at(float height) const {
+    const Vec2 row(0, lattice_.to_pixels(Vec2(0, height)).y());
+    const auto place = [&](const cv::Mat1f& end) { return lattice_.to_plane(Vec2(image::bilinear(end, row), 0)).x(); };
+    return {(place(ends_[0]) + place(ends_[1])) / 2, (place(ends_[1]) - place(ends_[0])) / 2};
   }
 
  private:
-  const Silhouette& other_;
-  Heading chief_;
+  Lattice lattice_;
   std::array<cv::Mat1f, 2> ends_;
 };
+
+/// The depth of a row toward the chief view, from its width there and in another, taking it for an ellipse.
+Span depth_of(const Span& in_chief, const Heading& chief, const Span& in_other, const Heading& other) {
+  const float cosine = chief.right.dot(other.right);
+  const float sine = chief.toward.dot(other.right);
+  return {(in_other.middle - cosine * in_chief.middle) / sine,
+          std::sqrt(std::max(square(in_other.half) - square(cosine * in_chief.half), 0.0F)) / std::abs(sine)};
+}
 
 /// The chief silhouette, and the one that tells most of its depth if any does.
 struct Outlines {
@@ -87,8 +96,9 @@ Surface sewn(Surface flat, const Heading& heading, const std::vector<float>& dep
   return geometry::sew_two_sides(flat, lifts);
 }
 
-/// Which way cloth bellies: away from the body that wears it.
-float belly_sign(const Figure& figure, const FigurePart& part, const Heading& heading) {
+}  // namespace
+
+float belly_sign(const Figure& figure, const FigurePart& part) {
   if (part.parent == kNone) return -1;
   const PartDrawing& own = chief_drawing(figure, part);
   const FigurePart& parent = figure.parts[part.parent];
@@ -96,10 +106,8 @@ float belly_sign(const Figure& figure, const FigurePart& part, const Heading& he
     const PartDrawing* under = parent.in_view(own.view);
     return under != nullptr && under->order < own.order ? 1 : -1;
   }
-  return (part.middle() - parent.middle()).dot(heading.toward) > 0 ? 1 : -1;
+  return (part.middle() - parent.middle()).dot(own.heading.toward) > 0 ? 1 : -1;
 }
-
-}  // namespace
 
 const PartDrawing& chief_drawing(const Figure& figure, const FigurePart& part) {
   const auto merit = [&](const PartDrawing& drawing) {
@@ -118,12 +126,15 @@ Surface inflated(const Figure& figure, const FigurePart& part, const Detail& det
   std::vector<float> depths(heights.size(), part.pose ? outlines.chief.heading.toward.dot(part.hinge.point) : 0);
   float roundness = part.anatomy == Anatomy::kHand ? kHandRoundness : 1;
   if (outlines.other) {
-    const RowSpans spans(*outlines.other, outlines.chief.heading, 0.12F);
+    constexpr float kBlur = 0.12F;  // Of the height: the part may lean and bow, but its surface stays its own.
+    const RowSpans widths(outlines.chief, kBlur);
+    const RowSpans spans(*outlines.other, kBlur);
     float drawn = 0;
     for (int vertex = 0; vertex < count(depths); ++vertex) {
-      const auto [least, most] = spans.at(flat.points[vertex].head<2>());
-      depths[vertex] = (least + most) / 2;
-      drawn = std::max(drawn, (most - least) / 2);
+      const float y = flat.points[vertex].y();
+      const Span depth = depth_of(widths.at(y), outlines.chief.heading, spans.at(y), outlines.other->heading);
+      depths[vertex] = depth.middle;
+      drawn = std::max(drawn, depth.half);
     }
     const float tallest = *std::max_element(heights.begin(), heights.end());
     const bool square_on = outlines.other->heading.across(outlines.chief.heading) > 0.9F;
@@ -138,20 +149,19 @@ Surface draped(const Figure& figure, const FigurePart& part, const Detail& detai
   const Outlines outlines(figure, part, detail);
   const Heading& heading = outlines.chief.heading;
   const Surface flat = flat_mesh(outlines.chief, detail.cell * 1.2F);
-  const RowSpans widths(outlines.chief, Heading(heading.yaw - 90), 0.05F);
-  const std::optional<RowSpans> spans =
-      outlines.other ? std::optional(RowSpans(*outlines.other, heading, 0.03F)) : std::nullopt;
-  const float sign = belly_sign(figure, part, heading);
+  // From an oblique view depth is a small difference of two widths, and needs more smoothing.
+  const float blur = outlines.other && outlines.other->heading.across(heading) < 0.9F ? 0.2F : 0.04F;
+  const RowSpans widths(outlines.chief, blur);
+  const std::optional<RowSpans> spans = outlines.other ? std::optional(RowSpans(*outlines.other, blur)) : std::nullopt;
+  const float sign = belly_sign(figure, part);
   const float half_thickness = kClothThickness * figure.height / 2;
   std::vector<float> depths;
   for (const Vec3& point : flat.points) {
-    // Seen from a quarter turn back, depth is minus u.
-    const auto [right, left] = widths.at(Vec2(0, point.y()));
-    const float across = std::min(std::abs((2 * point.x() + left + right) / std::max(left - right, detail.cell)), 1.1F);
-    const float curve = kUndrawnCurve * (left - right);
-    const auto [least, most] = spans ? spans->at(point.head<2>()) : std::pair(-curve / 2, curve / 2);
-    const float belly = std::max((most - least) / 2 - half_thickness, 0.0F);
-    depths.push_back((least + most) / 2 + sign * belly * (1 - 2 * std::pow(across, 2.3F)));
+    const Span width = widths.at(point.y());
+    const Span depth = spans ? depth_of(width, heading, spans->at(point.y()), outlines.other->heading)
+                             : Span{0, kUndrawnCurve * width.half};
+    const float across = std::min(std::abs(point.x() - width.middle) / std::max(width.half, detail.cell), 1.1F);
+    depths.push_back(depth.middle + sign * std::max(depth.half - half_thickness, 0.0F) * (1 - 2 * square(across)));
   }
   return geometry::remesh(sewn(flat, heading, depths, std::vector(depths.size(), half_thickness)), detail.triangles);
 }

@@ -4,7 +4,6 @@
 
 #include "builders/shape/landmarks.hpp"
 #include "geometry/bounded_weights.hpp"
-float knob(const char* name, float value);
 
 namespace pegbar::builders {
 namespace {
@@ -35,8 +34,7 @@ Handles place_handles(const Surface& surface, const std::vector<Landmark>& landm
     distance = distance.cwiseMin((points.colwise() - points.col(vertex)).colwise().norm().transpose());
   };
   for (const Landmark& landmark : landmarks) {
-    int vertex = 0;
-    (points.colwise() - landmark.point).colwise().squaredNorm().minCoeff(&vertex);
+    const int vertex = geometry::nearest_vertex(surface, landmark.from.value_or(landmark.point));
     handles.of_landmark.push_back(vertex);
     add(vertex);
   }
@@ -113,12 +111,16 @@ void fit_landmarks(Surface& surface, const std::vector<Landmark>& landmarks,
   MoveProblem problem(weights.cols());
   problem.hold((handles.remoteness * (kFarFromLandmarks / vertices)).cwiseSqrt().asDiagonal() * weights);
   // Weights are level at their handles, so handles that disagree would make terraces.
-  static const float kStiffness = knob("STIFF", 2e-3F);
+  constexpr float kStiffness = 8e-3F;
   problem.hold(std::sqrt(kStiffness * vertices) * bending_of(weights, surface));
   for (int k = 0; k < count(landmarks); ++k) {
     const int vertex = handles.of_landmark[k];
-    const float rise = (landmarks[k].point - surface.points[vertex]).dot(normals[vertex]);
-    problem.push(weights.row(vertex), normals[vertex], rise, landmarks[k].trust);
+    const Vec3 move = landmarks[k].point - landmarks[k].from.value_or(surface.points[vertex]);
+    problem.push(weights.row(vertex), normals[vertex], move.dot(normals[vertex]), landmarks[k].trust);
+    if (!landmarks[k].from) continue;
+    const Vec3 along = normals[vertex].unitOrthogonal();
+    for (const Vec3& tangent : {along, normals[vertex].cross(along)})
+      problem.push(weights.row(vertex), tangent, move.dot(tangent), landmarks[k].trust);
   }
   for (const Silhouette& silhouette : silhouettes) {
     for (int vertex = 0; vertex < count(normals); ++vertex) {

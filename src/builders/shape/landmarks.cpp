@@ -5,18 +5,21 @@
 #include "builders/shape/colour_matches.hpp"
 #include "builders/shape/relief.hpp"
 #include "builders/shape/sections.hpp"
-float knob(const char* name, float value);
 
 namespace pegbar::builders {
 namespace {
 
 constexpr float kSpacing = 0.17F;    // Girths between landmarks, which gives a busy face about sixty.
 constexpr float kAgreement = 0.04F;  // Girths by which the matches that back one landmark may differ in depth.
+constexpr float kOverruled = 0.4F;   // Girths round a hinted landmark in which the found ones are dropped.
+constexpr float kSlimmest =
+    0.045F;  // Of the figure's height; on a slimmer limb the pen's wobble is as deep as any hollow.
 constexpr int kMostLandmarks = 80;
 constexpr float kHintedTrust = 30;
 constexpr float kDecalTrust = 4;
 
-std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& part) {
+std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& part, const geometry::Surface& surface,
+                                       float size) {
   std::vector<Landmark> landmarks;
   for (const Marks& marks : *part.hints.landmarks) {
     std::vector<Sighting> sightings;
@@ -27,9 +30,14 @@ std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& p
     const auto gives_depth = [&](const Sighting& one) {
       return one.heading.across(sightings[0].heading) > kLeastParallax;
     };
-    if (std::any_of(sightings.begin(), sightings.end(), gives_depth)) {
-      landmarks.push_back({triangulated(sightings, Vec3::Zero()), kHintedTrust});
-    }
+    if (std::none_of(sightings.begin(), sightings.end(), gives_depth)) continue;
+    Landmark& landmark = landmarks.emplace_back(Landmark{triangulated(sightings, Vec3::Zero()), kHintedTrust, {}});
+    // The most frontal view keeps its picture: the spot that it shows there slides along its line of sight.
+    const Sighting& frontal = *std::max_element(sightings.begin(), sightings.end(), [](auto& a, auto& b) {
+      return a.heading.toward.z() < b.heading.toward.z();
+    });
+    if (const auto depth = Relief(surface, frontal.heading, size / 60).depth_at(frontal.on_plane))
+      landmark.from = frontal.heading.lift(frontal.on_plane, *depth);
   }
   return landmarks;
 }
@@ -72,13 +80,13 @@ void add_decal_landmarks(const FigurePart& decal, const geometry::Surface& surfa
         if (miss.x() < 0.4F * size && miss.y() < 0.12F * size) sightings.push_back({other.heading, seen, {trust, 0}});
       }
     }
-    if (sightings.size() > 1) landmarks.push_back({triangulated(sightings, hit), kDecalTrust});
+    if (sightings.size() > 1) landmarks.push_back({triangulated(sightings, hit), kDecalTrust, {}});
   }
 }
 
 /// A true edge is matched in row after row at about one depth; chance matches stand alone. The best backed come first.
 void add_colour_landmarks(const std::vector<ColourMatch>& matches, float size, std::vector<Landmark>& landmarks) {
-  static const int kLeastBacking = knob("BACK", 5);
+  constexpr int kLeastBacking = 5;
   std::vector<std::pair<int, Vec3>> backed;
   for (const ColourMatch& match : matches) {
     int backing = 0;
@@ -100,7 +108,7 @@ void add_colour_landmarks(const std::vector<ColourMatch>& matches, float size, s
     };
     if (count(landmarks) < kMostLandmarks && std::none_of(landmarks.begin(), landmarks.end(), crowds)) {
       landmarks.push_back(
-          {candidate.second, std::min(static_cast<float>(candidate.first) / (2 * kLeastBacking), 1.5F)});
+          {candidate.second, std::min(static_cast<float>(candidate.first) / (2 * kLeastBacking), 1.5F), {}});
     }
   }
 }
@@ -116,18 +124,21 @@ float girth(const std::vector<Silhouette>& silhouettes) {
 std::vector<Landmark> find_landmarks(const Figure& figure, int part, const geometry::Surface& surface,
                                      const std::vector<Silhouette>& silhouettes) {
   const FigurePart& host = figure.parts[part];
-  if (host.hints.landmarks) return hinted_landmarks(figure, host);
-  std::vector<Landmark> landmarks;
   const float size = girth(silhouettes);
-  // On a slim limb the drawings' own wobble is as large as any hollow.
-  constexpr float kSlimmest = 0.045F;
-  if (size < kSlimmest * figure.height) return landmarks;
+  const std::vector<Landmark> hinted =
+      host.hints.landmarks ? hinted_landmarks(figure, host, surface, size) : std::vector<Landmark>();
+  if (size < kSlimmest * figure.height || (host.hints.landmarks && host.hints.landmarks->empty())) return hinted;
+  std::vector<Landmark> landmarks;
   for (const FigurePart& other : figure.parts) {
     if (other.form == Form::kDecal && other.parent == part) add_decal_landmarks(other, surface, size, landmarks);
   }
   // A limb that was posed anew is not seen from quite the angle that its view says.
-  if (!host.pose && knob("COLOUR", 1))
-    add_colour_landmarks(match_colours(host.drawings, surface, silhouettes, size), size, landmarks);
+  if (!host.pose) add_colour_landmarks(match_colours(host.drawings, surface, silhouettes, size), size, landmarks);
+  std::erase_if(landmarks, [&](const Landmark& found) {
+    return std::any_of(hinted.begin(), hinted.end(),
+                       [&](const Landmark& hint) { return (hint.point - found.point).norm() < kOverruled * size; });
+  });
+  landmarks.insert(landmarks.end(), hinted.begin(), hinted.end());
   return landmarks;
 }
 

@@ -12,10 +12,11 @@ namespace pegbar::builders {
 struct Landmark {
   Vec3 point;
   float trust = 1;
+  std::optional<Vec3> from;  ///< The spot that should go there, if it is known; else the nearest does.
 };
 
-/// The hinted landmarks if there are any. Otherwise the decals that two views share, and the places where the same
-/// change of colour lies at the same height in two views and near the surface so far.
+/// The hinted landmarks; and away from those, the decals that two views share, and the places where the same change
+/// of colour lies at the same height in two views and near the surface so far. An empty list in the hints means none.
 std::vector<Landmark> find_landmarks(const Figure& figure, int part, const geometry::Surface& surface,
                                      const std::vector<Silhouette>& silhouettes);
 

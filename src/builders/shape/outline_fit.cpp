@@ -10,16 +10,21 @@ namespace {
 using geometry::Surface;
 using Neighbours = std::vector<std::vector<int>>;
 
-constexpr int kRounds = 3;
+constexpr int kRounds = 5;
+constexpr int kSmoothRounds = 3;
+constexpr float kBlunt = 0.15F;       // Mean edges by which a corner must miss to be worth a kink.
 constexpr float kLongestPull = 1.2F;  // Mean edges in one round; more would make slivers.
 constexpr int kSpreadingSteps = 6;    // Carries a pull about three edges.
-constexpr float kDrag = 0.12F;        // How firmly a vertex with no pull of its own stays put.
+constexpr float kDrag = 0.05F;        // How firmly a vertex with no pull of its own stays put.
 
 struct Pulls {
   std::vector<Vec3> sums;
   std::vector<float> weights;
 
+  float least = 0;  ///< Shorter pulls are passed over.
+
   void add(int vertex, const Vec3& pull) {
+    if (pull.squaredNorm() < square(least)) return;
     sums[vertex] += pull;
     weights[vertex] += 1;
   }
@@ -73,14 +78,15 @@ void draw_out(const Surface& surface, const std::vector<Vec3>& normals, const Si
   }
 }
 
-std::vector<Vec3> spread(const Pulls& pulls, const Neighbours& neighbours) {
+std::vector<Vec3> spread(const Pulls& pulls, const Neighbours& neighbours, bool crisp) {
   std::vector<Vec3> moves(neighbours.size(), Vec3::Zero());
   std::vector<Vec3> next = moves;
-  for (int step = 0; step < kSpreadingSteps; ++step) {
+  for (int step = 0; step < (crisp ? 2 : kSpreadingSteps); ++step) {
     for (int vertex = 0; vertex < count(moves); ++vertex) {
-      const float weight = pulls.weights[vertex];
+      // The last step only smooths, or each pull would raise a pimple.
+      const float weight = step < kSpreadingSteps - 1 ? pulls.weights[vertex] : 0;
       const Vec3 around = ring_mean(moves, neighbours[vertex]);
-      next[vertex] = weight > 0 ? Vec3((pulls.sums[vertex] / weight + around) / 2) : Vec3(around / (1 + kDrag));
+      next[vertex] = weight > 0 ? Vec3((3 * pulls.sums[vertex] / weight + around) / 4) : Vec3(around / (1 + kDrag));
     }
     moves.swap(next);
   }
@@ -101,12 +107,15 @@ void fit_outlines(Surface& surface, const std::vector<Silhouette>& silhouettes,
   }
   for (int round = 0; round < kRounds; ++round) {
     const std::vector<Vec3> normals = geometry::vertex_normals(surface);
-    Pulls pulls{std::vector<Vec3>(normals.size(), Vec3::Zero()), std::vector<float>(normals.size())};
+    // The last rounds go for the points and notches that the smooth ones leave blunt.
+    const bool crisp = round >= kSmoothRounds;
+    Pulls pulls{std::vector<Vec3>(normals.size(), Vec3::Zero()), std::vector<float>(normals.size()),
+                crisp ? kBlunt * edge : 0};
     for (int k = 0; k < count(silhouettes); ++k) {
       press_in(surface, silhouettes[k], exempt, pulls);
       draw_out(surface, normals, silhouettes[k], outlines[k], edge, pulls);
     }
-    const std::vector<Vec3> moves = spread(pulls, neighbours);
+    const std::vector<Vec3> moves = spread(pulls, neighbours, crisp);
     for (int vertex = 0; vertex < count(moves); ++vertex) surface.points[vertex] += moves[vertex];
   }
 }

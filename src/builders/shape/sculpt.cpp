@@ -5,12 +5,13 @@
 #include "geometry/isosurface.hpp"
 #include "geometry/pieces.hpp"
 #include "geometry/remesh.hpp"
-float knob(const char* name, float value);
 
 namespace pegbar::builders {
 namespace {
 
-constexpr float kCrumbShare = 0.002F;  // Of a part's volume; a robot's floating eyebrow is more.
+// Shares of a part's volume under which a loose piece is dropped. Where no drawing has islands, the grid broke it off.
+constexpr float kCrumbShare = 0.05F;
+constexpr float kIslandShare = 0.001F;
 constexpr float kKnuckleShare = 0.7F;  // Of the hinge's clearance, so that it stays under both surfaces.
 
 /// A ball at the hinge, so that parts which only abut in the drawing still share a core to turn about.
@@ -33,6 +34,35 @@ void add(geometry::Volume& volume, const Knuckle& knuckle) {
   }
 }
 
+/// The drawings of the parts that carry this one on, as a neck does a head, where the joint is seen from the side.
+/// A limb that branches off does not.
+std::vector<PartDrawing> sequels_of(const Figure& figure, int index, const Silhouette& silhouette) {
+  constexpr float kEndOn = 0.6F;  // Of a part's area behind its neighbour.
+  const FigurePart& part = figure.parts[index];
+  std::vector<int> neighbours = figure.limbs_of(index);
+  if (part.parent != kNone) neighbours.push_back(part.parent);
+  const Mask own = silhouette.distance > 0;
+  std::vector<PartDrawing> sequels;
+  for (const int neighbour : neighbours) {
+    const FigurePart& next = figure.parts[neighbour];
+    if (next.form != Form::kSolid || next.pose || part.pose) continue;
+    if (next.twin != kNone && part.twin == kNone) continue;
+    // Where one part stands on another, each row is whole already.
+    const Vec2 apart = silhouette.heading.project(next.middle() - part.middle()).cwiseAbs();
+    if (apart.x() < 0.6F * apart.y()) continue;
+    const auto drawn = std::find_if(next.drawings.begin(), next.drawings.end(),
+                                    [&](auto& one) { return one.heading.along(silhouette.heading); });
+    if (drawn == next.drawings.end()) continue;
+    const PartDrawing sequel =
+        drawn->heading.toward.dot(silhouette.heading.toward) > 0 ? *drawn : drawn->mirrored(silhouette.heading.yaw);
+    const float shared = static_cast<float>(cv::countNonZero(own & (sequel.coverage_on(silhouette.lattice, 1) > 128)));
+    if (shared <
+        kEndOn * std::min(static_cast<float>(cv::countNonZero(own)), sequel.area() / square(silhouette.lattice.step)))
+      sequels.push_back(sequel);
+  }
+  return sequels;
+}
+
 }  // namespace
 
 bool shows_depth(const std::vector<PartDrawing>& drawings) {
@@ -44,7 +74,8 @@ bool shows_depth(const std::vector<PartDrawing>& drawings) {
 
 PartShape sculpted(const Figure& figure, int part, const Detail& detail) {
   const FigurePart& body = figure.parts[part];
-  const std::vector<Silhouette> silhouettes = silhouettes_of(body.drawings, detail.cell / 2, Merge::kMean);
+  std::vector<Silhouette> silhouettes = silhouettes_of(body.drawings, detail.cell / 2, Merge::kMean);
+  for (Silhouette& silhouette : silhouettes) silhouette.sequels = sequels_of(figure, part, silhouette);
   const Knuckle knuckle{body.hinge.point, kKnuckleShare * body.hinge.clearance};
   Box3 room;
   if (knuckle.radius > detail.cell)
@@ -54,16 +85,17 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail) {
   soften(volume);
 
   PartShape shape;
-  shape.surface = geometry::without_crumbs(geometry::isosurface(volume), kCrumbShare);
+  const bool has_islands =
+      std::any_of(body.drawings.begin(), body.drawings.end(), [](auto& one) { return one.islands > 1; });
+  shape.surface = geometry::without_crumbs(geometry::isosurface(volume), has_islands ? kIslandShare : kCrumbShare);
   if (shape.surface.triangles.empty()) return shape;
-  fair(shape.surface, knob("FAIR", 3));
+  fair(shape.surface, 3);
   shape.surface = geometry::remesh(shape.surface, detail.triangles);
   const std::vector<Landmark> landmarks = find_landmarks(figure, part, shape.surface, silhouettes);
   fit_landmarks(shape.surface, landmarks, silhouettes);
-  shape.landmarks = count(landmarks);
-  if (knob("FIT", 1))
-    fit_outlines(shape.surface, silhouettes,
-                 [&](const Vec3& point) { return knuckle.depth_inside(point) > -detail.cell; });
+
+  fit_outlines(shape.surface, silhouettes,
+               [&](const Vec3& point) { return knuckle.depth_inside(point) > -detail.cell; });
   return shape;
 }
 

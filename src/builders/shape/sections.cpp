@@ -1,14 +1,8 @@
 #include "builders/shape/sections.hpp"
 
-#include <cstdlib>
 #include <span>
 
-#include "image/fields.hpp"
-
-float knob(const char* name, float value) {
-  const char* s = std::getenv(name);
-  return s ? std::atof(s) : value;
-}
+#include "builders/shape/profiles.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -18,67 +12,9 @@ using Row = std::vector<float>;
 
 constexpr float kReach = 2.5F;  // Cells from the surface within which the field is a distance.
 
-/// One silhouette, sampled on the volume's rows.
-class Profiles {
- public:
-  Profiles(const Silhouette& silhouette, const Volume& volume) {
-    const float first = silhouette.bounds.min().x() - 4 * volume.cell;
-    const int columns = static_cast<int>(silhouette.bounds.sizes().x() / volume.cell) + 10;
-    distance_.create(volume.size.y(), columns);
-    for (int y = 0; y < distance_.rows; ++y) {
-      for (int x = 0; x < columns; ++x) {
-        distance_(y, x) =
-            silhouette.depth_inside(Vec2(first, volume.origin.y()) + volume.cell * Vec2(x, y)) / volume.cell;
-      }
-    }
-    bulge_ = image::poisson_bulge(distance_);
-    for (int z = 0; z < volume.size.z(); ++z) {
-      for (int x = 0; x < volume.size.x(); ++x) {
-        const float column = (silhouette.heading.right.dot(volume.position(x, 0, z)) - first) / volume.cell;
-        columns_.push_back(std::clamp(column, 0.0F, static_cast<float>(columns) - 1.001F));
-      }
-    }
-  }
-
-  [[nodiscard]] Row distance(int y) const { return {distance_[y], distance_[y] + distance_.cols}; }
-
-  /// The row's inflation, squared and scaled to peak at 1; it falls on below zero outside.
-  [[nodiscard]] Row fullness(int y) const {
-    Row row(bulge_[y], bulge_[y] + bulge_.cols);
-    const float peak = *std::max_element(row.begin(), row.end());
-    for (int x = 0; x < count(row); ++x) row[x] = peak > 0 ? row[x] / peak : 0;
-    return row;
-  }
-
-  /// From -1 to 1 across each run of the row that is inside.
-  [[nodiscard]] Row across(int y) const {
-    Row row(distance_.cols, 1);
-    const float* distance = distance_[y];
-    for (int start = 1; start < count(row); ++start) {
-      if (distance[start] <= 0) continue;
-      int end = start;
-      while (end + 1 < count(row) && distance[end] > 0) ++end;
-      const float left = static_cast<float>(start) - distance[start] / (distance[start] - distance[start - 1]);
-      const float right = static_cast<float>(end) + distance[end] / std::max(distance[end - 1] - distance[end], 1e-6F);
-      for (int x = start - 1; x < end; ++x) row[x] = std::clamp((2 * x - left - right) / (right - left), -1.0F, 1.0F);
-      start = end;
-    }
-    return row;
-  }
-
-  /// A row's value at one cell of a level slice.
-  [[nodiscard]] float at(const Row& row, int cell) const {
-    const auto column = static_cast<int>(columns_[cell]);
-    return row[column] + (columns_[cell] - static_cast<float>(column)) * (row[column + 1] - row[column]);
-  }
-
-  [[nodiscard]] int column(int cell) const { return static_cast<int>(columns_[cell] + 0.5F); }
-
- private:
-  cv::Mat1f distance_;
-  cv::Mat1f bulge_;
-  std::vector<float> columns_;
-};
+// How much of a further view's fullness the section must show: all of it would grow the section to the visual hull.
+constexpr float kReachShare = 0.5F;
+constexpr float kSlimFullness = 0.3F;  // What a finger counts as, beside the palm in its row.
 
 /// The two most nearly at right angles; of equals, the front and the side.
 std::pair<int, int> main_pair(const std::vector<Silhouette>& silhouettes) {
@@ -120,64 +56,41 @@ float correlation(const Silhouette& a, const Silhouette& b) {
   return std::clamp((xx * p.x() * q.x() + zz * p.z() * q.z()) / (wide_a * wide_b), -kFlattest, kFlattest);
 }
 
-/// A row that is flat-topped in one view is a limb lying level. Flat-topped in both, it is a disc such as a hat's
-/// brim, not a square slab: so what both have over an ellipse's profile is taken from both.
-void round_off(Row& one, const Row& one_across, Row& other, const Row& other_across) {
-  const auto excess = [](const Row& row, const Row& across, int x) {
-    return std::max(row[x] - 1 + square(across[x]), 0.0F);
-  };
-  const auto flatness = [&](const Row& row, const Row& across) {
-    float total = 0;
-    float width = 1e-3F;
-    for (int x = 0; x < count(row); ++x) {
-      total += excess(row, across, x);
-      width += row[x] > 0 ? 1 : 0;
-    }
-    return total / width + 1e-6F;
-  };
-  const float flat_one = flatness(one, one_across);
-  const float flat_other = flatness(other, other_across);
-  static const float kShare = knob("ROUND", 1);
-  const float shared = kShare * std::min(flat_one, flat_other);
-  for (int x = 0; x < count(one); ++x) one[x] -= shared / flat_one * excess(one, one_across, x);
-  for (int x = 0; x < count(other); ++x) other[x] -= shared / flat_other * excess(other, other_across, x);
-}
-
 void fill_section(std::span<float> slice, int y, const Profiles& a, const Profiles& b, float lean) {
-  // Leaves some thickness at the very edge of a silhouette, so that the grid does not lose spikes and fingers.
-  static const float kEdgeThickness = knob("BIAS", 0.05F);
-  static const float kMix = knob("MIX", 0);
-  Row full_a = a.fullness(y);
-  Row full_b = b.fullness(y);
-  const Row across_a = a.across(y);
-  const Row across_b = b.across(y);
-  round_off(full_a, across_a, full_b, across_b);
-  for (int x = 0; x < count(full_a); ++x) full_a[x] += kMix * std::max(0.F, 1 - square(across_a[x]) - full_a[x]);
-  for (int x = 0; x < count(full_b); ++x) full_b[x] += kMix * std::max(0.F, 1 - square(across_b[x]) - full_b[x]);
+  for (int cell = 0; cell < count(slice); ++cell)
+    slice[cell] = a.at(a.fullness[y], cell) + b.at(b.fullness[y], cell) - 1;
+  if (std::abs(lean) < 0.01F) return;
   for (int cell = 0; cell < count(slice); ++cell) {
-    const float skew = 2 * lean * a.at(across_a, cell) * b.at(across_b, cell) - square(lean);
-    slice[cell] = a.at(full_a, cell) + b.at(full_b, cell) - 1 + skew + kEdgeThickness * (1 - square(lean));
+    slice[cell] += 2 * lean * a.at(a.across[y], cell) * b.at(b.across[y], cell) - square(lean);
   }
 }
 
 /// Raises the section along each line of sight on which it falls short of the silhouette.
-void reach(std::span<float> slice, const Row& hull, int y, const Profiles& profiles) {
-  static const float kGain = knob("GAIN", 0.5F);
-  const Row wanted = profiles.fullness(y);
+void reach(std::span<float> slice, const float* hull, int y, const Profiles& profiles) {
   constexpr float kNothing = -10;
-  Row best(wanted.size(), kNothing);
+  Row best(profiles.distance.cols, kNothing);
   for (int cell = 0; cell < count(slice); ++cell) {
-    if (hull[cell] > -0.5F) best[profiles.column(cell)] = std::max(best[profiles.column(cell)], slice[cell]);
+    float& on_line = best[static_cast<int>(profiles.columns[cell] + 0.5F)];
+    if (hull[cell] > -0.5F) on_line = std::max(on_line, slice[cell]);
   }
-  Row shortfall(wanted.size(), 0);
-  for (int x = 0; x < count(wanted); ++x) {
-    if (best[x] > kNothing && wanted[x] > 0) shortfall[x] = std::max(kGain * wanted[x] - best[x], 0.0F);
+  const float* inside = profiles.distance[y];
+  Row shortfall(best.size(), 0);
+  for (int x = 0; x < count(best); ++x) {
+    const float wanted = kReachShare * std::max(profiles.fullness(y, x), kSlimFullness * smoothstep(0, 2, inside[x]));
+    if (best[x] > kNothing && inside[x] > 0) shortfall[x] = std::max(wanted - best[x], 0.0F);
   }
-  Row smooth = shortfall;
-  for (int x = 1; x + 1 < count(wanted); ++x) {
-    smooth[x] = wanted[x] > 0 ? shortfall[x] : std::max(shortfall[x - 1], shortfall[x + 1]);
+  Row rise = shortfall;
+  for (int x = 1; x + 1 < count(best); ++x) {
+    if (inside[x] <= 0) rise[x] = std::max(shortfall[x - 1], shortfall[x + 1]);
   }
-  for (int cell = 0; cell < count(slice); ++cell) slice[cell] += profiles.at(smooth, cell);
+  // Each line of sight crosses the grid differently, which would show as fluting.
+  for (int round = 0; round < 3; ++round) {
+    shortfall = rise;
+    for (int x = 1; x + 1 < count(best); ++x) {
+      if (inside[x - 1] > 0 && inside[x + 1] > 0) rise[x] = (shortfall[x - 1] + shortfall[x] + shortfall[x + 1]) / 3;
+    }
+  }
+  for (int cell = 0; cell < count(slice); ++cell) slice[cell] += profiles.at(rise.data(), cell);
 }
 
 /// Divides by the slope, which makes the field a distance near its surface, and clips it to the hull.
@@ -202,37 +115,43 @@ Volume solid_from(const std::vector<Silhouette>& silhouettes, float cell, const 
   Volume volume = Volume::around(room_for(silhouettes[a], silhouettes[b]).extend(room), cell, 0);
   std::vector<Profiles> profiles;
   for (const Silhouette& silhouette : silhouettes) profiles.emplace_back(silhouette, volume);
+  round_off(profiles[a], profiles[b]);
+  localise_bumps(profiles[a], profiles[b]);
+  thicken_slivers(profiles[a]);
+  thicken_slivers(profiles[b]);
   const float lean = correlation(silhouettes[a], silhouettes[b]);
   const int slice_size = volume.size.x() * volume.size.z();
-  std::vector<float> hull;
+  std::vector<float> hull(volume.values.size(), kReach);
   for (int y = 0; y < volume.size.y(); ++y) {
-    Row slice_hull(slice_size, kReach);
+    float* slice_hull = &hull[volume.index(0, y, 0)];
     for (const Profiles& one : profiles) {
-      const Row distance = one.distance(y);
-      for (int i = 0; i < slice_size; ++i) slice_hull[i] = std::min(slice_hull[i], one.at(distance, i));
+      for (int i = 0; i < slice_size; ++i) slice_hull[i] = std::min(slice_hull[i], one.at(one.distance[y], i));
     }
     const std::span slice(&volume.values[volume.index(0, y, 0)], slice_size);
     fill_section(slice, y, profiles[a], profiles[b], lean);
-    if (profiles.size() > 2) {
-      for (int k = 0; k < count(profiles); ++k)
-        if (k != a && k != b) reach(slice, slice_hull, y, profiles[k]);
-      reach(slice, slice_hull, y, profiles[a]);
-      reach(slice, slice_hull, y, profiles[b]);
+    if (profiles.size() == 2) continue;
+    // The main two come last, since the others may have cut away where they were touched.
+    for (int k = 0; k < count(profiles); ++k) {
+      if (k != a && k != b) reach(slice, slice_hull, y, profiles[k]);
     }
-    hull.insert(hull.end(), slice_hull.begin(), slice_hull.end());
+    for (const int k : {a, b}) reach(slice, slice_hull, y, profiles[k]);
   }
   measure(volume, hull);
   return volume;
 }
 
 void soften(Volume& volume) {
-  std::vector<float> blurred = volume.values;
+  constexpr float kMostErosion = 0.15F;  // Cells; the blur would eat through whatever is under two cells thick.
+  const std::vector<float> before = volume.values;
+  std::vector<float> blurred = before;
   for (const int stride : {1, volume.size.x(), volume.size.x() * volume.size.z()}) {
     const std::vector<float>& sharp = volume.values;
     for (int i = stride; i + stride < count(sharp); ++i)
       blurred[i] = (sharp[i - stride] + 2 * sharp[i] + sharp[i + stride]) / 4;
     volume.values.swap(blurred);
   }
+  for (int i = 0; i < count(before); ++i)
+    volume.values[i] = std::max(volume.values[i], before[i] - kMostErosion * volume.cell);
 }
 
 }  // namespace pegbar::builders

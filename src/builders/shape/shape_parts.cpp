@@ -6,7 +6,6 @@
 #include "builders/shape/relief.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-float knob(const char* name, float value);
 
 namespace pegbar::builders {
 namespace {
@@ -32,10 +31,10 @@ float cell_for(const FigurePart& part, float triangles) {
   float thinnest = std::numeric_limits<float>::max();
   for (const PartDrawing& drawing : part.drawings) {
     longest = std::max(longest, drawing.bounds().sizes().maxCoeff());
-    thinnest = std::min(thinnest, drawing.area() / drawing.bounds().sizes().maxCoeff());
+    thinnest = std::min(thinnest, 2 * drawing.area() / (drawing.perimeter * drawing.placement.scale()));
   }
-  float cell = std::sqrt(knob("CELL", 0.8F) * surface_guess(part) / triangles);
-  if (part.form == Form::kSolid) cell = std::min(cell, std::max(thinnest / 5, cell / 2));
+  float cell = std::sqrt(0.8F * surface_guess(part) / triangles);
+  if (part.form == Form::kSolid) cell = std::min(cell, std::max(thinnest / 7, cell / 2));
   return std::clamp(cell, longest / kMostCells, longest / kFewestCells);
 }
 
@@ -45,7 +44,7 @@ std::vector<Detail> share_out(const Figure& figure, int budget) {
   for (const FigurePart& part : figure.parts) {
     const bool has_face = part.anatomy == Anatomy::kHead;
     claims.push_back(std::pow(surface_guess(part), kShareExponent) * (has_face                    ? 1.3F
-                                                                      : part.form == Form::kCover ? 1.5F
+                                                                      : part.form == Form::kCover ? 2.5F
                                                                                                   : 1));
   }
   for (int index = 0; index < count(claims); ++index) {
@@ -72,11 +71,11 @@ std::vector<Detail> share_out(const Figure& figure, int budget) {
 
 PartShape body_shape(const Figure& figure, int index, Method method, const Detail& detail) {
   const FigurePart& part = figure.parts[index];
-  if (part.form == Form::kSheet) return {draped(figure, part, detail), 0, {}};
+  if (part.form == Form::kSheet) return {draped(figure, part, detail), true, {}};
   PartShape shape =
       method == Method::kSculpt && shows_depth(part.drawings) ? sculpted(figure, index, detail) : PartShape();
   // Hairlines that cross share no volume.
-  if (shape.surface.triangles.empty()) shape.surface = inflated(figure, part, detail);
+  if (shape.surface.triangles.empty()) shape = {inflated(figure, part, detail), true, {}};
   return shape;
 }
 
@@ -90,6 +89,18 @@ int stack_height(const Figure& figure, const FigurePart& decal) {
     if (under != nullptr && under->order < own.order && under->bounds().intersects(own.bounds())) ++height;
   }
   return std::min(height, 6);
+}
+
+/// Moves a part and all that it carries. Their drawings come along, since their pose is what moves.
+void move_limb(Figure& figure, int index, const Vec3& shift, const std::vector<PartShape>& shapes,
+               std::vector<Surface>& bodies) {
+  FigurePart& part = figure.parts[index];
+  part.pose = Eigen::Translation3f(shift) * part.pose.value_or(Eigen::Isometry3f::Identity());
+  part.hinge.point += shift;
+  bodies[index] = posed_surface(part, shapes[index].surface);
+  for (int other = 0; other < count(bodies); ++other) {
+    if (figure.parts[other].parent == index) move_limb(figure, other, shift, shapes, bodies);
+  }
 }
 
 std::vector<PartShape> shape_all(Figure& figure, Method method, const std::vector<Detail>& details) {
@@ -115,6 +126,15 @@ std::vector<PartShape> shape_all(Figure& figure, Method method, const std::vecto
     place_by_layers(figure, index, shapes[index].surface, bodies);
     bodies[index] = shapes[index].surface;
   }
+  for (const int index : figure.top_down()) {
+    const FigurePart& part = figure.parts[index];
+    if (part.is_worn() || part.parent == kNone) continue;
+    if (part.form == Form::kSheet) {
+      keep_clear(figure, part, shapes[index].surface, bodies[part.parent]);
+    } else if (const std::optional<Vec3> shift = gap_to_parent(part, bodies[index], bodies[part.parent])) {
+      move_limb(figure, index, *shift, shapes, bodies);
+    }
+  }
 
   parallel_for(count(details), [&](int k) {
     const int index = largest_first[k];
@@ -137,10 +157,14 @@ std::vector<PartShape> shape_parts(Figure& figure, const BuildOptions& options) 
   int used = kFewestTriangles * count(figure.parts);
   // Patches and holes cost what they cost, so the first share-out can come out over.
   for (int budget = options.triangles; budget >= kFewestTriangles * count(figure.parts);) {
-    std::vector<PartShape> shapes = shape_all(figure, options.method, share_out(figure, budget));
+    Figure placed = figure;
+    std::vector<PartShape> shapes = shape_all(placed, options.method, share_out(figure, budget));
     used = 0;
     for (const PartShape& shape : shapes) used += count(shape.surface.triangles);
-    if (used <= options.triangles) return shapes;
+    if (used <= options.triangles) {
+      figure = std::move(placed);
+      return shapes;
+    }
     budget -= std::max(3 * (used - options.triangles) / 2, options.triangles / 20);
   }
   throw InputError("its {} parts need about {} triangles at least; raise --triangles", figure.parts.size(), 2 * used);

@@ -22,7 +22,7 @@ Mask coverage_of(const PartDrawing& drawing, const Lattice& lattice) {
 Silhouette merged(const std::vector<PartDrawing>& drawings, float step, Merge merge) {
   Box2 bounds;
   for (const PartDrawing& drawing : drawings) bounds.extend(drawing.bounds());
-  Silhouette result{drawings.front().heading, Lattice::around(bounds, step, kMargin), {}, bounds};
+  Silhouette result{drawings.front().heading, Lattice::around(bounds, step, kMargin), {}, bounds, {}};
   if (merge == Merge::kUnion || drawings.size() == 1) {
     Mask coverage(result.lattice.size, 0);
     for (const PartDrawing& drawing : drawings) coverage = cv::max(coverage, coverage_of(drawing, result.lattice));

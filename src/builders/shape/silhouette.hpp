@@ -13,6 +13,7 @@ struct Silhouette {
   Lattice lattice;
   cv::Mat1f distance;  ///< In lattice pixels, positive inside.
   Box2 bounds;
+  std::vector<PartDrawing> sequels;  ///< Of the parts that carry the shape on past its edge.
 
   /// Plane units inside the outline; negative outside.
   [[nodiscard]] float depth_inside(const Vec2& on_plane) const {

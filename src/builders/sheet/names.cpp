@@ -143,7 +143,7 @@ Anatomy anatomy_named(std::string_view name) {
       {Anatomy::kHand, " hand palm fist glove "},
       {Anatomy::kFoot, " foot feet paw hoof shoe boot "},
       {Anatomy::kArm, " arm forearm upperarm lowerarm wing "},
-      {Anatomy::kLeg, " leg thigh shin calf foreleg hindleg "},
+      {Anatomy::kLeg, " leg hip thigh shin calf foreleg hindleg "},
       {Anatomy::kNeck, " neck "},
       {Anatomy::kHead, " head skull "},
       {Anatomy::kTrunk, " torso body trunk chest pelvis hips "},

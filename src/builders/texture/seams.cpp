@@ -8,7 +8,6 @@
 #include "builders/shape/relief.hpp"
 #include "geometry/pieces.hpp"
 #include "image/sampling.hpp"
-float knob(const char* name, float value);
 
 namespace pegbar::builders {
 namespace {
@@ -52,7 +51,8 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     const bool hidden = relief.depth_at(seen).value_or(-1e30F) > drawing.heading.toward.dot(point) + slack;
     // No view sees the top well, but the one that it leans toward sees it best.
     const float level_facing = facing / std::sqrt(1.05F - square(normal.y()));
-    opinion.cost.push_back(hidden || facing < -0.15F ? kUnseenCost : 1 - source.favour * level_facing);
+    opinion.cost.push_back(hidden || facing < -0.15F ? kUnseenCost
+                                                     : 1 - (level_facing > 0 ? source.favour : 1) * level_facing);
     const Vec3 along = normal.unitOrthogonal() * edge * 0.4F;
     const std::array<Vec3, kProbes> offsets{Vec3::Zero(), along, -along, normal.cross(along), along.cross(normal)};
     std::array<Pixel, kProbes>& colours = opinion.colours.emplace_back();
@@ -82,8 +82,8 @@ class SeamCutter {
 
  private:
   [[nodiscard]] float seam_cost(int one, int other, int a, int b) const {
-    static const float kPlainSeam = knob("SEAM0", 0.05F);
-    static const float kSeamPerLevel = knob("SEAM", 1.0F) / 255;
+    constexpr float kPlainSeam = 0.05F;
+    constexpr float kSeamPerLevel = 1.0F / 255;
     if (a == b) return 0;
     float gap = 0;
     for (const int vertex : {one, other}) {

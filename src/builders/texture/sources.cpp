@@ -13,6 +13,8 @@ constexpr float kFrontFavour = 1.3F;
 constexpr float kSquareOnFavour = 1.05F;
 // A mirrored three-quarter view would repeat whatever the front has on one side only.
 constexpr float kObliqueMirrorFavour = 0.6F;
+// A shape made from one view is not where the others think, so they paint only what that one cannot.
+constexpr float kOnlyViewFavour = 6;
 constexpr float kPlainFavour = 0.5F;
 
 float favour_of(const Heading& heading) {
@@ -63,7 +65,7 @@ void add_mirror_images(std::vector<Source>& sources, const std::vector<Source>& 
       } else {
         continue;
       }
-      sources.push_back({image, profile ? 1 : kObliqueMirrorFavour});
+      sources.push_back({image, donor.favour * (profile ? 1 : kObliqueMirrorFavour)});
     }
   }
 }
@@ -79,6 +81,13 @@ void add_plain_far_side(std::vector<Source>& sources) {
   }
 }
 
+/// Cloth seen edge on shows its lining and its outside at once, so those views only stand in for a missing one.
+void favour_the_faces(std::vector<Source>& sources, const Heading& chief) {
+  const auto edge_on = [&](const Source& source) { return !source.drawing.heading.along(chief); };
+  if (count(sources) - std::count_if(sources.begin(), sources.end(), edge_on) > 1) std::erase_if(sources, edge_on);
+  for (Source& source : sources) source.favour = edge_on(source) ? 0.2F : 2;
+}
+
 }  // namespace
 
 std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::vector<PartShape>& shapes,
@@ -90,7 +99,11 @@ std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::ve
       drawn[index] = decal_sources(shapes[index]);
       return;
     }
-    for (const PartDrawing& drawing : part.drawings) drawn[index].push_back({drawing, favour_of(drawing.heading)});
+    const Heading chief = chief_drawing(figure, part).heading;
+    for (const PartDrawing& drawing : part.drawings) {
+      const bool overrules = shapes[index].from_one_view && drawing.heading.along(chief);
+      drawn[index].push_back({drawing, overrules ? kOnlyViewFavour : favour_of(drawing.heading)});
+    }
     parallel_for(count(part.drawings),
                  [&](int k) { drawn[index][k].drawing.cel.pixels = without_outline(part.drawings[k], ink); });
   });
@@ -102,6 +115,7 @@ std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::ve
     add_mirror_images(sources[index], drawn[index], has_twin ? drawn[part.twin] : std::vector<Source>(), part,
                       shapes[index].surface);
     add_plain_far_side(sources[index]);
+    if (part.form == Form::kSheet) favour_the_faces(sources[index], chief_drawing(figure, part).heading);
   });
   return sources;
 }
