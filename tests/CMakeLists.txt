@@ -30,3 +30,6 @@ if(TARGET cli_tests)
   add_dependencies(cli_tests pegbar)
   target_compile_definitions(cli_tests PRIVATE PEGBAR_PROGRAM="$<TARGET_FILE:pegbar>")
 endif()
+
+# This one measures whole meshes, which is too slow unoptimised.
+set_source_files_properties(builders/built.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -100,8 +100,9 @@ std::vector<std::vector<Vec2>> outlines(const cv::Mat1f& distance, float spacing
       const cv::Point step = corners[(k + 1) % corners.size()] - corners[k];
       const int pieces = std::max(1, static_cast<int>(std::lround(cv::norm(step) / spacing)));
       for (int piece = 0; piece < pieces; ++piece) {
-        const Vec2 point = from + Vec2(step.x, step.y) * piece / pieces;
-        outline.emplace_back(point - bilinear(distance, point) * inward(distance, point));
+        Vec2 point = from + Vec2(step.x, step.y) * piece / pieces;
+        for (int round = 0; round < 3; ++round) point -= bilinear(distance, point) * inward(distance, point);
+        outline.push_back(point);
       }
     }
   }

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "command_test.hpp"
 #include "core/subprocess.hpp"
 #include "formats/gltf.hpp"
 #include "formats/png.hpp"
@@ -15,33 +16,15 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 using ::testing::UnorderedElementsAre;
 
-/// Runs the program as a user would, in a folder that holds ball.glb.
+/// The folder holds ball.glb.
 /// The parameter, for the tests that have one, is an extension.
-class RenderCommand : public ::testing::TestWithParam<std::string> {
+class RenderCommand : public testing::CommandTest {
  protected:
   RenderCommand() {
     Character character = testing::rolling_ball();
     character.views.push_back({"front", 0, 50, 40, 10, {25, 30}});
     write_file(folder_ / "ball.glb", formats::encode_glb(character));
   }
-
-  /// What a shell script prints, and then its exit code. `$render` starts the command.
-  [[nodiscard]] std::string shell(const std::string& script) const {
-    const std::string whole = R"(cd "$1"; PATH="$2:$PATH"; render='pegbar render'; ()" + script + "); printf %s $?";
-    const std::filesystem::path program = PEGBAR_PROGRAM;
-    return Subprocess({"sh", "-c", whole, "sh", folder_.path(), program.parent_path()}).finish().output;
-  }
-
-  [[nodiscard]] Image picture(const std::string& name) const { return formats::decode_png(read_file(folder_ / name)); }
-
-  [[nodiscard]] std::vector<std::string> files() const {
-    std::vector<std::string> names;
-    for (const auto& entry : std::filesystem::directory_iterator(folder_.path()))
-      names.push_back(entry.path().filename());
-    return names;
-  }
-
-  testing::ScratchFolder folder_;
 };
 
 TEST_F(RenderCommand, ASheetHoldsTheEightAnglesOfTheTurntable) {

@@ -51,21 +51,27 @@ int choose_reference(const Figure& figure) {
   return static_cast<int>(std::max_element(merits.begin(), merits.end()) - merits.begin());
 }
 
-/// Tops and bottoms of the parts should share their heights. Medians, since a limb may be posed differently.
-Eigen::Affine2f height_correction(const Figure& figure, int view) {
+/// The tops and bottoms of parts: each one's height in a view, and in the reference view.
+std::vector<Vec2> height_pairs(const Figure& figure, int view, bool with_limbs) {
   std::vector<Vec2> pairs;
   for (const FigurePart& part : figure.parts) {
     const PartDrawing* here = part.in_view(view);
     const PartDrawing* there = part.in_view(figure.reference);
-    if (here == nullptr || there == nullptr) continue;
+    const bool steady = part.anatomy == Anatomy::kHead || part.anatomy == Anatomy::kTrunk;
+    if (here == nullptr || there == nullptr || (!with_limbs && !steady)) continue;
     pairs.emplace_back(here->bounds().min().y(), there->bounds().min().y());
     pairs.emplace_back(here->bounds().max().y(), there->bounds().max().y());
   }
+  return pairs;
+}
+
+/// The scale and lift that bring most pairs level. Medians, since some parts are drawn loosely.
+Eigen::Affine2f levelling(const std::vector<Vec2>& pairs, float height) {
   std::vector<float> scales;
   for (const Vec2& low : pairs) {
     for (const Vec2& high : pairs) {
       const Vec2 rise = high - low;
-      if (rise.y() > figure.height / 2 && rise.x() > 0) scales.push_back(rise.y() / rise.x());
+      if (rise.y() > 0.4F * height && rise.x() > 0) scales.push_back(rise.y() / rise.x());
     }
   }
   float scale = median(scales, 1);
@@ -73,8 +79,21 @@ Eigen::Affine2f height_correction(const Figure& figure, int view) {
   std::vector<float> shifts;
   for (const Vec2& pair : pairs) shifts.push_back(pair.y() - scale * pair.x());
   const float shift = median(shifts);
-  return Eigen::Translation2f(0, scale == 1 && std::abs(shift) < kSameGround * figure.height ? 0 : shift) *
+  return Eigen::Translation2f(0, scale == 1 && std::abs(shift) < kSameGround * height ? 0 : shift) *
          Eigen::Affine2f(Eigen::Scaling(scale, scale));
+}
+
+/// All the parts have a say, unless the head and trunk alone agree far better: then the limbs are posed.
+Eigen::Affine2f height_correction(const Figure& figure, int view) {
+  const std::vector<Vec2> steady = height_pairs(figure, view, false);
+  const auto worst_miss = [&](const Eigen::Affine2f& motion) {
+    float worst = 0;
+    for (const Vec2& pair : steady) worst = std::max(worst, std::abs((motion * Vec2(0, pair.x())).y() - pair.y()));
+    return worst;
+  };
+  const Eigen::Affine2f by_all = levelling(height_pairs(figure, view, true), figure.height);
+  const Eigen::Affine2f by_steady = levelling(steady, figure.height);
+  return worst_miss(by_all) > 4 * worst_miss(by_steady) + 0.01F * figure.height ? by_steady : by_all;
 }
 
 /// Where each view has the middle of the parts that all the views share, the larger counting for more.

@@ -15,6 +15,8 @@ constexpr float kStretchCost = 0.4F;    // For each row gained or lost, against 
 constexpr float kDriftCost = 0.01F;     // For each row, for each row that it is moved.
 constexpr float kClearGain = 0.88F;     // The warp must cut the mismatch to this, or the drawing is left alone.
 
+constexpr float kClearGainOnGuides = 0.45F;  // Where top and bottom agree, a mismatch is likelier a hidden feature.
+
 /// For each row of a part, how much red, green and blue rise toward the next row, and how much they fall. A feature's
 /// top and bottom edges show in any view that sees it, however narrow it has become.
 using RowColours = Eigen::Matrix<float, 6, Eigen::Dynamic>;
@@ -56,7 +58,7 @@ RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawin
 
 /// For each row of `fixed`, how many rows away its like is in `loose`; empty if they are level already.
 /// Dynamic time warping, with the top and the bottom held.
-std::vector<int> row_offsets(const RowColours& fixed, const RowColours& loose) {
+std::vector<int> row_offsets(const RowColours& fixed, const RowColours& loose, float gain) {
   constexpr int kChoices = 2 * kReach + 1;
   Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(kChoices, kRows, std::numeric_limits<float>::infinity());
   Eigen::MatrixXi before = Eigen::MatrixXi::Zero(kChoices, kRows);
@@ -71,7 +73,7 @@ std::vector<int> row_offsets(const RowColours& fixed, const RowColours& loose) {
       }
     }
   }
-  if (costs(kReach, kRows - 1) >= kClearGain * (fixed - loose).squaredNorm() - 1) return {};
+  if (costs(kReach, kRows - 1) >= gain * (fixed - loose).squaredNorm() - 1) return {};
   std::vector<int> offsets(kRows);
   for (int row = kRows - 1, choice = kReach; row >= 0; choice = before(choice, row--)) offsets[row] = choice - kReach;
   return offsets;
@@ -141,7 +143,8 @@ void level_by_colour(const Figure& figure, int index, FigurePart& part) {
         *std::max_element(drawings.begin(), next, [&](auto* a, auto* b) { return nearness(a) < nearness(b); });
     if (nearness(leader) < -0.2F) continue;
     const std::vector<int> offsets = row_offsets(row_colours(figure, index, *leader, drawing.heading, rows),
-                                                 row_colours(figure, index, drawing, leader->heading, rows));
+                                                 row_colours(figure, index, drawing, leader->heading, rows),
+                                                 part.loose ? kClearGain : kClearGainOnGuides);
     if (!offsets.empty()) warp_rows(drawing, offsets, rows);
   }
 }
@@ -154,7 +157,7 @@ void level_features(Figure& figure) {
     if (part.form != Form::kSolid || part.drawings.size() < 2) return;
     if (part.hints.landmarks) {
       level_by_hints(figure, part);
-    } else if (part.loose && !part.pose && part.twin == kNone) {
+    } else if (!part.pose && part.twin == kNone) {
       level_by_colour(figure, index, part);
     }
   });

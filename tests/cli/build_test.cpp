@@ -1,0 +1,131 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "command_test.hpp"
+#include "formats/ora.hpp"
+#include "image/sampling.hpp"
+#include "support/doll.hpp"
+#include "support/validator.hpp"
+
+namespace pegbar {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+using ::testing::UnorderedElementsAre;
+
+/// The folder holds a doll's front and left, as loose pictures.
+class BuildCommand : public testing::CommandTest {
+ protected:
+  BuildCommand() {
+    for (const Layer& view :
+         {testing::draw_view(testing::biped(), "front", 0), testing::draw_view(testing::biped(), "left", 90)}) {
+      std::filesystem::create_directories(folder_ / "my doll" / view.name);
+      for (int k = 0; k < count(view.children); ++k) {
+        const Layer& layer = view.children[k];
+        const Cel whole = image::composite({Image(layer.canvas, Pixel::all(0)), {}}, layer.cel);
+        write_file(folder_ / "my doll" / view.name / (std::to_string(k) + "_" + layer.name + ".png"),
+                   formats::encode_png(whole.pixels));
+      }
+    }
+  }
+
+  [[nodiscard]] nlohmann::json report(const std::string& arguments) const {
+    const std::string printed = shell("pegbar inspect --json " + arguments);
+    return nlohmann::json::parse(printed.substr(0, printed.size() - 1));
+  }
+
+  /// Builds the art, and compares pictures of the result with two of the drawings.
+  void expect_likeness(const std::filesystem::path& art) const {
+    std::filesystem::copy_file(art, folder_ / "art.ora");
+    ASSERT_EQ(shell("pegbar build art.ora -o art.glb"), "0");
+    EXPECT_EQ(testing::validator_complaints(folder_ / "art.glb"), "");
+    for (const Layer& view : formats::read_ora(art).layers) {
+      if (view.name != "front" && view.name != "left") continue;
+      Cel flat{Image(view.canvas, Pixel::all(0)), {}};
+      for (const Layer& layer : view.children) flat = image::composite(flat, layer.cel);
+      ASSERT_EQ(shell("$render art.glb -o view.png --view " + view.name), "0");
+      const Image built = picture("view.png");
+      const Mask drawn = image::alpha_of(flat.pixels) > 127;
+      const Mask shown = image::alpha_of(built) > 127;
+      EXPECT_GT(cv::countNonZero(drawn & shown), 0.97 * cv::countNonZero(drawn | shown)) << view.name;
+      Mask alike;
+      cv::inRange(cv::abs(built - flat.pixels) + cv::abs(flat.pixels - built), cv::Scalar::all(0), cv::Scalar::all(24),
+                  alike);
+      EXPECT_GT(cv::countNonZero(alike & drawn), 0.8 * cv::countNonZero(drawn)) << view.name;
+    }
+  }
+};
+
+TEST_P(BuildCommand, AnExampleIsValidAndLooksLikeItsDrawings) {
+  expect_likeness(testing::source_path("examples/" + GetParam() + ".ora"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Examples, BuildCommand, ::testing::Values("sorrel", "quince"));
+
+TEST_F(BuildCommand, ArtThatWeDidNotMakeIsValidAndLooksLikeItsDrawings) {
+  PEGBAR_NEEDS_CORPUS();
+  expect_likeness(testing::corpus_path("truth/knight/two_views.ora"));
+}
+
+TEST_F(BuildCommand, ARealArtistsPosedLimbsAreFoundAndSettled) {
+  PEGBAR_NEEDS_CORPUS();
+  std::filesystem::create_directory_symlink(testing::corpus_path("art/turnarounds/morevna-saha"), folder_ / "saha");
+  const nlohmann::json seen = report("saha");
+  EXPECT_EQ(seen["views"][1]["yaw"], 90);
+  EXPECT_EQ(seen["parts"].size(), 14);
+  for (const nlohmann::json& part : seen["parts"]) {
+    EXPECT_EQ(part["reposed"], part["name"] != "(stk)-body" && part["name"] != "(stk)-head") << part;
+  }
+}
+
+TEST_F(BuildCommand, TheSameBytesComeAtAnyThreadCount) {
+  EXPECT_EQ(
+      shell("for n in 1 3; do pegbar build 'my doll' --triangles 4000 --threads $n -o $n.glb; done; cmp 1.glb 3.glb"),
+      "0");
+}
+
+TEST_F(BuildCommand, HintsBesideTheArtAreUsedAndInspectShowsThem) {
+  write_file(folder_ / "my doll.hints.json",
+             bytes_of(R"({"ignore": ["eye.L"], "parts": {"forearm.L": {"joint": {"front": [200, 180]}}}})"));
+  const nlohmann::json seen = report("'my doll/'");
+  EXPECT_THAT(seen["hints"], EndsWith("my doll.hints.json"));
+  EXPECT_EQ(seen["mirrored"][0]["yaw"], 270);
+  EXPECT_EQ(seen["ignored"][0]["name"], "front/eye.L");
+  for (const nlohmann::json& joint : seen["joints"]) {
+    if (joint["name"] != "forearm.L") continue;
+    EXPECT_EQ(joint["at"]["front"], nlohmann::json({200, 180}));
+  }
+  EXPECT_THAT(shell("pegbar inspect 'my doll'"), AllOf(HasSubstr("parts (11)"), HasSubstr("decal")));
+}
+
+TEST_F(BuildCommand, AFailureIsOneMessageAndLeavesTheEarlierFile) {
+  ASSERT_EQ(shell("echo earlier >out.glb; : >empty.ora; head -c 5000 '" +
+                  testing::source_path("examples/quince.ora").string() + "' >cut.ora"),
+            "0");
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"pegbar build empty.ora", "empty.ora: the file is empty"},
+      {"pegbar build cut.ora", "cut.ora: the file is cut off"},
+      {"pegbar build gone.ora", "gone.ora: cannot be read"},
+      {"pegbar build 'my doll' --triangles 50", "raise --triangles"},
+      {"ulimit -f 8; pegbar build 'my doll' --triangles 2000", "free some space"}};
+  for (const auto& [command, cause] : cases) {
+    const std::string printed = shell(command + " -o out.glb");
+    EXPECT_THAT(printed, AllOf(StartsWith("pegbar: "), HasSubstr(cause), EndsWith("\n1")));
+    EXPECT_EQ(std::count(printed.begin(), printed.end(), '\n'), 1);
+  }
+  EXPECT_EQ(shell("cat out.glb"), "earlier\n0");
+  EXPECT_THAT(files(), UnorderedElementsAre("my doll", "out.glb", "empty.ora", "cut.ora"));
+}
+
+TEST_F(BuildCommand, AWrongCallExitsWithTwo) {
+  for (const std::string flags :
+       {"", "-o a.obj", "-o a.glb --method carve", "-o a.glb --triangles 0", "-o a.glb --height -1"}) {
+    EXPECT_THAT(shell("pegbar build 'my doll' " + flags), EndsWith("--help'\n2")) << flags;
+  }
+}
+
+}  // namespace
+}  // namespace pegbar
