@@ -114,7 +114,10 @@ Character build_character(Figure& figure, const BuildOptions& options, const Pro
     Part& part = character.parts.emplace_back();
     part.name = source.name;
     part.skin = 0;
-    part.order = chief_drawing(figure, source).order;
+    const PartDrawing& chief = chief_drawing(figure, source);
+    part.order = chief.order;
+    // A decal's texture has its own alpha. Paint that is nearly solid was meant to be.
+    if (source.form != Form::kDecal && chief.opacity < 0.9F) part.tint[3] = chief.opacity;
     part.alternates.push_back({source.name, {std::move(mesh)}});
   }
   return character;

@@ -31,7 +31,7 @@ struct PartHints {
   std::optional<std::string> parent;  ///< An empty name makes this part the root.
   Marks joint;
   std::optional<std::vector<Marks>> landmarks;  ///< If given, they replace the ones that would be found.
-  float depth = 0;  ///< Pixels to move a part that only one view shows toward that view's camera.
+  float depth = 0;  ///< Pixels to move the part, and all it carries, toward the reference view's camera.
 };
 
 /// The user's corrections. They go by name, so that they outlive a redraw.

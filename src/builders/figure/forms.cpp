@@ -1,4 +1,5 @@
 #include <numeric>
+#include <set>
 
 #include "builders/figure/stages.hpp"
 #include "builders/figure/stencil.hpp"
@@ -13,6 +14,7 @@ constexpr float kContained = 0.93F;
 constexpr float kContainedIfFace = 0.5F;  // An eye may bulge past the outline in profile.
 constexpr float kWrapping = 0.6F;
 constexpr float kWrappingIfNamed = 0.15F;
+constexpr float kWindow = 0.25F;  // Of both parts: what shows of the one through the other.
 constexpr float kUnderJoint = 0.8F;
 
 constexpr float kLargestDecal = 0.3F;  // Of the host's area; more is a coat of paint, such as a shirt.
@@ -67,8 +69,8 @@ class FormFinder {
       result.least_inside = std::min(result.least_inside, shared / own.area);
       result.on_top += drawing.order > under->order ? own.area : 0;
       result.size = std::max(result.size, own.area / host.area);
-      const Stencil rows{{host.rect.x, own.rect.y, host.rect.width, own.rect.height}, {}, 0};
-      const auto level = static_cast<float>(cv::countNonZero(host.within(rows.rect)));
+      const auto level = static_cast<float>(
+          cv::countNonZero(host.within({host.rect.x, own.rect.y, host.rect.width, own.rect.height})));
       result.spans = result.spans || (shared > 0.6F * level && own.rect.width > 0.8 * host.rect.width);
       total += own.area;
       ++result.views;
@@ -87,7 +89,8 @@ class FormFinder {
     int best = kNone;
     float best_merit = 0;
     for (int other = 0; other < count(parts_); ++other) {
-      if (other == part || gone_[other] || parts_[other].is_worn()) continue;
+      if (other == part || gone_[other] || parts_[other].is_worn() || parts_[other].hints.form >= Form::kCover)
+        continue;
       const bool hair_on_head = parts_[part].anatomy == Anatomy::kWrap && parts_[other].anatomy == Anatomy::kHead;
       if (!hair_on_head && std::find(bodies_.begin(), bodies_.end(), other) == bodies_.end()) continue;
       const Lying on = lying(part, other);
@@ -114,7 +117,9 @@ class FormFinder {
       return;
     }
     if (part.anatomy == Anatomy::kCloth) part.form = Form::kSheet;
-    if (part.form == Form::kSheet || !part.hints.joint.empty() || part.hints.parent == "") return;
+    if (part.form == Form::kSheet || hosts_.contains(index) || !part.hints.joint.empty() || part.hints.parent == "")
+      return;
+    if (const int framed = framed_by(index); framed != kNone) return put_on(index, framed, Form::kCover);
     const int host = likeliest_host(index);
     if (host != kNone && wear(index, host)) return;
     if (sizes_[index] < kSmallestSolid && !is_named_by_hints(index)) {
@@ -127,23 +132,19 @@ class FormFinder {
 
   void wear_as_hinted(int index) {
     FigurePart& part = parts_[index];
-    part.parent = likeliest_host(index);
-    if (part.parent == kNone || part.parent == index || parts_[part.parent].is_worn()) {
+    const int host = likeliest_host(index);
+    if (host == kNone || host == index || gone_[host] || parts_[host].is_worn() ||
+        parts_[host].hints.form >= Form::kCover) {
       throw InputError(R"(the hints make '{}' a {}, and it lies on no solid part; give it one as its "parent")",
                        part.name, kFormNames[static_cast<int>(part.form)]);
     }
-    parts_[part.parent].hints.form = parts_[part.parent].hints.form.value_or(parts_[part.parent].form);
-    if (parts_[part.parent].hints.form >= Form::kCover) wear_as_hinted_on_worn(part);
-  }
-
-  [[noreturn]] void wear_as_hinted_on_worn(const FigurePart& part) const {
-    throw InputError(R"(the hints lay '{}' on '{}', which is not solid; give it a solid "parent")", part.name,
-                     parts_[part.parent].name);
+    put_on(index, host, part.form);
   }
 
   /// Makes a part a decal, a cover or paint on `host`, if it lies so.
   bool wear(int index, int host) {
     FigurePart& part = parts_[index];
+    if (host == index || gone_[host] || parts_[host].is_worn() || parts_[host].hints.form >= Form::kCover) return false;
     const Lying on = lying(index, host);
     const bool unnamed = part.anatomy == Anatomy::kUnknown;
     const bool contained = on.inside > kContained && on.least_inside > 0.75F && on.on_top > 0.6F;
@@ -154,17 +155,41 @@ class FormFinder {
     }
     if ((unnamed && contained) ||
         (part.anatomy == Anatomy::kFace && on.inside > kContainedIfFace && on.on_top > 0.3F)) {
-      part.form = Form::kDecal;
+      put_on(index, host, Form::kDecal);
     } else if ((part.anatomy == Anatomy::kWrap && on.inside > kWrappingIfNamed && on.on_top > 0.5F) ||
                (unnamed && on.views > 1 && on.least_inside > kWrapping && on.on_top > 0.99F && on.size > 0.15F &&
                 !has_twin(index) && image::colour_gap(mean_colour(index), mean_colour(host)) > kOtherColour)) {
-      part.form = Form::kCover;
-    } else {
-      return false;
+      put_on(index, host, Form::kCover);
     }
-    part.parent = host;
-    parts_[host].hints.form = parts_[host].hints.form.value_or(parts_[host].form);
-    return true;
+    return part.is_worn();
+  }
+
+  void put_on(int index, int host, Form form) {
+    parts_[index].form = form;
+    parts_[index].parent = host;
+    hosts_.insert(host);
+  }
+
+  /// The part that shows through a window in this one, as a face does through hair.
+  [[nodiscard]] int framed_by(int index) const {
+    const FigurePart& part = parts_[index];
+    if (part.anatomy != Anatomy::kUnknown || part.hints.parent || has_twin(index)) return kNone;
+    for (const PartDrawing& drawing : part.drawings) {
+      const Stencil& own = stencils_[index][drawing.view];
+      const Stencil hull = own.convex();
+      if (hull.area < (1 + kWindow) * own.area) continue;
+      for (int other = 0; other < count(parts_); ++other) {
+        const Stencil& under = stencils_[other][drawing.view];
+        if (other == index || gone_[other] || parts_[other].is_worn() || parts_[other].hints.form >= Form::kCover)
+          continue;
+        const float in_window = (hull & under).area - (own & under).area;
+        if (in_window < kWindow * std::max(under.area, own.area) || (hull & under).area < kWrapping * under.area)
+          continue;
+        const Lying on = lying(index, other);
+        if (on.on_top > 0.9F && on.inside > 2 * kWrappingIfNamed) return other;
+      }
+    }
+    return kNone;
   }
 
   /// Cutout rigs hide a joint with a disc. It belongs to one of the two parts that it joins.
@@ -232,6 +257,7 @@ class FormFinder {
   std::vector<FigurePart>& parts_;
   std::vector<float> sizes_;
   std::vector<int> bodies_;  ///< The solids and sheets found so far.
+  std::set<int> hosts_;      ///< They carry a cover or a decal, and so must stay solid.
   std::vector<bool> gone_;
 };
 

@@ -121,6 +121,7 @@ class HierarchyFinder {
         if (a < b) links_.push_back(link_between(figure_, stencils_, a, b));
       }
     }
+    discount_garments();
     std::stable_sort(links_.begin(), links_.end(), [](auto& a, auto& b) { return a.strength > b.strength; });
     // Cloth brushes against everything and carries nothing, so it is hung last.
     const auto lateness = [&](int part) { return static_cast<int>(figure_.parts[part].form == Form::kSheet); };
@@ -130,6 +131,34 @@ class HierarchyFinder {
       }
     }
     for (const Link& link : links_) tree_.join(link.a, link.b);
+  }
+
+  [[nodiscard]] bool touch(int a, int b) const {
+    return std::any_of(links_.begin(), links_.end(), [&](const Link& link) {
+      return link.touches && std::minmax(link.a, link.b) == std::minmax(a, b);
+    });
+  }
+
+  /// A skirt overlaps the legs more than the body does, and belongs to neither leg.
+  void discount_garments() {
+    constexpr float kGarment = 4;
+    const auto rank = [&](int part) { return std::pair(figure_.parts[part].anatomy == Anatomy::kTrunk, size(part)); };
+    for (const int limb : bodies_) {
+      const int twin = figure_.parts[limb].twin;
+      if (twin == kNone) continue;
+      std::vector<int> across;
+      std::copy_if(bodies_.begin(), bodies_.end(), std::back_inserter(across), [&](int part) {
+        return figure_.parts[part].twin == kNone && figure_.parts[part].form == Form::kSolid && touch(part, limb) &&
+               touch(part, twin);
+      });
+      for (Link& link : links_) {
+        const int other = link.a + link.b - limb;
+        if ((link.a != limb && link.b != limb) || std::count(across.begin(), across.end(), other) == 0) continue;
+        const bool unnamed = figure_.parts[other].anatomy == Anatomy::kUnknown;
+        if (unnamed && std::any_of(across.begin(), across.end(), [&](int part) { return rank(part) > rank(other); }))
+          link.strength -= kGarment;
+      }
+    }
   }
 
   /// A part whose parent is hinted may still carry others, but never the larger ones that it touches.
@@ -177,12 +206,9 @@ class HierarchyFinder {
     FigurePart& first = figure_.parts[limb];
     if (first.hints.parent || first.anatomy == Anatomy::kNeck || first.anatomy == Anatomy::kHead) return;
     for (const int next : figure_.limbs_of(limb)) {
-      const bool touches_root = std::any_of(links_.begin(), links_.end(), [&](const Link& link) {
-        return link.touches && std::minmax(link.a, link.b) == std::minmax(next, root);
-      });
       const bool clearly_higher =
           top(next) > top(limb) + 0.05F * figure_.height && top(next) < top(root) + 0.05F * figure_.height;
-      if (!touches_root || !clearly_higher || figure_.parts[next].hints.parent) continue;
+      if (!touch(next, root) || !clearly_higher || figure_.parts[next].hints.parent) continue;
       figure_.parts[next].parent = root;
       first.parent = next;
       hang_from_highest(next, root);

@@ -9,6 +9,9 @@ namespace {
 
 // An island this much smaller than the largest is a slip of the pen; freckles are all about one size.
 constexpr double kSpeckShare = 0.003;
+// So is a larger dot that is far off, by this share of the part's size.
+constexpr double kStrayShare = 0.03;
+constexpr double kStrayDistance = 0.4;
 // A hole this much smaller than the part is a gap that the fill missed.
 constexpr double kPinholeShare = 0.001;
 
@@ -19,6 +22,7 @@ void PartDrawing::set_cel(Cel paint) {
   Mask solid = image::alpha_of(cel.pixels);
   double strongest = 0;
   cv::minMaxLoc(solid, nullptr, &strongest);
+  opacity = static_cast<float>(strongest / 255);
   if (strongest < 255) solid *= 255 / strongest;
 
   std::vector<std::vector<cv::Point>> contours;
@@ -27,13 +31,19 @@ void PartDrawing::set_cel(Cel paint) {
   std::vector<double> areas;
   for (const auto& contour : contours) areas.push_back(cv::contourArea(contour) + cv::arcLength(contour, true) / 2 + 1);
   const double largest = *std::max_element(areas.begin(), areas.end());
+  const cv::Rect main = cv::boundingRect(contours[std::max_element(areas.begin(), areas.end()) - areas.begin()]);
+  const auto is_stray = [&](int island) {
+    const cv::Rect both = main | cv::boundingRect(contours[island]);
+    const bool far = std::max(both.width - main.width, both.height - main.height) >
+                     kStrayDistance * std::max(main.width, main.height);
+    return areas[island] < (far ? kStrayShare : kSpeckShare) * largest;
+  };
   std::vector<cv::Point2f> corners;
   perimeter = 4;
   islands = 0;
   for (int i = 0; i < count(contours); ++i) {
     const bool is_hole = nesting[i][3] >= 0;
-    if (areas[i] < (is_hole ? kPinholeShare : kSpeckShare) * largest) {
-      if (is_hole && areas[nesting[i][3]] < kSpeckShare * largest) continue;
+    if (is_hole ? areas[i] < kPinholeShare * largest && !is_stray(nesting[i][3]) : is_stray(i)) {
       cv::fillPoly(solid, std::vector{contours[i]}, is_hole ? 255 : 0);
     } else if (!is_hole) {
       ++islands;

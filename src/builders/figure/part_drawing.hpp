@@ -21,6 +21,7 @@ struct PartDrawing {
   float painted = 0;    ///< The pixels that are covered.
   float perimeter = 0;  ///< In pixels.
   int islands = 0;
+  float opacity = 1;       ///< Of its most solid paint.
   std::vector<Vec2> hull;  ///< Convex, on the canvas.
 
   /// Sets the cel and what follows from it. The cel must have paint on it.

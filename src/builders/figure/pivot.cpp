@@ -38,6 +38,25 @@ std::optional<Vec2> onward(const Figure& figure, const Stencils& stencils, int p
   return mean_of(contact(stencils[limbs.front()][view], stencils[part][view]));
 }
 
+/// The free end of a part that carries nothing. Where it lies over its parent from end to end, as a hanging arm does in
+/// profile, the overlap cannot say which end that is: the view that shows it clearest does, or else gravity.
+Vec2 free_end(const Stencils& stencils, int part, int parent, int view) {
+  constexpr float kMostlyOver = 0.55F;
+  const auto over = [&](int in) { return (stencils[part][in] & stencils[parent][in]).area / stencils[part][in].area; };
+  const auto joined_at = [&](int in) { return mean_of(contact(stencils[part][in], stencils[parent][in])); };
+  const std::vector<Vec2> points = stencils[part][view].points();
+  const Vec2 end = farthest(points, joined_at(view));
+  if (over(view) < kMostlyOver) return end;
+  int clearest = view;
+  for (int other = 0; other < count(stencils[part]); ++other) {
+    if (stencils[part][other].area > 0 && stencils[parent][other].area > 0 && over(other) < over(clearest))
+      clearest = other;
+  }
+  const float hung_at = over(clearest) < kMostlyOver ? joined_at(clearest).y() : points.back().y();
+  const Vec2 other_end = farthest(points, end);
+  return std::abs(end.y() - hung_at) > std::abs(other_end.y() - hung_at) ? end : other_end;
+}
+
 std::optional<Vec2> hinted_pivot(const Figure& figure, const FigurePart& part, int view) {
   for (const auto& [name, pixel] : part.hints.joint) {
     if (figure.hinted_view(name) == view) return part.in_view(view)->placement.to_plane(pixel);
@@ -60,7 +79,7 @@ std::optional<Pivot> pivot_in(const Figure& figure, const Stencils& stencils, in
   const float step = stencil_step(figure);
   const float thickness = std::min(own.inner_radius(), parent.inner_radius());
   std::vector<Vec2> shared = contact(own, parent);
-  Vec2 tip = onward(figure, stencils, part, view).value_or(farthest(own.points(), mean_of(shared)));
+  Vec2 tip = onward(figure, stencils, part, view).value_or(free_end(stencils, part, limb.parent, view));
 
   if (limb.form == Form::kSheet) {
     constexpr float kCollarShare = 0.12F;  // Cloth hangs from its top edge.

@@ -8,6 +8,9 @@
 /// A view's plane has u to the right and y up, in pixels of the reference view; the builders' space has the same unit.
 namespace pegbar::builders {
 
+/// Directions nearer together than this sine tell too little of depth to build from.
+inline constexpr float kLeastParallax = 0.3F;
+
 /// A level, orthographic look at the character.
 struct Heading {
   explicit Heading(float degrees = 0);

@@ -21,7 +21,8 @@ cv::Rect padded(const cv::Rect& rect, int pixels) {
 
 Mask Stencil::within(const cv::Rect& frame) const {
   Mask result(frame.size(), 0);
-  if (const cv::Rect shared = rect & frame; !shared.empty()) mask(shared - rect.tl()).copyTo(result(shared - frame.tl()));
+  if (const cv::Rect shared = rect & frame; !shared.empty())
+    mask(shared - rect.tl()).copyTo(result(shared - frame.tl()));
   return result;
 }
 
@@ -31,6 +32,16 @@ Stencil Stencil::grown(int pixels) const {
   cv::Mat1f distance;
   cv::distanceTransform(within(frame) == 0, distance, cv::DIST_L2, cv::DIST_MASK_3);
   return counted(frame, distance <= pixels + 0.4);
+}
+
+Stencil Stencil::convex() const {
+  std::vector<cv::Point> inside;
+  std::vector<cv::Point> hull;
+  cv::findNonZero(mask, inside);
+  cv::convexHull(inside, hull);
+  Mask filled = mask.clone();
+  cv::fillConvexPoly(filled, hull, 255);
+  return counted(rect, filled);
 }
 
 std::vector<Vec2> Stencil::points() const {
@@ -65,7 +76,8 @@ float stencil_step(const Figure& figure) {
   // A snake is far longer than it is tall.
   float longest = figure.height;
   for (const FigurePart& part : figure.parts) {
-    for (const PartDrawing& drawing : part.drawings) longest = std::max(longest, drawing.bounds().sizes().maxCoeff() / 2);
+    for (const PartDrawing& drawing : part.drawings)
+      longest = std::max(longest, drawing.bounds().sizes().maxCoeff() / 2);
   }
   return longest / kRowsInFigure;
 }
@@ -74,7 +86,8 @@ Stencil stencil_of(const PartDrawing& drawing, float step) {
   const Lattice lattice = Lattice::around(drawing.bounds(), step, 1);
   Mask mask = drawing.coverage_on(lattice, 1) >= 128;
   if (cv::countNonZero(mask) == 0) mask(mask.rows / 2, mask.cols / 2) = 255;
-  return counted({cv::Point(cvRound(lattice.origin.x() / step), cvRound(lattice.origin.y() / step)), lattice.size}, mask);
+  return counted({cv::Point(cvRound(lattice.origin.x() / step), cvRound(lattice.origin.y() / step)), lattice.size},
+                 mask);
 }
 
 Stencils stencils_of(const Figure& figure) {

@@ -13,6 +13,7 @@ struct Stencil {
   float area = 0;  ///< In lattice pixels; 0 where a part is not drawn.
 
   [[nodiscard]] Stencil grown(int pixels) const;
+  [[nodiscard]] Stencil convex() const;
   [[nodiscard]] Mask within(const cv::Rect& frame) const;
 
   /// The centres of its pixels, in lattice pixels.

@@ -51,6 +51,9 @@ void check_marks(const Figure& figure, const FigurePart& part, const Marks& mark
 }
 
 void apply_hints(Figure& figure, const Hints& hints) {
+  if (std::count_if(hints.parts.begin(), hints.parts.end(), [](auto& part) { return part.second.parent == ""; }) > 1) {
+    throw InputError(R"(the hints give more than one part a "parent" of null; only the root may have none)");
+  }
   for (const auto& [name, part_hints] : hints.parts) {
     FigurePart& part = figure.parts[figure.hinted_part(name)];
     part.hints = part_hints;
@@ -65,6 +68,13 @@ void apply_hints(Figure& figure, const Hints& hints) {
     check_marks(figure, part, part_hints.joint, "the joint");
     for (const Marks& marks : part_hints.landmarks.value_or(std::vector<Marks>())) {
       check_marks(figure, part, marks, "a landmark");
+      const auto heading = [&](const auto& mark) { return figure.views[figure.hinted_view(mark.first)].heading; };
+      if (std::none_of(marks.begin(), marks.end(),
+                       [&](auto& mark) { return heading(mark).across(heading(*marks.begin())) > kLeastParallax; })) {
+        throw InputError(
+            "the hints mark a landmark of '{}' only in views that look along one line; mark it from the side too",
+            name);
+      }
     }
   }
 }

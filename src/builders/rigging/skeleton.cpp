@@ -12,6 +12,7 @@ using geometry::nearest_vertex;
 using geometry::Surface;
 
 constexpr int kSpineBones = 3;
+constexpr int kMostSpineBones = 8;  // For a snake.
 constexpr int kMostBonesInPart = 5;
 constexpr float kBoneSlenderness = 1.3F;  // The shortest bone worth having, in thicknesses of its part.
 
@@ -99,6 +100,11 @@ class SkeletonGrower {
     return count(skeleton_.bones) - 1;
   }
 
+  [[nodiscard]] int room_for_bones(int part, float length) const {
+    const float thickness = 4 * geometry::volume(surfaces_[part]) / geometry::area(surfaces_[part]);
+    return static_cast<int>(length / (kBoneSlenderness * std::max(thickness, 0.01F * figure_.height)));
+  }
+
   /// From where the hind limbs meet to where the head is carried.
   [[nodiscard]] std::pair<Vec3, Vec3> spine_ends(int trunk) const {
     const Box3 box = geometry::bounds(surfaces_[trunk]);
@@ -110,7 +116,9 @@ class SkeletonGrower {
       const bool named = part.anatomy == Anatomy::kHead || part.anatomy == Anatomy::kNeck;
       return std::tuple(named, part.twin == kNone, hinge(limb).y() + hinge(limb).z() / 2);
     };
-    Vec3 fore(box.center().x(), box.max().y(), box.center().z());
+    Vec3 fore = box.center();
+    const int longest = box.sizes().z() > 1.5F * box.sizes().y() ? 2 : 1;
+    fore[longest] = box.max()[longest];
     const auto head =
         std::max_element(limbs.begin(), limbs.end(), [&](int a, int b) { return headship(a) < headship(b); });
     if (head != limbs.end() && figure_.parts[*head].twin == kNone && figure_.parts[*head].anatomy < Anatomy::kTail)
@@ -132,19 +140,21 @@ class SkeletonGrower {
   }
 
   void grow_spine(int trunk) {
-    static constexpr std::array<const char*, kSpineBones> kNames{"hips", "spine", "chest"};
     const FigurePart& part = figure_.parts[trunk];
     Chain& chain = skeleton_.chains[trunk];
     auto [aft, fore] = spine_ends(trunk);
     if (!part.hints.joint.empty()) aft = part.hinge.point;
-    const int bones = part.anatomy == Anatomy::kHead ? 1 : kSpineBones;
+    const int bones = part.anatomy == Anatomy::kHead
+                          ? 1
+                          : std::clamp(room_for_bones(trunk, (fore - aft).norm()), kSpineBones, kMostSpineBones);
     const Vec3 stride = (fore - aft) / static_cast<float>(bones);
     for (const Vec3& point : surfaces_[trunk].points) {
       chain.progress.push_back((point - aft).dot(stride) / std::max(stride.squaredNorm(), 1e-6F));
     }
     for (int k = 0; k < bones; ++k) {
-      chain.bones.push_back(
-          add_bone(bones == 1 ? part.name : kNames[k], k == 0 ? 0 : chain.bones.back(), aft + k * stride, trunk));
+      std::string name = k == 0 ? "hips" : "spine";
+      if (k + 1 == bones) name = k == 0 ? part.name : "chest";
+      chain.bones.push_back(add_bone(name, k == 0 ? 0 : chain.bones.back(), aft + k * stride, trunk));
     }
     if (figure_.limbs_of(trunk).empty()) add_bone(with_suffix(part.name, "tip"), chain.bones.back(), fore, kNone);
   }
@@ -155,9 +165,7 @@ class SkeletonGrower {
     const FigurePart& part = figure_.parts[index];
     const FigurePart& parent = figure_.parts[part.parent];
     if (part.form == Form::kSheet) return 3;
-    const float thickness = 4 * geometry::volume(surfaces_[index]) / geometry::area(surfaces_[index]);
-    const int room =
-        std::clamp(static_cast<int>(length / (kBoneSlenderness * std::max(thickness, 1e-3F))), 1, kMostBonesInPart);
+    const int room = std::clamp(room_for_bones(index, length), 1, kMostBonesInPart);
     const std::vector<int> limbs = figure_.limbs_of(index);
     const bool first_link =
         parent.parent == kNone || figure_.limbs_of(part.parent).size() > 1 || parent.anatomy == kHead;

@@ -77,7 +77,7 @@ PartShape patch_on(const Figure& figure, const FigurePart& decal, const Surface&
     const float facing =
         mean_over(footprint, host, normals, [&](const Vec3& normal) { return normal.dot(drawing.heading.toward); });
     // The reference view is the one that the artist drew with most care.
-    const float favour = drawing.view == figure.reference ? 1.5F : 1;
+    const float favour = (drawing.view == figure.reference ? 1.5F : 1) * (drawing.borrowed ? 0.01F : 1);
     if (footprint.total > 0) ranked.emplace_back(footprint.total * facing * favour, std::move(footprint));
   }
   std::stable_sort(ranked.begin(), ranked.end(), [](auto& a, auto& b) { return a.first > b.first; });

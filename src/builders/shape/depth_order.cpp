@@ -17,6 +17,7 @@ using geometry::Surface;
 
 // The share of an overlap where the nearer layer must show. Not all: a rounded edge always sinks in a little.
 constexpr float kShownShare = 0.8F;
+constexpr float kDeepestHinge = 0.85F;  // Of the way from the parent's middle to its surface.
 constexpr float kMostTilt = 0.5F;
 
 /// The near and far sides of a body.
@@ -71,6 +72,20 @@ void narrow(Leeway& leeway, const Slab& own, const Slab& other, bool in_front, b
   leeway.lever = median(levers);
 }
 
+/// In profile the layers say only which of two twins is the nearer: they stand evenly about the middle, on the flanks
+/// if the near one is drawn over the body and else under it. What has no twin is on the midline, unless it is a limb.
+float flank_offset(const Figure& figure, const FigurePart& limb, const PartDrawing& drawing, float room,
+                   float own_half) {
+  const FigurePart& parent = figure.parts[limb.parent];
+  const PartDrawing* body = parent.in_view(drawing.view);
+  const PartDrawing* twin = limb.twin == kNone ? nullptr : figure.parts[limb.twin].in_view(drawing.view);
+  const bool carries_on = parent.twin != kNone || parent.anatomy >= Anatomy::kArm;
+  if (body == nullptr || carries_on || (twin == nullptr && limb.anatomy < Anatomy::kArm)) return 0;
+  const bool on_flank = std::max(drawing.order, twin == nullptr ? 0 : twin->order) > body->order;
+  const float apart = std::max(on_flank ? kDeepestHinge * room : room - 1.3F * own_half, own_half);
+  return drawing.order > (twin == nullptr ? body : twin)->order ? apart : -apart;
+}
+
 }  // namespace
 
 void place_by_layers(Figure& figure, int part, Surface& surface, const std::vector<Surface>& placed) {
@@ -85,28 +100,29 @@ void place_by_layers(Figure& figure, int part, Surface& surface, const std::vect
   const auto [own_back, own_front] = own.around(hinge, surface);
   const float centred = (parent_back + parent_front - own_back - own_front) / 2;
 
-  // From the side, a far limb is on the far flank just as the near one is on the near. Cloth is on the far side too.
-  const bool far_flank = (limb.twin != kNone && std::abs(heading.toward.x()) > 0.7F) || limb.form == Form::kSheet;
+  const bool in_profile = std::abs(heading.toward.x()) > 0.7F;
+  const float room = (parent_front - parent_back) / 2;
   Leeway leeway;
-  // What has no twin lies on the plane between left and right, so from the side its layer says nothing.
-  const bool on_midline = limb.twin == kNone && limb.anatomy < Anatomy::kArm && limb.form != Form::kSheet &&
-                          std::abs(heading.toward.x()) > 0.7F;
-  for (int other = 0; other < count(placed) && !on_midline; ++other) {
+  if (in_profile) {
+    leeway.least = leeway.most = centred + flank_offset(figure, limb, drawing, room, (own_front - own_back) / 2);
+  }
+  for (int other = 0; other < count(placed) && !in_profile; ++other) {
     const PartDrawing* theirs = figure.parts[other].in_view(drawing.view);
     if (theirs == nullptr || placed[other].triangles.empty()) continue;
     // Two links of one limb run into each other, whichever is drawn on top.
-    const bool same_limb = other == limb.parent && limb.hinge.radius > 0.6F * (parent_front - parent_back) / 2 &&
+    const bool same_limb = other == limb.parent && limb.hinge.radius > 0.6F * room &&
                            figure.parts[other].parent != kNone && figure.limbs_of(other).size() == 1;
-    if (!same_limb)
-      narrow(leeway, own, Slab(placed[other], heading, step), drawing.order > theirs->order, far_flank, hinge);
+    if (same_limb) continue;
+    narrow(leeway, own, Slab(placed[other], heading, step), drawing.order > theirs->order, limb.form == Form::kSheet,
+           hinge);
   }
   const float wanted =
       leeway.least <= leeway.most ? std::clamp(centred, leeway.least, leeway.most) : (leeway.least + leeway.most) / 2;
   // The hinge may not leave the parent; what more is needed comes from leaning.
-  const float slack = (parent_front - parent_back) / 2 * (limb.form == Form::kSheet ? 1.1F : 0.85F);
-  const float shift = std::clamp(wanted, centred - slack, centred + slack) + limb.hints.depth;
-  const float tilt =
-      std::clamp((wanted + limb.hints.depth - shift) / std::max(leeway.lever, step), -kMostTilt, kMostTilt);
+  const float slack =
+      in_profile ? std::abs(wanted - centred) : room * (limb.form == Form::kSheet ? 1.1F : kDeepestHinge);
+  const float shift = std::clamp(wanted, centred - slack, centred + slack);
+  const float tilt = std::clamp((wanted - shift) / std::max(leeway.lever, step), -kMostTilt, kMostTilt);
   const Vec2 along = (drawing.bounds().center() - hinge).normalized();
   for (Vec3& point : surface.points)
     point += heading.toward * (shift + tilt * along.dot(heading.project(point) - hinge));

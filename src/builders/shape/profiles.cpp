@@ -49,6 +49,37 @@ cv::Mat1f across_runs(const cv::Mat1f& distance) {
   return across;
 }
 
+/// One side of a row, and how it departs from an ellipse's profile: upward for a sign of 1, downward for -1.
+struct HalfRow {
+  Profiles& profiles;
+  int y;
+  float side;
+
+  [[nodiscard]] bool holds(int x) const {
+    return profiles.distance(y, x) > 0 && (profiles.across(y, x) >= 0) == (side > 0);
+  }
+  [[nodiscard]] float departure(int x, float sign) const {
+    return std::max(sign * (profiles.fullness(y, x) - 1 + square(profiles.across(y, x))), 0.0F);
+  }
+
+  [[nodiscard]] float mean_departure(float sign) const {
+    float total = 0;
+    float width = 0;
+    for (int x = 0; x < profiles.distance.cols; ++x) {
+      if (!holds(x)) continue;
+      total += departure(x, sign);
+      ++width;
+    }
+    return total / std::max(width, 1.0F);
+  }
+
+  void reduce(float sign, float share) const {
+    for (int x = 0; x < profiles.distance.cols; ++x) {
+      if (holds(x)) profiles.fullness(y, x) -= sign * share * departure(x, sign);
+    }
+  }
+};
+
 cv::Mat1f blurred_down(const cv::Mat1f& values, float rows) {
   cv::Mat1f result;
   cv::GaussianBlur(values, result, {1, 2 * static_cast<int>(2.5F * rows) + 1}, 0, rows);
@@ -97,18 +128,18 @@ Profiles::Profiles(const Silhouette& silhouette, const geometry::Volume& volume)
 }
 
 void round_off(Profiles& one, Profiles& other) {
-  const std::array<Profiles*, 2> both{&one, &other};
-  std::array<cv::Mat1f, 2> excess;
-  std::array<cv::Mat1f, 2> flatness;
-  for (int k = 0; k < 2; ++k) {
-    excess[k] = cv::max(both[k]->fullness - 1 + both[k]->across.mul(both[k]->across), 0);
-    cv::Mat1f widths;
-    cv::reduce(excess[k], flatness[k], 1, cv::REDUCE_SUM);
-    cv::reduce(both[k]->fullness > 0, widths, 1, cv::REDUCE_SUM, CV_32F);
-    flatness[k] = flatness[k] / (widths / 255 + 1e-3F) + 1e-6F;
+  for (int y = 0; y < one.fullness.rows; ++y) {
+    const std::array<HalfRow, 4> halves{{{one, y, -1}, {one, y, 1}, {other, y, -1}, {other, y, 1}}};
+    for (const float sign : {1.0F, -1.0F}) {
+      std::array<float, 4> amounts{};
+      std::transform(halves.begin(), halves.end(), amounts.begin(),
+                     [&](const HalfRow& half) { return half.mean_departure(sign); });
+      // Flatness belongs to a whole row, but a wing to one side of it.
+      for (int k = 0; k < 4 && sign > 0; k += 2) amounts[k] = amounts[k + 1] = (amounts[k] + amounts[k + 1]) / 2;
+      const float shared = *std::min_element(amounts.begin(), amounts.end());
+      for (int k = 0; k < 4 && shared > 0; ++k) halves[k].reduce(sign, shared / amounts[k]);
+    }
   }
-  const cv::Mat1f shared = cv::min(flatness[0], flatness[1]);
-  for (int k = 0; k < 2; ++k) both[k]->fullness -= excess[k].mul(cv::repeat(shared / flatness[k], 1, excess[k].cols));
 }
 
 void localise_bumps(Profiles& one, Profiles& other) {

@@ -24,7 +24,8 @@ struct Profiles {
 };
 
 /// A row that is flat-topped in one view is a limb lying level. Flat-topped in both, it is a disc such as a hat's brim,
-/// not a square slab: so what both have over an ellipse's profile is taken from both.
+/// not a square slab: so what both have over an ellipse's profile is taken from both. Likewise thin wings on all four
+/// sides are a ring, not a cross.
 void round_off(Profiles& one, Profiles& other);
 
 /// A bump on one edge only, such as a nose or an ear, is kept from running round the part as a ridge. A bump on all

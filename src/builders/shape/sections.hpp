@@ -7,9 +7,6 @@
 
 namespace pegbar::builders {
 
-/// Directions nearer together than this sine tell too little of depth to sculpt from.
-inline constexpr float kLeastParallax = 0.3F;
-
 /// A rounded solid that fills every silhouette and passes none. Needs two that are `kLeastParallax` apart.
 ///
 /// Each silhouette is inflated, and each level section is where the two inflations, scaled to that row, sum to more

@@ -35,6 +35,9 @@ float cell_for(const FigurePart& part, float triangles) {
   }
   float cell = std::sqrt(0.8F * surface_guess(part) / triangles);
   if (part.form == Form::kSolid) cell = std::min(cell, std::max(thinnest / 7, cell / 2));
+  // A wire frame has little surface and a large box, and the work follows the box.
+  const float most_samples = std::max(1.5e6F, 200 * triangles);
+  cell = std::max(cell, std::cbrt(longest * part.drawings.front().bounds().sizes().prod() / most_samples));
   return std::clamp(cell, longest / kMostCells, longest / kFewestCells);
 }
 
@@ -42,10 +45,9 @@ std::vector<Detail> share_out(const Figure& figure, int budget) {
   std::vector<float> claims;
   float total = 0;
   for (const FigurePart& part : figure.parts) {
-    const bool has_face = part.anatomy == Anatomy::kHead;
-    claims.push_back(std::pow(surface_guess(part), kShareExponent) * (has_face                    ? 1.3F
-                                                                      : part.form == Form::kCover ? 2.5F
-                                                                                                  : 1));
+    // A face is looked at most, and a cover has an inside as well as an outside.
+    const float head_bonus = part.anatomy == Anatomy::kHead ? 1.3F : 1;
+    claims.push_back(std::pow(surface_guess(part), kShareExponent) * (part.form == Form::kCover ? 2.5F : head_bonus));
   }
   for (int index = 0; index < count(claims); ++index) {
     const FigurePart& part = figure.parts[index];
@@ -69,9 +71,14 @@ std::vector<Detail> share_out(const Figure& figure, int budget) {
   return details;
 }
 
+/// Cloth that is seen only edge on has nothing to lay out, and is inflated like any solid.
+bool has_face(const FigurePart& cloth) {
+  return shows_depth(cloth.drawings) || std::abs(cloth.drawings.front().heading.toward.x()) < 0.9F;
+}
+
 PartShape body_shape(const Figure& figure, int index, Method method, const Detail& detail) {
   const FigurePart& part = figure.parts[index];
-  if (part.form == Form::kSheet) return {draped(figure, part, detail), true, {}};
+  if (part.form == Form::kSheet && has_face(part)) return {draped(figure, part, detail), true, {}};
   PartShape shape =
       method == Method::kSculpt && shows_depth(part.drawings) ? sculpted(figure, index, detail) : PartShape();
   // Hairlines that cross share no volume.
@@ -129,11 +136,13 @@ std::vector<PartShape> shape_all(Figure& figure, Method method, const std::vecto
   for (const int index : figure.top_down()) {
     const FigurePart& part = figure.parts[index];
     if (part.is_worn() || part.parent == kNone) continue;
-    if (part.form == Form::kSheet) {
+    if (part.form == Form::kSheet && has_face(part)) {
       keep_clear(figure, part, shapes[index].surface, bodies[part.parent]);
     } else if (const std::optional<Vec3> shift = gap_to_parent(part, bodies[index], bodies[part.parent])) {
       move_limb(figure, index, *shift, shapes, bodies);
     }
+    if (part.hints.depth != 0)
+      move_limb(figure, index, part.hints.depth * figure.views[figure.reference].heading.toward, shapes, bodies);
   }
 
   parallel_for(count(details), [&](int k) {
@@ -154,20 +163,22 @@ Surface posed_surface(const FigurePart& part, const Surface& surface) {
 }
 
 std::vector<PartShape> shape_parts(Figure& figure, const BuildOptions& options) {
-  int used = kFewestTriangles * count(figure.parts);
+  const int floor = kFewestTriangles * count(figure.parts);
   // Patches and holes cost what they cost, so the first share-out can come out over.
-  for (int budget = options.triangles; budget >= kFewestTriangles * count(figure.parts);) {
+  for (int budget = options.triangles, attempt = 1; budget >= floor; ++attempt) {
     Figure placed = figure;
     std::vector<PartShape> shapes = shape_all(placed, options.method, share_out(figure, budget));
-    used = 0;
-    for (const PartShape& shape : shapes) used += count(shape.surface.triangles);
-    if (used <= options.triangles) {
+    int over = -options.triangles;
+    for (const PartShape& shape : shapes) over += count(shape.surface.triangles);
+    if (over <= 0) {
       figure = std::move(placed);
       return shapes;
     }
-    budget -= std::max(3 * (used - options.triangles) / 2, options.triangles / 20);
+    if (budget == floor) break;
+    budget = std::max(budget - attempt * attempt * (3 * over / 2 + options.triangles / 50), floor);
   }
-  throw InputError("its {} parts need about {} triangles at least; raise --triangles", figure.parts.size(), 2 * used);
+  throw InputError("{} triangles are too few for its {} parts; raise --triangles", options.triangles,
+                   figure.parts.size());
 }
 
 }  // namespace pegbar::builders

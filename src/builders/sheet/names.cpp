@@ -88,7 +88,7 @@ std::optional<float> yaw_named(std::string_view name) {
   std::sort(words.begin(), words.end());  // Puts front and back before left and right.
   const std::string key = fmt::format("{}", fmt::join(words, ""));
   for (std::size_t k = 0; k < kStandardViews.size(); ++k) {
-    if (key == name_key(kStandardViews[k])) return 45.0F * static_cast<float>(k);
+    if (key == name_key(kStandardViews[k]) || folded(name) == kStandardViews[k]) return 45.0F * static_cast<float>(k);
   }
   return std::nullopt;
 }
@@ -128,30 +128,37 @@ bool names_opposite_sides(std::string_view one, std::string_view other) {
   return side(one) * side(other) < 0;
 }
 
+bool names_a_pair(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  const auto plural = [](const std::string& word) {
+    return among(word, " arms forearms hands wings legs thighs shins feet paws shoes boots ears horns ");
+  };
+  return std::any_of(words.begin(), words.end(), plural) && std::none_of(words.begin(), words.end(), side_of);
+}
+
 Anatomy anatomy_named(std::string_view name) {
   // The more particular come first, so that `head_hair` is hair.
-  static constexpr std::array<std::pair<Anatomy, std::string_view>, 12> kWords{{
-      {Anatomy::kFace,
-       " eye eyes pupil pupils iris brow brows eyebrow eyebrows lid eyelid mouth lips cheek cheeks"
-       " blush freckles badge emblem logo "},
+  static constexpr std::array<std::pair<Anatomy, std::string_view>, 13> kWords{{
+      {Anatomy::kFace, " eye pupil iris brow eyebrow lid eyelid mouth lip cheek blush freckle badge emblem logo "},
       {Anatomy::kWrap,
-       " hair fringe bangs beard hood hat cap helmet scarf neckerchief bandana collar"
+       " hair fringe bangs beard hood helmet scarf neckerchief bandana collar"
        " mask belt sash vest apron "},
       {Anatomy::kCloth, " cape cloak mantle "},
-      {Anatomy::kOnHead, " ear ears horn horns antler antenna snout muzzle beak jaw "},
+      {Anatomy::kOnHead, " ear horn hat cap antler antenna snout muzzle beak jaw "},
       {Anatomy::kTail, " tail ponytail tentacle "},
+      {Anatomy::kTrunk, " pelvis hips "},
       {Anatomy::kHand, " hand palm fist glove "},
       {Anatomy::kFoot, " foot feet paw hoof shoe boot "},
       {Anatomy::kArm, " arm forearm upperarm lowerarm wing "},
       {Anatomy::kLeg, " leg hip thigh shin calf foreleg hindleg "},
       {Anatomy::kNeck, " neck "},
       {Anatomy::kHead, " head skull "},
-      {Anatomy::kTrunk, " torso body trunk chest pelvis hips "},
+      {Anatomy::kTrunk, " torso body trunk chest "},
   }};
   const std::vector<std::string> words = words_of(name);
   for (const auto& [anatomy, list] : kWords) {
     for (const std::string& word : words) {
-      if (among(word, list)) return anatomy;
+      if (among(word, list) || (word.ends_with('s') && among(word.substr(0, word.size() - 1), list))) return anatomy;
     }
   }
   return Anatomy::kUnknown;

@@ -36,6 +36,9 @@ bool names_twins(std::string_view one, std::string_view other);
 /// Whether two names are of opposite sides of the body, such as `arm.L` and `leg.R`.
 bool names_opposite_sides(std::string_view one, std::string_view other);
 
+/// Whether a name is a plural such as `arms`, with no side to it.
+bool names_a_pair(std::string_view name);
+
 /// What a name suggests. Geometry has the last word.
 enum class Anatomy { kUnknown, kTrunk, kNeck, kHead, kOnHead, kFace, kWrap, kCloth, kTail, kArm, kHand, kLeg, kFoot };
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "builders/sheet/facing.hpp"
+#include "builders/sheet/matching.hpp"
 #include "builders/sheet/names.hpp"
 #include "builders/sheet/view_layers.hpp"
 #include "core/error.hpp"
@@ -77,10 +78,17 @@ std::vector<Layer> view_groups(const Artwork& artwork, const Hints& hints, std::
   return views;
 }
 
-cv::Size canvas_of(const Layer& layer) {
-  cv::Rect canvas({}, layer.canvas);
-  for (const Layer& child : layer.children) canvas |= cv::Rect({}, canvas_of(child));
-  return canvas.size();
+/// Loose pictures say where a part goes only by sharing one canvas.
+void find_canvas(const Layer& layer, const Layer*& first, const Hints& hints) {
+  if (is_ignored(layer.name, hints)) return;
+  if (!layer.cel.empty() && first == nullptr) first = &layer;
+  if (!layer.cel.empty() && layer.canvas != first->canvas) {
+    throw InputError(
+        "'{}' is {} x {} pixels and '{}' in the same view is {} x {}, so they cannot be put together; export "
+        "each part on the whole canvas, untrimmed",
+        first->name, first->canvas.width, first->canvas.height, layer.name, layer.canvas.width, layer.canvas.height);
+  }
+  for (const Layer& child : layer.children) find_canvas(child, first, hints);
 }
 
 int part_named(ModelSheet& sheet, const std::string& name) {
@@ -95,14 +103,18 @@ int part_named(ModelSheet& sheet, const std::string& name) {
 }
 
 void add_view(ModelSheet& sheet, const Layer& group, const Hints& hints) {
-  SheetView view{stripped(group.name), 0, canvas_of(group), {}};
-  for (NamedCel& part : parts_in(group, hints, sheet.ignored)) {
-    view.drawings.push_back({part_named(sheet, part.name), std::move(part.cel)});
-  }
-  if (view.drawings.empty()) {
+  SheetView view{stripped(group.name), 0, {}, {}};
+  std::vector<NamedCel> parts = parts_in(group, hints, sheet.ignored);
+  if (parts.empty()) {
     sheet.ignored.push_back({view.name, "the view has no parts", true});
     return;
   }
+  const Layer* first = nullptr;
+  for (const Layer& layer : group.children) find_canvas(layer, first, hints);
+  view.canvas = first == nullptr ? group.canvas : first->canvas;
+  strip_view_marks(parts, view.name);
+  match_renamed(parts, stated_yaw(group.name, hints).value_or(90), sheet);
+  for (NamedCel& part : parts) view.drawings.push_back({part_named(sheet, part.name), std::move(part.cel)});
   std::optional<float> yaw = stated_yaw(group.name, hints);
   if (!yaw) yaw = yaw_of_profile(view, sheet.parts);
   if (!yaw) {
@@ -138,7 +150,10 @@ void check_hinted_layers(const Artwork& artwork, const Hints& hints) {
   }
   for (const std::string& name : named) {
     if (!keys.contains(name_key(name))) {
-      throw InputError("the hints name '{}', and the art has no such layer or group; correct the name", name);
+      throw InputError(
+          "the hints name '{}', and the art has no such layer or group; correct the name, leaving out any number that "
+          "a file has before it",
+          name);
     }
   }
 }
@@ -154,12 +169,20 @@ ModelSheet sort_art(const Artwork& artwork, const Hints& hints) {
   std::stable_sort(groups.begin(), groups.end(), [&](const Layer& a, const Layer& b) {
     return stated_yaw(a.name, hints).value_or(90) < stated_yaw(b.name, hints).value_or(90);
   });
+  for (const auto& [name, yaw] : hints.views) {
+    const auto has_name = [&, key = folded(name)](const Layer& group) { return folded(group.name) == key; };
+    if (!is_ignored(name, hints) && std::none_of(groups.begin(), groups.end(), has_name)) {
+      throw InputError(
+          R"(the hints give an angle to '{}', which is not a group at the top of the art; name one that is)", name);
+    }
+  }
   for (const Layer& group : groups) add_view(sheet, group, hints);
   if (sheet.views.empty()) {
     const std::string cause =
         sheet.ignored.size() > 1 ? fmt::format(" ('{}': {})", sheet.ignored[0].name, sheet.ignored[0].reason) : "";
     throw InputError("has no parts to build{}; draw each part on its own visible layer or PNG, on transparency", cause);
   }
+  split_pairs(sheet);
   std::sort(sheet.views.begin(), sheet.views.end(), [](const auto& a, const auto& b) { return a.yaw < b.yaw; });
   return sheet;
 }

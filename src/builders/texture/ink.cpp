@@ -9,7 +9,10 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kWidestInk = 0.025F;  // Of the figure's height.
+// Of the figure's height. A band wider than the first may be shading or hair, and is ink only if it is even.
+constexpr float kSurelyInk = 0.02F;
+constexpr float kWidestInk = 0.09F;
+constexpr float kEvenWidth = 1.6F;    // The upper quartile over the lower.
 constexpr float kInkContrast = 24;    // Levels by which a line is darker than the paint inside it.
 constexpr float kInkedShare = 0.25F;  // Of the edges; the rest may be open at joints, or black on black.
 
@@ -73,17 +76,21 @@ Ink measure_ink(const Figure& figure) {
   }
   Ink ink;
   if (strokes.empty() || static_cast<float>(strokes.size()) < kInkedShare * static_cast<float>(probes)) return ink;
-  const auto typical = [&](const auto& measure) {
+  const auto typical = [&](const auto& measure, float share = 0.5F) {
     std::vector<float> values;
+    values.reserve(strokes.size());
     for (const Stroke& stroke : strokes) values.push_back(measure(stroke));
-    return median(values);
+    return quantile(values, share);
   };
-  ink.width = typical([](const Stroke& stroke) { return stroke.width; });
+  const auto width = [](const Stroke& stroke) { return stroke.width; };
+  const bool even = typical(width, 0.75F) < kEvenWidth * typical(width, 0.25F);
+  if (!even && typical(width, 0.25F) > kSurelyInk * figure.height) return ink;
+  ink.width = typical(width, even ? 0.5F : 0.3F);
   for (int c = 0; c < 3; ++c) ink.colour[c] = typical([&](const Stroke& stroke) { return stroke.colour[c]; }) / 255;
   return ink;
 }
 
-Image without_outline(const PartDrawing& drawing, const Ink& ink) {
+Colours without_outline(const PartDrawing& drawing, const Ink& ink) {
   constexpr float kSoftEdge = 1.6F;  // Pixels of anti-aliasing, and of the matte that careless exports leave.
   constexpr float kSwelling = 2.5F;  // A brush line thickens, and fills sharp corners.
   const float width = ink.width / drawing.placement.scale();
@@ -105,10 +112,11 @@ Image without_outline(const PartDrawing& drawing, const Ink& ink) {
     cv::dilate(distance, peak, cv::Mat());
     known = (known & ~inked) | ((distance >= peak) & (distance > width + 0.5F) & ~inked);
   }
+  const bool all_ink = static_cast<float>(cv::countNonZero(known)) < 0.03F * drawing.painted;
   if (cv::countNonZero(known) == 0) known = distance >= *std::max_element(distance.begin(), distance.end());
   Image colours = drawing.cel.pixels | cv::Scalar(0, 0, 0, 255);
   image::spread_colour(colours, known);
-  return colours;
+  return {colours, all_ink};
 }
 
 Image plain_version(const Image& colours, const Mask& coverage) {

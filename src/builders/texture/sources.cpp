@@ -104,8 +104,14 @@ std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::ve
       const bool overrules = shapes[index].from_one_view && drawing.heading.along(chief);
       drawn[index].push_back({drawing, overrules ? kOnlyViewFavour : favour_of(drawing.heading)});
     }
-    parallel_for(count(part.drawings),
-                 [&](int k) { drawn[index][k].drawing.cel.pixels = without_outline(part.drawings[k], ink); });
+    parallel_for(count(part.drawings), [&](int k) {
+      const Colours colours = without_outline(part.drawings[k], ink);
+      drawn[index][k].drawing.cel.pixels = colours.pixels;
+      if (colours.all_ink) drawn[index][k].favour = 0;
+    });
+    const auto is_line = [](const Source& source) { return source.favour == 0; };
+    if (!std::all_of(drawn[index].begin(), drawn[index].end(), is_line)) std::erase_if(drawn[index], is_line);
+    for (Source& source : drawn[index]) source.favour = std::max(source.favour, kPlainFavour);
   });
   std::vector<std::vector<Source>> sources = drawn;
   parallel_for(count(shapes), [&](int index) {
