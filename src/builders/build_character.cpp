@@ -81,14 +81,17 @@ std::vector<ArtView> art_views(const Figure& figure, const Stand& stand) {
 Character build_character(Figure& figure, const BuildOptions& options, const Progress& progress) {
   progress.report("shaping", 0.2);
   const std::vector<PartShape> shapes = shape_parts(figure, options);
-  progress.report("painting", 0.6);
-  const Ink ink = measure_ink(figure);
-  const BakedAtlas atlas = bake(figure, shapes, ink);
-
-  progress.report("rigging", 0.8);
   std::vector<Surface> surfaces;
+  surfaces.reserve(shapes.size());
   for (int index = 0; index < count(shapes); ++index)
     surfaces.push_back(posed_surface(figure.parts[index], shapes[index].surface));
+
+  progress.report("painting", 0.6);
+  const Ink ink = measure_ink(figure);
+  const BakedAtlas atlas = bake(figure, shapes, surfaces, ink);
+
+  progress.report("rigging", 0.8);
+
   const Stand stand = stand_for(figure, surfaces, options.height);
   const Skeleton skeleton = grow_skeleton(figure, surfaces, stand.origin);
   const std::vector<std::vector<Influences>> weights = skin_weights(figure, surfaces, skeleton);

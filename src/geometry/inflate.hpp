@@ -16,4 +16,7 @@ std::vector<float> inflation_heights(const Surface& flat);
 /// A ring of vertices is added just inside the border, to round the rim.
 Surface sew_two_sides(const Surface& sheet, const std::vector<Vec3>& lift);
 
+/// The same, with each side moved `half_thickness` along the normals.
+Surface thickened(const Surface& sheet, float half_thickness);
+
 }  // namespace pegbar::geometry

@@ -85,4 +85,10 @@ Surface sew_two_sides(const Surface& sheet, const std::vector<Vec3>& lift) {
   return HalfedgeMesh(sewn).surface();
 }
 
+Surface thickened(const Surface& sheet, float half_thickness) {
+  std::vector<Vec3> lifts = vertex_normals(sheet);
+  for (Vec3& lift : lifts) lift *= half_thickness;
+  return sew_two_sides(sheet, lifts);
+}
+
 }  // namespace pegbar::geometry

@@ -92,6 +92,12 @@ bool is_closed(const Surface& surface) {
          });
 }
 
+Surface swollen(Surface surface, float distance) {
+  const std::vector<Vec3> normals = vertex_normals(surface);
+  for (int vertex = 0; vertex < count(normals); ++vertex) surface.points[vertex] += distance * normals[vertex];
+  return surface;
+}
+
 void append(Surface& surface, const Surface& more) {
   const int first = count(surface.points);
   surface.points.insert(surface.points.end(), more.points.begin(), more.points.end());

@@ -57,6 +57,9 @@ int nearest_vertex(const Surface& surface, const Vec3& point);
 /// Whether every edge is used exactly once in each direction.
 bool is_closed(const Surface& surface);
 
+/// Each vertex moved `distance` along its normal.
+Surface swollen(Surface surface, float distance);
+
 /// Adds `more` to `surface` as a piece of its own.
 void append(Surface& surface, const Surface& more);
 

@@ -27,18 +27,23 @@ inline float colour_gap(const Pixel& a, const Pixel& b) {
   return static_cast<float>(std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2])}));
 }
 
+/// Within 0 and `last`, even for a NaN.
+inline float clamped_to(int last, float place) {
+  return std::min(std::max(0.0F, place), static_cast<float>(last));
+}
+
 /// The pixel that holds `point`, or the nearest one. The first pixel's centre is at (0.5, 0.5).
 template <class Element>
 const Element& nearest(const cv::Mat_<Element>& image, const Vec2& point) {
-  return image(static_cast<int>(std::clamp(point.y(), 0.0F, static_cast<float>(image.rows - 1))),
-               static_cast<int>(std::clamp(point.x(), 0.0F, static_cast<float>(image.cols - 1))));
+  return image(static_cast<int>(clamped_to(image.rows - 1, point.y())),
+               static_cast<int>(clamped_to(image.cols - 1, point.x())));
 }
 
 /// Interpolated between the four pixels around `point`; the edge repeats.
 template <class Element>
 auto bilinear(const cv::Mat_<Element>& image, const Vec2& point) -> decltype(value_of(Element())) {
-  const float x = std::clamp(point.x() - 0.5F, 0.0F, static_cast<float>(image.cols - 1));
-  const float y = std::clamp(point.y() - 0.5F, 0.0F, static_cast<float>(image.rows - 1));
+  const float x = clamped_to(image.cols - 1, point.x() - 0.5F);
+  const float y = clamped_to(image.rows - 1, point.y() - 0.5F);
   const int left = static_cast<int>(x);
   const int top = static_cast<int>(y);
   const int right = std::min(left + 1, image.cols - 1);

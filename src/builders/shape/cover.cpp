@@ -13,6 +13,7 @@ namespace pegbar::builders {
 namespace {
 
 using geometry::Surface;
+using geometry::swollen;
 using geometry::Volume;
 
 constexpr float kThinnest = 0.008F;  // Of the figure's height: how far a cover stands off what it wraps, at least.
@@ -78,12 +79,6 @@ void add_solid(Volume& volume, const Surface& solid) {
       inside = std::min(inside, side->hidden(point));
     value = std::max(value, inside);
   });
-}
-
-Surface swollen(Surface surface, float distance) {
-  const std::vector<Vec3> normals = geometry::vertex_normals(surface);
-  for (int vertex = 0; vertex < count(normals); ++vertex) surface.points[vertex] += distance * normals[vertex];
-  return surface;
 }
 
 /// Whether a cover is drawn over a good share of a body, in the views taken together.

@@ -100,12 +100,8 @@ PartShape patch_on(const Figure& figure, const FigurePart& decal, const Surface&
   }
   if (shape.paint.empty()) return shape;
 
-  Surface raised = host;
-  for (int vertex = 0; vertex < count(normals); ++vertex) raised.points[vertex] += 0.75F * lift * normals[vertex];
-  const Surface sheet = geometry::excerpt(raised, with_margin(host, chosen));
-  std::vector<Vec3> lifts = geometry::vertex_normals(sheet);
-  for (Vec3& normal : lifts) normal *= 0.25F * lift;
-  shape.surface = geometry::sew_two_sides(sheet, lifts);
+  const Surface raised = geometry::swollen(host, 0.75F * lift);
+  shape.surface = geometry::thickened(geometry::excerpt(raised, with_margin(host, chosen)), 0.25F * lift);
   return shape;
 }
 

@@ -86,14 +86,10 @@ struct Outlines {
   std::optional<Silhouette> other;
 };
 
-Surface sewn(Surface flat, const Heading& heading, const std::vector<float>& depths,
-             const std::vector<float>& heights) {
-  std::vector<Vec3> lifts;
-  for (int vertex = 0; vertex < count(flat.points); ++vertex) {
+Surface at_depths(Surface flat, const Heading& heading, const std::vector<float>& depths) {
+  for (int vertex = 0; vertex < count(depths); ++vertex)
     flat.points[vertex] = heading.lift(flat.points[vertex].head<2>(), depths[vertex]);
-    lifts.emplace_back(heights[vertex] * heading.toward);
-  }
-  return geometry::sew_two_sides(flat, lifts);
+  return flat;
 }
 
 }  // namespace
@@ -140,8 +136,12 @@ Surface inflated(const Figure& figure, const FigurePart& part, const Detail& det
     const bool square_on = outlines.other->heading.across(outlines.chief.heading) > 0.9F;
     if (tallest > 0 && square_on) roundness = std::clamp(drawn / tallest, 0.25F, 2.0F);
   }
-  for (float& height : heights) height = std::max(height * roundness, detail.cell / 10);
-  return geometry::remesh(sewn(flat, outlines.chief.heading, depths, heights), detail.triangles);
+  std::vector<Vec3> lifts;
+  lifts.reserve(heights.size());
+  for (const float height : heights)
+    lifts.emplace_back(std::max(height * roundness, detail.cell / 10) * outlines.chief.heading.toward);
+  return geometry::remesh(geometry::sew_two_sides(at_depths(flat, outlines.chief.heading, depths), lifts),
+                          detail.triangles);
 }
 
 Surface draped(const Figure& figure, const FigurePart& part, const Detail& detail) {
@@ -163,7 +163,7 @@ Surface draped(const Figure& figure, const FigurePart& part, const Detail& detai
     const float across = std::min(std::abs(point.x() - width.middle) / std::max(width.half, detail.cell), 1.1F);
     depths.push_back(depth.middle + sign * std::max(depth.half - half_thickness, 0.0F) * (1 - 2 * square(across)));
   }
-  return geometry::remesh(sewn(flat, heading, depths, std::vector(depths.size(), half_thickness)), detail.triangles);
+  return geometry::remesh(geometry::thickened(at_depths(flat, heading, depths), half_thickness), detail.triangles);
 }
 
 }  // namespace pegbar::builders

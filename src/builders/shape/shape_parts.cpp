@@ -68,6 +68,12 @@ std::vector<Detail> share_out(const Figure& figure, int budget) {
     const float fine = share * static_cast<float>(std::max(budget, BuildOptions().triangles));
     details.push_back({kFewestTriangles + static_cast<int>(share * spare), cell_for(figure.parts[index], fine)});
   }
+  // A cover's grid also holds its host, however small the cover is.
+  for (int index = 0; index < count(claims); ++index) {
+    const FigurePart& part = figure.parts[index];
+    if (part.form == Form::kCover)
+      details[index].cell = std::max(details[index].cell, 0.7F * details[part.parent].cell);
+  }
   return details;
 }
 

@@ -2,7 +2,7 @@
 
 #include <Eigen/LU>
 
-#include "builders/texture/seams.hpp"
+#include "builders/texture/creases.hpp"
 #include "core/parallel.hpp"
 #include "image/sampling.hpp"
 #include "raster/nearest.hpp"
@@ -18,13 +18,17 @@ constexpr int kBleedRings = 5;         // Past the gutter that filtering reads.
 class Brush {
  public:
   Brush(const Coat& coat, const std::vector<Source>& sources, const Triangle& corners,
-        const std::array<Vec2, 3>& texels)
-      : first_texel_(texels[0]) {
+        const std::array<Vec2, 3>& texels, const Ink& ink)
+      : first_texel_(texels[0]), ink_(&ink) {
     Eigen::Matrix2f sides;
     sides << texels[1] - texels[0], texels[2] - texels[0];
-    to_weights_ = sides.inverse();
+    to_weights_ = std::abs(sides.determinant()) > 1e-9F ? Eigen::Matrix2f(sides.inverse()) : Eigen::Matrix2f::Zero();
     unseen_ = Vec3::Ones();
     for (int k = 0; k < 3; ++k) fill_.col(k) = coat.fill[corners[k]];
+    if (!coat.to_crease.empty()) {
+      const Vec3 distances(coat.to_crease[corners[0]], coat.to_crease[corners[1]], coat.to_crease[corners[2]]);
+      if (distances.minCoeff() < ink.width + 1 && distances.maxCoeff() > -ink.width) to_crease_ = distances;
+    }
     for (int source = 0; source < count(sources); ++source) {
       Cast cast{&sources[source].drawing.cel.pixels, {}, {}};
       for (int k = 0; k < 3; ++k) {
@@ -40,7 +44,18 @@ class Brush {
   [[nodiscard]] Pixel colour_at(const Vec2& texel) const {
     const Vec2 along = to_weights_ * (texel - first_texel_);
     const Vec3 weights(1 - along.x() - along.y(), along.x(), along.y());
-    if (alone_) return image::pixel_of(casts_.front().colour(weights));
+    Vec4 colour = alone_ ? casts_.front().colour(weights) : mixed(weights);
+    if (to_crease_) {
+      // The line runs a little way under the other part, so that no colour shows between.
+      const float distance = to_crease_->dot(weights);
+      const float cover = std::clamp(0.5F + std::min(ink_->width - distance, distance + ink_->width / 2), 0.0F, 1.0F);
+      colour.head<3>() += cover * (255 * ink_->colour - colour.head<3>());
+    }
+    return image::pixel_of(colour);
+  }
+
+ private:
+  [[nodiscard]] Vec4 mixed(const Vec3& weights) const {
     const float unseen = unseen_.dot(weights);
     float lead = unseen;
     for (const Cast& cast : casts_) lead = std::max(lead, cast.shares.dot(weights));
@@ -51,10 +66,9 @@ class Brush {
       if (say > 0) sum += say * cast.colour(weights);
       total += say;
     }
-    return image::pixel_of(sum / total);
+    return sum / total;
   }
 
- private:
   struct Cast {
     const Image* picture;
     Vec3 shares;
@@ -64,6 +78,8 @@ class Brush {
   };
 
   Vec2 first_texel_;
+  const Ink* ink_;
+  std::optional<Vec3> to_crease_;
   Eigen::Matrix2f to_weights_;
   std::vector<Cast> casts_;
   Vec3 unseen_;
@@ -103,7 +119,8 @@ void bleed(Image& image, Mask& painted) {
 
 }  // namespace
 
-BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, const Ink& ink) {
+BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, const std::vector<geometry::Surface>& posed,
+                const Ink& ink) {
   std::vector<geometry::Surface> surfaces;
   for (const PartShape& shape : shapes) surfaces.push_back(shape.surface);
   const std::vector<std::vector<Source>> sources = sources_for(figure, shapes, ink);
@@ -117,6 +134,9 @@ BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, cons
     }
   });
 
+  parallel_for(ink.width > 0 ? count(shapes) : 0,
+               [&](int part) { coats[part].to_crease = distances_to_crease(figure, part, posed, coats); });
+
   geometry::Surface flat;
   std::vector<Brush> brushes;
   for (int part = 0; part < count(shapes); ++part) {
@@ -127,7 +147,7 @@ BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, cons
     for (int t = 0; t < count(charts.triangles); ++t) {
       const auto& [a, b, c] = charts.triangles[t];
       brushes.emplace_back(coats[part], sources[part], surfaces[part].triangles[t],
-                           std::array{charts.texels[a], charts.texels[b], charts.texels[c]});
+                           std::array{charts.texels[a], charts.texels[b], charts.texels[c]}, ink);
     }
   }
   const cv::Mat1i owners =

@@ -13,6 +13,8 @@ struct BakedAtlas {
 };
 
 /// Casts every view onto the shapes, into one picture at the art's own resolution.
-BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, const Ink& ink);
+/// `posed` are the shapes' surfaces in the figure's space.
+BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, const std::vector<geometry::Surface>& posed,
+                const Ink& ink);
 
 }  // namespace pegbar::builders

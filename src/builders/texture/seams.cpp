@@ -30,7 +30,7 @@ std::vector<Vec3> calm_normals(const Surface& surface, const Neighbours& neighbo
   for (int round = 0; round < 2; ++round) {
     for (int vertex = 0; vertex < count(normals); ++vertex) {
       for (const int other : neighbours[vertex]) next[vertex] += normals[other];
-      next[vertex].normalize();
+      next[vertex] = next[vertex].norm() > 1e-3F ? next[vertex].normalized() : normals[vertex];
     }
     normals = next;
   }

@@ -11,6 +11,7 @@ struct Coat {
   Eigen::MatrixXf shares;  ///< A row for each source and a column for each vertex; a column sums to 1 or less.
   std::vector<std::vector<Vec2>> spots;  ///< By source, then vertex: where in the source's cel the vertex lands.
   std::vector<Vec4> fill;                ///< For what the shares leave over: colour carried in from around.
+  std::vector<float> to_crease;          ///< For each vertex, or empty: see `distances_to_crease`.
 };
 
 /// Gives each vertex to a source that sees it well, with the seams running where the sources agree: round an eye, not
