@@ -1,12 +1,12 @@
 // CPU time of the steps from a volume to an atlas, on a spiky ball with a whole character's triangles.
 #include <cmath>
-#include <ctime>
 
 #include <fmt/core.h>
 
 #include "geometry/atlas.hpp"
 #include "geometry/isosurface.hpp"
 #include "geometry/remesh.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -28,9 +28,8 @@ geometry::Volume spiky_ball() {
 
 template <class Work>
 auto timed(const char* name, const Work& work) {
-  const std::clock_t start = std::clock();
-  auto result = work();
-  fmt::print("{:<12}{:7.1f} ms\n", name, 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  decltype(work()) result;
+  fmt::print("{:<12}{:7.1f} ms\n", name, bench::milliseconds([&] { result = work(); }));
   return result;
 }
 

@@ -23,7 +23,7 @@ constexpr float kAnyLength = std::numeric_limits<float>::max();
 constexpr int kLargestStep = 2;
 
 /// More rounds hardly improve the angles. The settling ones leave the edges' lengths alone.
-constexpr int kRounds = 5;
+constexpr int kRounds = 4;
 constexpr int kSettlingRounds = 2;
 
 /// Lets a flip cost some shape for better valences, since relaxing wins the shape back.

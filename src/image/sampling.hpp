@@ -41,7 +41,8 @@ const Element& nearest(const cv::Mat_<Element>& image, const Vec2& point) {
 
 /// Interpolated between the four pixels around `point`; the edge repeats.
 template <class Element>
-auto bilinear(const cv::Mat_<Element>& image, const Vec2& point) -> decltype(value_of(Element())) {
+[[gnu::always_inline]] inline auto bilinear(const cv::Mat_<Element>& image, const Vec2& point)
+    -> decltype(value_of(Element())) {
   const float x = clamped_to(image.cols - 1, point.x() - 0.5F);
   const float y = clamped_to(image.rows - 1, point.y() - 0.5F);
   const int left = static_cast<int>(x);

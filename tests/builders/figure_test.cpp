@@ -43,6 +43,17 @@ TEST(Figure, AnyCreatureIsJointedWithoutNames) {
   }
 }
 
+TEST(Figure, AnArmInOnePieceHangsFromTheShoulderAndASkirtFromTheBody) {
+  Doll doll = biped();
+  std::erase_if(doll, [](const DollPart& part) { return part.name.find("arm") != std::string::npos; });
+  doll.push_back({"arm.L", limb({0.12F, 0.64F, 0}, {0.25F, 0.42F, 0}, 0.03F, 0.03F), plain(kEyeColour)});
+  doll.push_back({"frock", {{{0, 0.29F, 0}, {0.17F, 0.08F, 0.13F}}}, plain(kEyeColour)});
+  const Figure figure = studied(draw(doll, {0, 90}));
+  EXPECT_NEAR(hinge_in_front(figure, "arm.L").y(), on_canvas({0, 0.63F, 0}, 0).y(), 6);
+  EXPECT_EQ(parent_of(figure, "frock"), "torso");
+  EXPECT_EQ(parent_of(figure, "shin.L"), "thigh.L");
+}
+
 TEST(Figure, AMarkOnAPartIsADecalWhateverItsName) {
   Doll doll = biped();
   doll.push_back(mark_on(doll[1], "Ebene 7", {0.03F, 0.56F, 0.095F}, 0.03F, {255, 255, 0, 255}));

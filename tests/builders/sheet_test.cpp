@@ -72,6 +72,32 @@ TEST(SortArt, MergesCoatsOfPaintAndTellsNamesakesApartByTheirGroups) {
   EXPECT_EQ(sheet.views[0].drawings[0].cel.rect(), cv::Rect(2, 2, 8, 8));
 }
 
+TEST(SortArt, MatchesPartsWhoseNamesChangeFromViewToView) {
+  for (const std::string pattern : {"{0} copy 2", "{0}_left", "Layer {1}"}) {
+    Layer left = testing::draw_view(testing::biped(), "left", 90);
+    for (int k = 0; k < count(left.children); ++k)
+      left.children[k].name = fmt::format(fmt::runtime(pattern), left.children[k].name, k);
+    EXPECT_EQ(sorted({testing::draw_view(testing::biped(), "front", 0), left}).parts.size(), testing::biped().size())
+        << pattern;
+  }
+}
+
+TEST(SortArt, SplitsALayerOfBothArms) {
+  Layer arms = paint("arms");
+  arms.cel = image::composite(arms.cel, paint("", {12, 2, 5, 5}).cel);
+  const ModelSheet sheet = sorted({group("front", {arms}), group("left", {paint("arms")})});
+  EXPECT_THAT(sheet.parts, ElementsAre("arms.L", "arms.R"));
+  for (const SheetDrawing& drawing : sheet.views[0].drawings)
+    EXPECT_EQ(drawing.cel.offset.x, drawing.part == 0 ? 12 : 2);
+  EXPECT_EQ(sheet.views[1].drawings.size(), 2);
+}
+
+TEST(SortArt, RefusesPicturesThatWereTrimmed) {
+  Layer trimmed = paint("arm");
+  trimmed.canvas = {9, 9};
+  EXPECT_THAT(complaint_of([&] { sorted({paint("body"), trimmed}); }), HasSubstr("untrimmed"));
+}
+
 TEST(SortArt, SaysWhatItLeavesOut) {
   Layer sketch = paint("sketch");
   sketch.visible = false;

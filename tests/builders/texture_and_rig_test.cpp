@@ -28,14 +28,38 @@ TEST(Texture, NoOutlineOrFringeLandsOnTheModelAndTheInkIsMeasured) {
       layer.cel.pixels.setTo(Pixel(255, 255, 255, 0), image::alpha_of(layer.cel.pixels) == 0);
   }
   const Built built(art);
-  for (const DollPart& part : biped()) {
+  const Doll doll = biped();
+  for (const DollPart& part : doll) {
     if (part.name.starts_with("eye")) continue;
-    for (const Built::Spot& spot : built.spots(part.name))
+    for (const Built::Spot& spot : built.spots(part.name)) {
+      // Where two parts meet, the line is meant to be there.
+      const auto meets = [&](const DollPart& other) {
+        return other.name != part.name && other.name[0] != 'e' && distance_to(other, spot.place) < 0.03F;
+      };
+      if (std::any_of(doll.begin(), doll.end(), meets)) continue;
       ASSERT_LT(image::colour_gap(spot.colour, part.paint({0, 0, 0})), 3) << part.name;
+    }
   }
   const Ink ink = built.character().ink.value_or(Ink());
   EXPECT_NEAR(ink.width, 0.01, 0.002);
   EXPECT_NEAR(255 * ink.colour.z(), kInkColour[2], 1);
+}
+
+TEST(Texture, ALineRunsWhereAPartEntersOneOfAnotherColour) {
+  Doll doll = face();
+  doll.push_back({"nose", {{{0, 0.4F, 0.46F}, Vec3::Constant(0.1F)}}, plain({250, 60, 60, 255})});
+  int inked = 0;
+  for (const Built::Spot& spot : Built(draw(doll, {0, 90}, {.ink = 3})).spots("nose")) {
+    if (image::colour_gap(spot.colour, kInkColour) > 20) continue;
+    EXPECT_NEAR(distance_to(doll[0], spot.place), 0, 0.03);
+    ++inked;
+  }
+  EXPECT_GT(inked, 20);
+}
+
+TEST(Texture, ThickInkOnASmallFigureIsStillInk) {
+  const Built built(draw(face(), {0, 90}, {.ink = 9}), {.triangles = 500});
+  EXPECT_NEAR(built.character().ink.value_or(Ink()).width, 0.05, 0.01);
 }
 
 TEST(Texture, ArtWithoutOutlinesGetsNone) {

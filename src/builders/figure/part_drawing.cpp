@@ -55,7 +55,8 @@ void PartDrawing::set_cel(Cel paint) {
       }
     }
   }
-  coverage = solid;
+  cv::copyMakeBorder(solid, bordered_ = Mask(), 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
+  coverage = bordered_(cv::Rect({1, 1}, solid.size()));
   painted = static_cast<float>(cv::sum(solid)[0] / 255);
   std::vector<cv::Point2f> convex;
   cv::convexHull(corners, convex);
@@ -72,22 +73,22 @@ Box2 PartDrawing::bounds() const {
 Mask PartDrawing::coverage_on(const Lattice& lattice, int samples) const {
   const cv::Size fine = lattice.size * samples;
   const float step = lattice.step / static_cast<float>(samples);
-  const auto pixel = [&](int x, int y) -> float {
-    return x >= 0 && y >= 0 && x < coverage.cols && y < coverage.rows ? coverage(y, x) : 0;
-  };
-  Mask result(fine);
+  const Vec2 limit(bordered_.cols - 1, bordered_.rows - 1);
+  Mask result(fine, 0);
   for (int row = 0; row < fine.height; ++row) {
     const Vec2 start = lattice.origin + step * Vec2(0.5, row + 0.5);
-    const Vec2 first = to_cel(start) - Vec2(0.5F, 0.5F);
+    // In the pixels of the bordered coverage, from the first one's centre.
+    const Vec2 first = to_cel(start) + Vec2(0.5F, 0.5F);
     const Vec2 stride = (to_cel(start + Vec2(step * static_cast<float>(fine.width), 0)) - to_cel(start)) / fine.width;
     for (int column = 0; column < fine.width; ++column) {
-      const Vec2 point = first + column * stride;
-      const int x = cvFloor(point.x());
-      const int y = cvFloor(point.y());
-      const Vec2 part = point - Vec2(x, y);
-      const float upper = pixel(x, y) + part.x() * (pixel(x + 1, y) - pixel(x, y));
-      const float lower = pixel(x, y + 1) + part.x() * (pixel(x + 1, y + 1) - pixel(x, y + 1));
-      result(row, column) = cv::saturate_cast<uchar>(upper + part.y() * (lower - upper));
+      const float x = first.x() + static_cast<float>(column) * stride.x();
+      const float y = first.y() + static_cast<float>(column) * stride.y();
+      if (x < 0 || y < 0 || x >= limit.x() || y >= limit.y()) continue;
+      const uchar* upper = bordered_[static_cast<int>(y)] + static_cast<int>(x);
+      const uchar* lower = upper + bordered_.cols;
+      const bool flat = upper[0] == upper[1] && upper[0] == lower[0] && upper[0] == lower[1];
+      result(row, column) =
+          flat ? upper[0] : cv::saturate_cast<uchar>(image::bilinear(bordered_, Vec2(x + 0.5F, y + 0.5F)));
     }
   }
   if (samples > 1) cv::resize(result, result, lattice.size, 0, 0, cv::INTER_AREA);

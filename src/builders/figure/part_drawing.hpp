@@ -40,6 +40,9 @@ struct PartDrawing {
 
   /// The same drawing flipped left to right about u = 0, as a view from `yaw`.
   [[nodiscard]] PartDrawing mirrored(float yaw) const;
+
+ private:
+  Mask bordered_;  ///< `coverage` with a clear pixel all round, so that sampling needs one test of its bounds.
 };
 
 }  // namespace pegbar::builders

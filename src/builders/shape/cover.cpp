@@ -116,7 +116,7 @@ Volume bulk_of(const Figure& figure, const FigurePart& cover, const Box3& room, 
     drawing.set_cel(image::composite(host->cel, drawing.cel));
   }
   const Vec3 toward = drawing.heading.toward;
-  const Surface solid = transformed(inflated(figure, whole, detail),
+  const Surface solid = transformed(inflated(figure, whole, {std::min(detail.triangles, 1500), detail.cell}),
                                     Eigen::Isometry3f(Eigen::Translation3f(toward * toward.dot(room.center()))));
   Volume volume = Volume::around(geometry::bounds(solid).extend(room), detail.cell, -2 * detail.cell);
   add_solid(volume, solid);

@@ -16,7 +16,11 @@ constexpr float kFullerDrawing = 1.5F;     // Times the reference drawing's area
 constexpr float kClothThickness = 0.005F;  // Of the figure's height.
 
 /// The silhouette as a flat mesh on its plane. One too fine to trace becomes its bounding box.
-Surface flat_mesh(const Silhouette& silhouette, float edge) {
+Surface flat_mesh(const Silhouette& silhouette, const Detail& detail) {
+  // About as fine as the finished surface, which has two sides and a rim; the outline's corners are kept in any case.
+  const float area = static_cast<float>(cv::countNonZero(silhouette.distance > 0)) * square(silhouette.lattice.step);
+  const float edge =
+      std::clamp(std::sqrt(6 * area / static_cast<float>(detail.triangles)), detail.cell, 2 * detail.cell);
   Surface flat = geometry::triangulate(silhouette.outlines(edge), edge);
   if (!flat.triangles.empty()) return flat;
   const Box2& box = silhouette.bounds;
@@ -74,7 +78,7 @@ struct Outlines {
     std::copy_if(
         part.drawings.begin(), part.drawings.end(), std::back_inserter(drawings),
         [&](const PartDrawing& drawing) { return drawing.heading.across(drawings.front().heading) > kLeastParallax; });
-    const std::vector<Silhouette> all = silhouettes_of(drawings, detail.cell / 3, Merge::kMean);
+    const std::vector<Silhouette> all = silhouettes_of(drawings, detail.cell / 2, Merge::kMean);
     chief = all.front();
     if (all.size() == 1) return;
     other = *std::max_element(all.begin(), all.end(), [&](const Silhouette& a, const Silhouette& b) {
@@ -117,7 +121,7 @@ const PartDrawing& chief_drawing(const Figure& figure, const FigurePart& part) {
 Surface inflated(const Figure& figure, const FigurePart& part, const Detail& detail) {
   constexpr float kHandRoundness = 0.6F;  // A palm is a slab, not a ball.
   const Outlines outlines(figure, part, detail);
-  const Surface flat = flat_mesh(outlines.chief, detail.cell * 1.2F);
+  const Surface flat = flat_mesh(outlines.chief, detail);
   std::vector<float> heights = geometry::inflation_heights(flat);
   std::vector<float> depths(heights.size(), part.pose ? outlines.chief.heading.toward.dot(part.hinge.point) : 0);
   float roundness = part.anatomy == Anatomy::kHand ? kHandRoundness : 1;
@@ -148,7 +152,7 @@ Surface draped(const Figure& figure, const FigurePart& part, const Detail& detai
   constexpr float kUndrawnCurve = 0.15F;  // Depth over width, where no view says.
   const Outlines outlines(figure, part, detail);
   const Heading& heading = outlines.chief.heading;
-  const Surface flat = flat_mesh(outlines.chief, detail.cell * 1.2F);
+  const Surface flat = flat_mesh(outlines.chief, detail);
   // From an oblique view depth is a small difference of two widths, and needs more smoothing.
   const float blur = outlines.other && outlines.other->heading.across(heading) < 0.9F ? 0.2F : 0.04F;
   const RowSpans widths(outlines.chief, blur);

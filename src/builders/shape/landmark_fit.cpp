@@ -15,7 +15,7 @@ constexpr float kAnchorSpacing = 0.5F;  // Girths: how far a lone landmark's pul
 // The weights of the energies, each a mean over its vertices, against 1 for each landmark.
 constexpr float kOutlineWeight = 300;
 constexpr float kLeastChange = 0.02F;    // Eq. 3.35.
-constexpr float kFarFromLandmarks = 10;  // Eq. 3.36.
+constexpr float kFarFromLandmarks = 40;  // Eq. 3.36.
 
 struct Handles {
   std::vector<int> vertices;

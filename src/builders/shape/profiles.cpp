@@ -130,10 +130,14 @@ Profiles::Profiles(const Silhouette& silhouette, const geometry::Volume& volume)
 void round_off(Profiles& one, Profiles& other) {
   for (int y = 0; y < one.fullness.rows; ++y) {
     const std::array<HalfRow, 4> halves{{{one, y, -1}, {one, y, 1}, {other, y, -1}, {other, y, 1}}};
+    const auto is_one_run = [y](const Profiles& profiles) {
+      return runs_in(profiles.distance[y], profiles.distance.cols).size() == 1;
+    };
     for (const float sign : {1.0F, -1.0F}) {
       std::array<float, 4> amounts{};
       std::transform(halves.begin(), halves.end(), amounts.begin(),
                      [&](const HalfRow& half) { return half.mean_departure(sign); });
+      if (sign < 0 && !(is_one_run(one) && is_one_run(other))) continue;
       // Flatness belongs to a whole row, but a wing to one side of it.
       for (int k = 0; k < 4 && sign > 0; k += 2) amounts[k] = amounts[k + 1] = (amounts[k] + amounts[k + 1]) / 2;
       const float shared = *std::min_element(amounts.begin(), amounts.end());

@@ -23,7 +23,7 @@ float surface_guess(const FigurePart& part) {
   return (part.form == Form::kSheet ? 2.5F : 4) * total / static_cast<float>(part.drawings.size());
 }
 
-/// A cell that gives the mesher about three times the triangles that it is to keep.
+/// A cell that gives the mesher over twice the triangles that it is to keep.
 float cell_for(const FigurePart& part, float triangles) {
   constexpr float kFewestCells = 28;  // Along the part's longest side, as is the next.
   constexpr float kMostCells = 220;
@@ -33,7 +33,7 @@ float cell_for(const FigurePart& part, float triangles) {
     longest = std::max(longest, drawing.bounds().sizes().maxCoeff());
     thinnest = std::min(thinnest, 2 * drawing.area() / (drawing.perimeter * drawing.placement.scale()));
   }
-  float cell = std::sqrt(0.8F * surface_guess(part) / triangles);
+  float cell = std::sqrt(surface_guess(part) / triangles);
   if (part.form == Form::kSolid) cell = std::min(cell, std::max(thinnest / 7, cell / 2));
   // A wire frame has little surface and a large box, and the work follows the box.
   const float most_samples = std::max(1.5e6F, 200 * triangles);

@@ -15,8 +15,9 @@ namespace {
 using geometry::Surface;
 using Neighbours = std::vector<std::vector<int>>;
 
-constexpr float kUnseenCost = 4;  // Against 1 for the most grazing sight of a vertex.
-constexpr int kProbes = 5;        // Colours taken round each vertex, so that a thin line between two is noticed.
+constexpr float kUnseenCost = 4;       // Against 1 for the most grazing sight of a vertex.
+constexpr float kFeatureWorth = 2.5F;  // In the leading view: more than a seam past the feature would cost.
+constexpr int kProbes = 5;             // Colours taken round each vertex, so that a thin line between two is noticed.
 
 /// What one source makes of each vertex.
 struct Opinion {
@@ -58,6 +59,12 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     std::array<Pixel, kProbes>& colours = opinion.colours.emplace_back();
     for (int k = 0; k < kProbes; ++k) {
       colours[k] = image::nearest(drawing.cel.pixels, drawing.to_cel(drawing.heading.project(point + offsets[k])));
+    }
+    // Plain colour is the same from any view, but a feature is lost unless the view that has it is used.
+    float contrast = 0;
+    for (const Pixel& colour : colours) contrast = std::max(contrast, image::colour_gap(colour, colours[0]));
+    if (opinion.cost.back() < kUnseenCost && source.leads) {
+      opinion.cost.back() -= kFeatureWorth * smoothstep(20, 80, contrast) * smoothstep(0.15F, 0.5F, facing);
     }
   }
   return opinion;

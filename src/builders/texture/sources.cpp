@@ -71,13 +71,17 @@ void add_mirror_images(std::vector<Source>& sources, const std::vector<Source>& 
 }
 
 /// The back is never the front over again, or it would have a face. Side views reach round it if there are any.
-void add_plain_far_side(std::vector<Source>& sources) {
+/// An arm held out level is the exception: the sides see it end on, and it is much the same from behind.
+void add_far_side(std::vector<Source>& sources, const FigurePart& part) {
   for (int k = 0, drawn = count(sources); k < drawn; ++k) {
     const Heading far_side(wrapped_yaw(sources[k].drawing.heading.yaw + 180));
-    if (any_within(sources, far_side, 100)) continue;
+    const Vec2 size = sources[k].drawing.bounds().sizes();
+    const bool level_limb = part.twin != kNone && part.anatomy != Anatomy::kOnHead &&
+                            size.x() > (part.anatomy == Anatomy::kHand ? 0.8F : 1.1F) * size.y();
+    if (any_within(sources, far_side, level_limb ? 60 : 100)) continue;
     PartDrawing plain = sources[k].drawing.mirrored(far_side.yaw);
-    plain.cel.pixels = plain_version(plain.cel.pixels, plain.coverage);
-    sources.push_back({plain, kPlainFavour});
+    if (!level_limb) plain.cel.pixels = plain_version(plain.cel.pixels, plain.coverage);
+    sources.push_back({plain, level_limb ? 1 : kPlainFavour});
   }
 }
 
@@ -102,7 +106,8 @@ std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::ve
     const Heading chief = chief_drawing(figure, part).heading;
     for (const PartDrawing& drawing : part.drawings) {
       const bool overrules = shapes[index].from_one_view && drawing.heading.along(chief);
-      drawn[index].push_back({drawing, overrules ? kOnlyViewFavour : favour_of(drawing.heading)});
+      drawn[index].push_back(
+          {drawing, overrules ? kOnlyViewFavour : favour_of(drawing.heading), drawing.heading.toward.z() > 0.95F});
     }
     parallel_for(count(part.drawings), [&](int k) {
       const Colours colours = without_outline(part.drawings[k], ink);
@@ -120,7 +125,7 @@ std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::ve
     const bool has_twin = part.twin != kNone && figure.parts[part.twin].form == part.form;
     add_mirror_images(sources[index], drawn[index], has_twin ? drawn[part.twin] : std::vector<Source>(), part,
                       shapes[index].surface);
-    add_plain_far_side(sources[index]);
+    add_far_side(sources[index], part);
     if (part.form == Form::kSheet) favour_the_faces(sources[index], chief_drawing(figure, part).heading);
   });
   return sources;

@@ -11,6 +11,7 @@ namespace pegbar::builders {
 struct Source {
   PartDrawing drawing;  ///< Its cel holds the colours, ready to sample anywhere.
   float favour = 1;     ///< Over 1 for the views that must match best; under 1 for guesses.
+  bool leads = false;   ///< Its features must all show; the front view has the face.
 };
 
 /// For each part: its own drawings, and stand-ins for the sides that they leave unseen.
