@@ -4,6 +4,7 @@
 #include "builders/shape/shape_parts.hpp"
 #include "builders/texture/bake.hpp"
 #include "builders/texture/ink.hpp"
+#include "core/lists.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -63,8 +64,8 @@ std::vector<ArtView> art_views(const Figure& figure, const Stand& stand) {
                    1 / (stand.metres_per_unit * like.placement.scale()),
                    like.placement.to_canvas(heading.project(stand.origin))};
   };
-  std::vector<ArtView> views;
-  for (const FigureView& view : figure.views) views.push_back(framed(view.name, view.heading, view));
+  std::vector<ArtView> views =
+      mapped(figure.views, [&](const FigureView& view) { return framed(view.name, view.heading, view); });
   for (int k = 0; k < count(kStandardViews); ++k) {
     const std::string name(kStandardViews[k]);
     const Heading heading(45.0F * static_cast<float>(k));

@@ -1,6 +1,7 @@
 #include "geometry/pieces.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace pegbar::geometry {
 
@@ -43,6 +44,17 @@ std::vector<int> piece_numbers(const Surface& surface) {
     numbers[vertex] = leader(vertex) == vertex ? pieces++ : numbers[leader(vertex)];
   }
   return numbers;
+}
+
+void part_coincident(Surface& surface, float distance) {
+  const auto cell_of = [&](const Vec3& point) {
+    const Eigen::Array3f cell = (point / (distance / 4)).array().round();
+    return std::array{cell.x(), cell.y(), cell.z()};
+  };
+  std::set<std::array<float, 3>> taken;
+  for (Vec3& point : surface.points) {
+    for (int tries = 0; tries < 64 && !taken.insert(cell_of(point)).second; ++tries) point[tries % 3] += distance;
+  }
 }
 
 Surface without_crumbs(const Surface& surface, float share) {

@@ -17,7 +17,7 @@ cv::Mat1f signed_distance(const Mask& coverage) {
       const float whole = std::min(inside(y, x) + outside(y, x), farthest);
       // Beside the edge, coverage says where in the pixel it runs.
       inside(y, x) = whole <= 1 ? static_cast<float>(coverage(y, x)) / 255 - 0.5F
-                                : (coverage(y, x) >= 128 ? whole - 0.5F : 0.5F - whole);
+                                : std::copysign(whole - 0.5F, static_cast<float>(coverage(y, x) - 128));
     }
   }
   return inside;

@@ -46,8 +46,8 @@ TEST(Figure, AnyCreatureIsJointedWithoutNames) {
 TEST(Figure, AnArmInOnePieceHangsFromTheShoulderAndASkirtFromTheBody) {
   Doll doll = biped();
   std::erase_if(doll, [](const DollPart& part) { return part.name.find("arm") != std::string::npos; });
-  doll.push_back({"arm.L", limb({0.12F, 0.64F, 0}, {0.25F, 0.42F, 0}, 0.03F, 0.03F), plain(kEyeColour)});
-  doll.push_back({"frock", {{{0, 0.29F, 0}, {0.17F, 0.08F, 0.13F}}}, plain(kEyeColour)});
+  doll.push_back({"arm.L", limb({0.12F, 0.64F, 0}, {0.25F, 0.42F, 0}, 0.03F, 0.03F), plain(eye_colour())});
+  doll.push_back({"frock", {{{0, 0.29F, 0}, {0.17F, 0.08F, 0.13F}}}, plain(eye_colour())});
   const Figure figure = studied(draw(doll, {0, 90}));
   EXPECT_NEAR(hinge_in_front(figure, "arm.L").y(), on_canvas({0, 0.63F, 0}, 0).y(), 6);
   EXPECT_EQ(parent_of(figure, "frock"), "torso");
@@ -94,14 +94,14 @@ TEST(Figure, AViewAtAnotherScaleAndPlaceIsBroughtIntoLine) {
 TEST(Figure, AFeatureDrawnTooHighInOneViewIsLevelled) {
   const auto head_with_band_at = [](float height) {
     const auto paint = [=](const Vec3& point) {
-      return std::abs(point.y() - height) < 0.03F ? kEyeColour : Pixel(250, 200, 160, 255);
+      return std::abs(point.y() - height) < 0.03F ? eye_colour() : Pixel(250, 200, 160, 255);
     };
     return Doll{{"head", {{{0, 0.5F, 0}, {0.4F, 0.5F + (height - 0.5F) / 3, 0.4F}}}, paint}};
   };
   Artwork art = draw(head_with_band_at(0.5F), {0});
   art.layers.push_back(draw_view(head_with_band_at(0.55F), "left", 90));
   art.layers[0].children.push_back(
-      draw_view({{"body", limb({0, 0, 0}, {0, -0.05F, 0}, 0.04F, 0.04F), plain(kEyeColour)}}, "", 0).children[0]);
+      draw_view({{"body", limb({0, 0, 0}, {0, -0.05F, 0}, 0.04F, 0.04F), plain(eye_colour())}}, "", 0).children[0]);
   const FigurePart head = part_of(studied(art), "head");
   const float in_front = head.drawings[0].placement.to_plane(on_canvas({0, 0.5F, 0}, 0)).y();
   EXPECT_NEAR(head.drawings[1].placement.to_plane(on_canvas({0, 0.55F, 0}, 90)).y(), in_front, 3);

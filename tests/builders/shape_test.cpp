@@ -10,10 +10,6 @@ namespace {
 using namespace pegbar::testing;
 using geometry::Surface;
 
-Pixel skin() {
-  return {250, 200, 160, 255};
-}
-
 float half_width_near(const Surface& surface, float z) {
   float widest = 0;
   for (const Vec3& point : surface.points)
@@ -57,7 +53,7 @@ TEST(Sculpt, MatchingColoursShowWhatNoSilhouetteDoes) {
   DollPart clover{"body", {}, [](const Vec3& point) {
                     const bool stripe = std::abs(std::abs(point.x()) - std::abs(point.z())) < 0.04F &&
                                         std::abs(point.y() - 0.5F) < 0.25F;
-                    return stripe ? kEyeColour : skin();
+                    return stripe ? eye_colour() : skin();
                   }};
   clover.lumps = {{{0, 0.5F, 0}, {0.4F, 0.5F, 0.28F}}, {{0, 0.5F, 0}, {0.28F, 0.5F, 0.4F}}};
   const Artwork art = draw({clover}, {0, 90, 180, 270});

@@ -9,15 +9,11 @@ namespace {
 
 using namespace pegbar::testing;
 
-Pixel skin() {
-  return {250, 200, 160, 255};
-}
-
 /// A ball with two eyes painted on it, `depth` from its middle.
 Doll face(float depth = 0.39F) {
   return {{"head", {{{0, 0.5F, 0}, Vec3::Constant(0.45F)}}, [=](const Vec3& point) {
              const Vec3 eye(std::sqrt(square(0.45F) - square(depth)), 0.5F, depth);
-             return (Vec3(std::abs(point.x()), point.y(), point.z()) - eye).norm() < 0.05F ? kEyeColour : skin();
+             return (Vec3(std::abs(point.x()), point.y(), point.z()) - eye).norm() < 0.05F ? eye_colour() : skin();
            }}};
 }
 
@@ -42,7 +38,7 @@ TEST(Texture, NoOutlineOrFringeLandsOnTheModelAndTheInkIsMeasured) {
   }
   const Ink ink = built.character().ink.value_or(Ink());
   EXPECT_NEAR(ink.width, 0.01, 0.002);
-  EXPECT_NEAR(255 * ink.colour.z(), kInkColour[2], 1);
+  EXPECT_NEAR(255 * ink.colour.z(), ink_colour()[2], 1);
 }
 
 TEST(Texture, ALineRunsWhereAPartEntersOneOfAnotherColour) {
@@ -50,7 +46,7 @@ TEST(Texture, ALineRunsWhereAPartEntersOneOfAnotherColour) {
   doll.push_back({"nose", {{{0, 0.4F, 0.46F}, Vec3::Constant(0.1F)}}, plain({250, 60, 60, 255})});
   int inked = 0;
   for (const Built::Spot& spot : Built(draw(doll, {0, 90}, {.ink = 3})).spots("nose")) {
-    if (image::colour_gap(spot.colour, kInkColour) > 20) continue;
+    if (image::colour_gap(spot.colour, ink_colour()) > 20) continue;
     EXPECT_NEAR(distance_to(doll[0], spot.place), 0, 0.03);
     ++inked;
   }
@@ -71,7 +67,7 @@ TEST(Texture, TheBackOfTheHeadHasNoFace) {
     int on_eyes = 0;
     for (const Built::Spot& spot : Built(draw(face(), yaws), {.triangles = 3000}).spots("head")) {
       ASSERT_TRUE(spot.place.z() > 0 || image::colour_gap(spot.colour, skin()) < 3);
-      on_eyes += static_cast<int>(spot.colour == kEyeColour);
+      on_eyes += static_cast<int>(spot.colour == eye_colour());
     }
     EXPECT_GT(on_eyes, 8);
   }
@@ -83,7 +79,7 @@ TEST(Texture, AnEyeThatTheViewsDisagreeOnShowsOnce) {
     art.layers.push_back(draw_view(face(depth), "left", 90));
     Box3 eye;
     for (const Built::Spot& spot : Built(art).spots("head")) {
-      if (spot.colour == kEyeColour && spot.place.x() > 0) eye.extend(spot.place);
+      if (spot.colour == eye_colour() && spot.place.x() > 0) eye.extend(spot.place);
     }
     ASSERT_FALSE(eye.isEmpty());
     EXPECT_LT(std::hypot(eye.sizes().x(), eye.sizes().z()), 0.16) << depth;
@@ -92,14 +88,14 @@ TEST(Texture, AnEyeThatTheViewsDisagreeOnShowsOnce) {
 
 TEST(Texture, FineStripesStaySharp) {
   Doll ball = face();
-  ball[0].paint = [](const Vec3& point) { return static_cast<int>(100 * point.y()) % 2 == 0 ? kEyeColour : skin(); };
+  ball[0].paint = [](const Vec3& point) { return static_cast<int>(100 * point.y()) % 2 == 0 ? eye_colour() : skin(); };
   int pure = 0;
   int total = 0;
   for (const Built::Spot& spot :
        Built(draw(ball, {0}, {.pixels_per_unit = 600, .ink = 0}), {.triangles = 2000}).spots("head")) {
     if (spot.place.z() < 0.38F) continue;
     pure += static_cast<int>(
-        std::min(image::colour_gap(spot.colour, kEyeColour), image::colour_gap(spot.colour, skin())) < 4);
+        std::min(image::colour_gap(spot.colour, eye_colour()), image::colour_gap(spot.colour, skin())) < 4);
     ++total;
   }
   EXPECT_GT(pure, 0.95 * total);

@@ -54,7 +54,7 @@ Drawn draw_part(const DollPart& part, float yaw, const Pen& pen) {
   if (pen.ink > 0 && cv::countNonZero(painted) == cv::countNonZero(depths > -1e9)) {
     cv::Mat1f inside;
     cv::distanceTransform(painted, inside, cv::DIST_L2, cv::DIST_MASK_5);
-    pixels.setTo(kInkColour, painted & (inside < pen.ink + 0.5));
+    pixels.setTo(ink_colour(), painted & (inside < pen.ink + 0.5));
   }
   drawn.layer.name = part.name;
   drawn.layer.canvas = {side, side};
@@ -86,8 +86,7 @@ DollPart mark_on(const DollPart& host, const std::string& name, const Vec3& spot
 }
 
 Doll biped(float stride) {
-  const Pixel skin(250, 200, 160, 255);
-  Doll doll{{"head", {{{0, 0.84F, 0}, Vec3::Constant(0.16F)}}, plain(skin)},
+  Doll doll{{"head", {{{0, 0.84F, 0}, Vec3::Constant(0.16F)}}, plain(skin())},
             {"torso", {{{0, 0.53F, 0}, {0.14F, 0.19F, 0.1F}}}, plain({220, 60, 60, 255})}};
   for (const float side : {1.0F, -1.0F}) {
     const std::string suffix = side > 0 ? ".L" : ".R";
@@ -96,9 +95,9 @@ Doll biped(float stride) {
     const Vec3 hip(side * 0.06F, 0.4F, 0);
     const Vec3 knee = hip + 0.18F * Vec3(0, -std::cos(stride), side * std::sin(stride));
     const Vec3 ankle = knee + 0.18F * Vec3(0, -std::cos(1.5F * stride), side * std::sin(1.5F * stride));
-    doll.push_back(mark_on(doll[0], "eye" + suffix, {side * 0.07F, 0.86F, 0.142F}, 0.025F, kEyeColour));
+    doll.push_back(mark_on(doll[0], "eye" + suffix, {side * 0.07F, 0.86F, 0.142F}, 0.025F, eye_colour()));
     doll.push_back({"upper_arm" + suffix, limb(shoulder, elbow, 0.04F, 0.035F), plain({220, 90, 90, 255})});
-    doll.push_back({"forearm" + suffix, limb(elbow, {side * 0.36F, 0.42F, 0}, 0.035F, 0.035F), plain(skin)});
+    doll.push_back({"forearm" + suffix, limb(elbow, {side * 0.36F, 0.42F, 0}, 0.035F, 0.035F), plain(skin())});
     doll.push_back({"thigh" + suffix, limb(hip, knee, 0.048F, 0.042F), plain({70, 90, 220, 255})});
     doll.push_back({"shin" + suffix, limb(knee, ankle, 0.042F, 0.04F), plain({110, 130, 240, 255})});
   }

@@ -39,8 +39,17 @@ Doll biped(float stride = 0);
 /// A round body with any number of legs in two links, and no name that means anything.
 Doll creature(int legs);
 
-inline const Pixel kInkColour(20, 10, 30, 255);
-inline const Pixel kEyeColour(10, 200, 60, 255);
+inline Pixel ink_colour() {
+  return {20, 10, 30, 255};
+}
+
+inline Pixel eye_colour() {
+  return {10, 200, 60, 255};
+}
+
+inline Pixel skin() {
+  return {250, 200, 160, 255};
+}
 
 struct Pen {
   int pixels_per_unit = 200;

@@ -2,6 +2,7 @@
 
 #include "builders/figure/stages.hpp"
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 
 namespace pegbar::builders {
@@ -76,9 +77,7 @@ Eigen::Affine2f levelling(const std::vector<Vec2>& pairs, float height) {
   }
   float scale = median(scales, 1);
   if (std::abs(scale - 1) < kSameScale) scale = 1;
-  std::vector<float> shifts;
-  for (const Vec2& pair : pairs) shifts.push_back(pair.y() - scale * pair.x());
-  const float shift = median(shifts);
+  const float shift = median(mapped(pairs, [&](const Vec2& pair) { return pair.y() - scale * pair.x(); }));
   return Eigen::Translation2f(0, scale == 1 && std::abs(shift) < kSameGround * height ? 0 : shift) *
          Eigen::Affine2f(Eigen::Scaling(scale, scale));
 }
@@ -108,7 +107,8 @@ std::vector<float> middles(const Figure& figure) {
   }
   for (int view = 0; view < count(found); ++view) {
     const Box2 box = bounds_of(figure, view);
-    found[view] = total > 0 ? found[view] / total : box.isEmpty() ? 0 : box.center().x();
+    if (total > 0) found[view] /= total;
+    if (total == 0 && !box.isEmpty()) found[view] = box.center().x();
   }
   return found;
 }

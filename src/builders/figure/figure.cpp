@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 
 namespace pegbar::builders {
@@ -35,9 +36,8 @@ PartDrawing* FigurePart::in_view(int view) {
 }
 
 Vec3 FigurePart::middle() const {
-  std::vector<Sighting> middles;
-  for (const PartDrawing& drawing : drawings) middles.push_back({drawing.heading, drawing.bounds().center()});
-  return triangulated(middles, Vec3::Zero());
+  const auto sighting = [](const PartDrawing& drawing) { return Sighting{drawing.heading, drawing.bounds().center()}; };
+  return triangulated(mapped(drawings, sighting), Vec3::Zero());
 }
 
 std::optional<Heading> Figure::missing_side(const Heading& drawn) const {

@@ -95,8 +95,9 @@ class FormFinder {
       if (!hair_on_head && std::find(bodies_.begin(), bodies_.end(), other) == bodies_.end()) continue;
       const Lying on = lying(part, other);
       const PartDrawing* under = parts_[other].in_view(largest.view);
-      const float nearness =
-          under != nullptr && under->order < largest.order ? (under->order + 1.0F) / largest.order : 0;
+      const float nearness = under != nullptr && under->order < largest.order
+                                 ? static_cast<float>(under->order + 1) / static_cast<float>(largest.order)
+                                 : 0;
       const float merit = on.inside * (0.2F + on.on_top + 0.1F * nearness);
       if (merit > best_merit) std::tie(best, best_merit) = std::pair(other, merit);
     }

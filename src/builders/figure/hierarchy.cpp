@@ -143,6 +143,7 @@ class HierarchyFinder {
   void discount_garments() {
     constexpr float kGarment = 4;
     const auto rank = [&](int part) { return std::pair(figure_.parts[part].anatomy == Anatomy::kTrunk, size(part)); };
+    std::vector<bool> garments(figure_.parts.size());
     for (const int limb : bodies_) {
       const int twin = figure_.parts[limb].twin;
       if (twin == kNone) continue;
@@ -151,13 +152,15 @@ class HierarchyFinder {
         return figure_.parts[part].twin == kNone && figure_.parts[part].form == Form::kSolid && touch(part, limb) &&
                touch(part, twin);
       });
-      for (Link& link : links_) {
-        const int other = link.a + link.b - limb;
-        if ((link.a != limb && link.b != limb) || std::count(across.begin(), across.end(), other) == 0) continue;
-        const bool unnamed = figure_.parts[other].anatomy == Anatomy::kUnknown;
-        if (unnamed && std::any_of(across.begin(), across.end(), [&](int part) { return rank(part) > rank(other); }))
-          link.strength -= kGarment;
+      for (const int part : across) {
+        const bool outranked =
+            std::any_of(across.begin(), across.end(), [&](int other) { return rank(other) > rank(part); });
+        if (outranked && figure_.parts[part].anatomy == Anatomy::kUnknown) garments[part] = true;
       }
+    }
+    const auto is_limb = [&](int part) { return figure_.parts[part].twin != kNone; };
+    for (Link& link : links_) {
+      if ((garments[link.a] && is_limb(link.b)) || (garments[link.b] && is_limb(link.a))) link.strength -= kGarment;
     }
   }
 
@@ -181,8 +184,8 @@ class HierarchyFinder {
     const auto merit = [&](int index) {
       const FigurePart& part = figure_.parts[index];
       const bool limb = part.twin != kNone || part.form == Form::kSheet;
-      const int hinted = !part.hints.parent ? 0 : part.hints.parent->empty() ? 1 : -1;
-      return std::tuple(hinted, part.anatomy == Anatomy::kTrunk, !limb, tree_.neighbours(index).size(), size(index));
+      return std::tuple(part.hints.parent == "", !part.hints.parent, part.anatomy == Anatomy::kTrunk, !limb,
+                        tree_.neighbours(index).size(), size(index));
     };
     return *std::max_element(bodies_.begin(), bodies_.end(), [&](int a, int b) { return merit(a) < merit(b); });
   }

@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "builders/figure/stages.hpp"
+#include "core/lists.hpp"
 #include "core/parallel.hpp"
 #include "image/sampling.hpp"
 
@@ -60,22 +61,22 @@ RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawin
 /// Dynamic time warping, with the top and the bottom held.
 std::vector<int> row_offsets(const RowColours& fixed, const RowColours& loose, float gain) {
   constexpr int kChoices = 2 * kReach + 1;
-  Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(kChoices, kRows, std::numeric_limits<float>::infinity());
-  Eigen::MatrixXi before = Eigen::MatrixXi::Zero(kChoices, kRows);
-  costs(kReach, 0) = 0;
+  Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(kRows, kChoices, std::numeric_limits<float>::infinity());
+  Eigen::MatrixXi before = Eigen::MatrixXi::Zero(kRows, kChoices);
+  costs(0, kReach) = 0;
   for (int row = 1; row < kRows; ++row) {
     for (int choice = std::max(0, kReach - row); choice < std::min(kChoices, kRows + kReach - row); ++choice) {
       const float here = (fixed.col(row) - loose.col(row + choice - kReach)).squaredNorm() +
                          kDriftCost * static_cast<float>(std::abs(choice - kReach));
       for (int last = std::max(choice - 1, 0); last <= std::min(choice + 1, kChoices - 1); ++last) {
-        const float cost = costs(last, row - 1) + here + (last == choice ? 0 : kStretchCost);
-        if (cost < costs(choice, row)) std::tie(costs(choice, row), before(choice, row)) = std::pair(cost, last);
+        const float cost = costs(row - 1, last) + here + (last == choice ? 0 : kStretchCost);
+        if (cost < costs(row, choice)) std::tie(costs(row, choice), before(row, choice)) = std::pair(cost, last);
       }
     }
   }
-  if (costs(kReach, kRows - 1) >= gain * (fixed - loose).squaredNorm() - 1) return {};
+  if (costs(kRows - 1, kReach) >= gain * (fixed - loose).squaredNorm() - 1) return {};
   std::vector<int> offsets(kRows);
-  for (int row = kRows - 1, choice = kReach; row >= 0; choice = before(choice, row--)) offsets[row] = choice - kReach;
+  for (int row = kRows - 1, choice = kReach; row >= 0; choice = before(row--, choice)) offsets[row] = choice - kReach;
   return offsets;
 }
 
@@ -98,12 +99,12 @@ void warp_rows(PartDrawing& drawing, const std::vector<int>& offsets, const Box2
 }
 
 /// Each hinted landmark goes to the height that it has in the drawing that the others follow, or else to its mean.
-void level_by_hints(const Figure& figure, FigurePart& part) {
+void level_by_hints(const Figure& figure, FigurePart& part, const std::vector<Marks>& landmarks) {
   const FigurePart drawn = part;
   for (PartDrawing& drawing : part.drawings) {
     const Box2 box = drawing.bounds();
     std::vector<std::pair<float, float>> pairs;
-    for (const Marks& marks : *part.hints.landmarks) {
+    for (const Marks& marks : landmarks) {
       std::map<int, float> heights;
       for (const auto& [name, pixel] : marks) {
         const int view = figure.hinted_view(name);
@@ -130,8 +131,7 @@ void level_by_hints(const Figure& figure, FigurePart& part) {
 
 /// Outward from the front, each drawing follows the nearest one before it, with which it shares most features.
 void level_by_colour(const Figure& figure, int index, FigurePart& part) {
-  std::vector<PartDrawing*> drawings;
-  for (PartDrawing& drawing : part.drawings) drawings.push_back(&drawing);
+  std::vector<PartDrawing*> drawings = mapped(part.drawings, [](PartDrawing& drawing) { return &drawing; });
   std::stable_sort(drawings.begin(), drawings.end(),
                    [](auto* a, auto* b) { return a->heading.toward.z() > b->heading.toward.z(); });
   const Box2 rows = drawings.front()->bounds();
@@ -156,7 +156,7 @@ void level_features(Figure& figure) {
     FigurePart& part = figure.parts[index];
     if (part.form != Form::kSolid || part.drawings.size() < 2) return;
     if (part.hints.landmarks) {
-      level_by_hints(figure, part);
+      level_by_hints(figure, part, *part.hints.landmarks);
     } else if (!part.pose && part.twin == kNone) {
       level_by_colour(figure, index, part);
     }

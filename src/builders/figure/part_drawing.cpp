@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/lists.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
@@ -28,8 +29,8 @@ void PartDrawing::set_cel(Cel paint) {
   std::vector<std::vector<cv::Point>> contours;
   std::vector<cv::Vec4i> nesting;
   cv::findContours(solid >= 128, contours, nesting, cv::RETR_CCOMP, cv::CHAIN_APPROX_SIMPLE);
-  std::vector<double> areas;
-  for (const auto& contour : contours) areas.push_back(cv::contourArea(contour) + cv::arcLength(contour, true) / 2 + 1);
+  const std::vector<double> areas =
+      mapped(contours, [](auto& contour) { return cv::contourArea(contour) + cv::arcLength(contour, true) / 2 + 1; });
   const double largest = *std::max_element(areas.begin(), areas.end());
   const cv::Rect main = cv::boundingRect(contours[std::max_element(areas.begin(), areas.end()) - areas.begin()]);
   const auto is_stray = [&](int island) {

@@ -45,7 +45,7 @@ Vec2 free_end(const Stencils& stencils, int part, int parent, int view) {
   const auto over = [&](int in) { return (stencils[part][in] & stencils[parent][in]).area / stencils[part][in].area; };
   const auto joined_at = [&](int in) { return mean_of(contact(stencils[part][in], stencils[parent][in])); };
   const std::vector<Vec2> points = stencils[part][view].points();
-  const Vec2 end = farthest(points, joined_at(view));
+  Vec2 end = farthest(points, joined_at(view));
   if (over(view) < kMostlyOver) return end;
   int clearest = view;
   for (int other = 0; other < count(stencils[part]); ++other) {

@@ -9,8 +9,8 @@ namespace pegbar::builders {
 /// Where a part meets its parent in one view.
 struct Pivot {
   Sighting sighting;
-  float radius = 0;  ///< Half the width of the contact.
-  Vec2 tip;          ///< The part's far end.
+  float radius = 0;         ///< Half the width of the contact.
+  Vec2 tip = Vec2::Zero();  ///< The part's far end.
 };
 
 /// The hinted joint, or else the middle of the overlap; of a long overlap, the end that the part hangs from.

@@ -31,8 +31,8 @@ struct Heading {
 
 /// A sighting of one point.
 struct Sighting {
-  Heading heading;
-  Vec2 on_plane;
+  Heading heading = Heading(0);
+  Vec2 on_plane = Vec2::Zero();
   Vec2 weight = Vec2::Ones();  ///< Trust in u and in y.
 };
 

@@ -2,6 +2,7 @@
 
 #include "builders/figure/pivot.hpp"
 #include "builders/figure/stages.hpp"
+#include "core/lists.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -53,8 +54,8 @@ bool is_posed(const Figure& figure, const FigurePart& part) {
 bool repeats(const PartDrawing& drawing, const PartDrawing& reference) {
   constexpr float kIntricate = 0.87F;  // Of the convex hull filled; a ball or a stump is the same from any side.
   const auto intricate = [](const PartDrawing& one) {
-    std::vector<cv::Point2f> hull;
-    for (const Vec2& corner : one.hull) hull.emplace_back(corner.x(), corner.y());
+    const std::vector<cv::Point2f> hull =
+        mapped(one.hull, [](const Vec2& corner) { return cv::Point2f(corner.x(), corner.y()); });
     return one.painted < kIntricate * cv::contourArea(hull);
   };
   const float ratio = drawing.bounds().sizes().x() / reference.bounds().sizes().x();
@@ -113,17 +114,19 @@ class LimbSettler {
 
   void hang(int index, const Pivots& pivots, const Turns& turns) {
     FigurePart& part = figure_.parts[index];
-    const Pivot& pivot = *pivots[figure_.reference];
+    const Pivot pivot = pivots[figure_.reference].value_or(Pivot());
     const Vec3 point = heading_.lift(pivot.sighting.on_plane, depth_);
     part.hinge = {point, pivot.radius, true, pivot.radius};
-    part.pose = Eigen::Translation3f(point) * Eigen::AngleAxisf(-*turns[figure_.reference], heading_.toward) *
+    part.pose = Eigen::Translation3f(point) *
+                Eigen::AngleAxisf(-turns[figure_.reference].value_or(0), heading_.toward) *
                 Eigen::Translation3f(-point);
     std::erase_if(part.drawings,
                   [&](const PartDrawing& drawing) { return !pivots[drawing.view] || !turns[drawing.view]; });
     for (PartDrawing& drawing : part.drawings) {
+      const Vec2 seen = pivots[drawing.view].value_or(pivot).sighting.on_plane;
       drawing.placement.move(Eigen::Affine2f(Eigen::Translation2f(drawing.heading.project(point)) *
-                                             Eigen::Rotation2Df(*turns[drawing.view]) *
-                                             Eigen::Translation2f(-pivots[drawing.view]->sighting.on_plane)));
+                                             Eigen::Rotation2Df(turns[drawing.view].value_or(0)) *
+                                             Eigen::Translation2f(-seen)));
     }
   }
 
@@ -156,8 +159,8 @@ void settle_poses(Figure& figure) {
   });
   if (limbs.empty()) return;
   const Stencils stencils = stencils_of(figure);
-  std::vector<float> depths;
-  for (const Limb& limb : limbs) depths.push_back(root_depth(figure, stencils, limb.front()));
+  const std::vector<float> depths =
+      mapped(limbs, [&](const Limb& limb) { return root_depth(figure, stencils, limb.front()); });
   for (int k = 0; k < count(limbs); ++k) LimbSettler(figure, stencils, depths[k]).settle(limbs[k]);
   // Whatever else hangs from a settled part is drawn in another pose too, so only the reference view can place it.
   for (FigurePart& part : figure.parts) {

@@ -1,4 +1,5 @@
 #include "builders/figure/stages.hpp"
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 
 namespace pegbar::builders {
@@ -76,8 +77,9 @@ class Reconciler {
 
   /// The box for each of a part's drawings.
   [[nodiscard]] std::vector<Box2> targets(const FigurePart& part) const {
-    std::vector<Box2> boxes;
-    for (const PartDrawing& drawing : part.drawings) boxes.push_back(*agreed_box(figure_, part, drawing.heading));
+    std::vector<Box2> boxes = mapped(part.drawings, [&](const PartDrawing& drawing) {
+      return agreed_box(figure_, part, drawing.heading).value_or(drawing.bounds());
+    });
     if (part.pose) return boxes;
     share_with_mirror_image(part, boxes);
     centre_on_one_axis(part, boxes);
@@ -106,6 +108,7 @@ class Reconciler {
   /// Three directions or more over-determine where a part stands.
   void centre_on_one_axis(const FigurePart& part, std::vector<Box2>& boxes) const {
     std::vector<Sighting> middles;
+    middles.reserve(boxes.size());
     for (int k = 0; k < count(boxes); ++k) middles.push_back({part.drawings[k].heading, boxes[k].center()});
     const Vec3 middle = triangulated(middles, Vec3::Zero());
     for (int k = 0; k < count(boxes); ++k) {

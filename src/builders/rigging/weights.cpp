@@ -89,9 +89,7 @@ class Weigher {
     for (int vertex = 0; vertex < count(surfaces_[index].points); ++vertex) {
       const Vec3& point = surfaces_[index].points[vertex];
       weights.setZero();
-      const int beneath = body == index            ? vertex
-                          : chain.bones.size() > 1 ? geometry::nearest_vertex(surfaces_[body], point)
-                                                   : 0;
+      const int beneath = body == index ? vertex : geometry::nearest_vertex(surfaces_[body], point);
       along_chain(weights, chain, chain.progress[beneath]);
       if (figure_.parts[body].parent != kNone && !bends_[body].rigid) {
         hand_over(weights, chain.carrier, (1 - bends_[body].limb_share(point)) * bends_[body].nearness(point));

@@ -2,6 +2,7 @@
 
 #include "builders/shape/forms.hpp"
 #include "builders/shape/relief.hpp"
+#include "core/lists.hpp"
 #include "geometry/inflate.hpp"
 #include "geometry/pieces.hpp"
 
@@ -61,9 +62,9 @@ std::vector<bool> with_margin(const Surface& host, const std::vector<bool>& chos
   for (int t = 0; t < count(chosen); ++t) {
     for (const int corner : host.triangles[t]) touched[corner] = touched[corner] || chosen[t];
   }
-  std::vector<bool> grown;
-  for (const auto& [a, b, c] : host.triangles) grown.push_back(touched[a] || touched[b] || touched[c]);
-  return grown;
+  return mapped(host.triangles, [&](const Triangle& corners) {
+    return touched[corners[0]] || touched[corners[1]] || touched[corners[2]];
+  });
 }
 
 }  // namespace

@@ -153,14 +153,15 @@ std::optional<Vec3> gap_to_parent(const FigurePart& part, const Surface& surface
   std::partial_sort(near.begin(), tried, near.end(), [&](const Vec3& a, const Vec3& b) {
     return (a - part.hinge.point).squaredNorm() < (b - part.hinge.point).squaredNorm();
   });
-  std::optional<Vec3> shortest;
+  Vec3 shortest = Vec3::Zero();
   for (auto point = near.begin(); point != tried; ++point) {
     const int vertex = geometry::nearest_vertex(parent, *point);
     const Vec3 gap = parent.points[vertex] - *point;
     if (gap.dot(normals[vertex]) >= 0) return std::nullopt;
-    if (!shortest || gap.norm() < shortest->norm()) shortest = gap;
+    if (point == near.begin() || gap.norm() < shortest.norm()) shortest = gap;
   }
-  return *shortest + shortest->normalized() * part.hinge.radius * 0.7F;
+  constexpr float kSunk = 0.7F;  // Radii of the hinge past first touch, so that the joint holds when it bends.
+  return shortest + shortest.normalized() * part.hinge.radius * kSunk;
 }
 
 }  // namespace pegbar::builders

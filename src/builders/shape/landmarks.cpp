@@ -21,7 +21,7 @@ constexpr float kDecalTrust = 4;
 std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& part, const geometry::Surface& surface,
                                        float size) {
   std::vector<Landmark> landmarks;
-  for (const Marks& marks : *part.hints.landmarks) {
+  for (const Marks& marks : part.hints.landmarks.value_or(std::vector<Marks>())) {
     std::vector<Sighting> sightings;
     for (const auto& [view, pixel] : marks) {
       const PartDrawing* drawing = part.in_view(figure.hinted_view(view));
@@ -125,8 +125,7 @@ std::vector<Landmark> find_landmarks(const Figure& figure, int part, const geome
                                      const std::vector<Silhouette>& silhouettes) {
   const FigurePart& host = figure.parts[part];
   const float size = girth(silhouettes);
-  const std::vector<Landmark> hinted =
-      host.hints.landmarks ? hinted_landmarks(figure, host, surface, size) : std::vector<Landmark>();
+  std::vector<Landmark> hinted = hinted_landmarks(figure, host, surface, size);
   if (size < kSlimmest * figure.height || (host.hints.landmarks && host.hints.landmarks->empty())) return hinted;
   std::vector<Landmark> landmarks;
   for (const FigurePart& other : figure.parts) {

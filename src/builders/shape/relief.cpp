@@ -2,8 +2,8 @@
 
 namespace pegbar::builders {
 
-Relief::Relief(const geometry::Surface& surface, const Heading& from, const Lattice& frame)
-    : heading(from), lattice(frame) {
+Relief::Relief(const geometry::Surface& surface, Heading from, Lattice frame)
+    : heading(std::move(from)), lattice(std::move(frame)) {
   std::vector<Vec3> seen;
   seen.reserve(surface.points.size());
   for (const Vec3& point : surface.points) {

@@ -10,7 +10,7 @@ namespace pegbar::builders {
 
 /// A surface as one heading sees it.
 struct Relief {
-  Relief(const geometry::Surface& surface, const Heading& from, const Lattice& frame);
+  Relief(const geometry::Surface& surface, Heading from, Lattice frame);
 
   /// Framed to hold all of the surface.
   Relief(const geometry::Surface& surface, const Heading& from, float step);

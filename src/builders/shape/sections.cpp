@@ -3,6 +3,7 @@
 #include <span>
 
 #include "builders/shape/profiles.hpp"
+#include "core/lists.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -70,7 +71,7 @@ void reach(std::span<float> slice, const float* hull, int y, const Profiles& pro
   constexpr float kNothing = -10;
   Row best(profiles.distance.cols, kNothing);
   for (int cell = 0; cell < count(slice); ++cell) {
-    float& on_line = best[static_cast<int>(profiles.columns[cell] + 0.5F)];
+    float& on_line = best[cvRound(profiles.columns[cell])];
     if (hull[cell] > -0.5F) on_line = std::max(on_line, slice[cell]);
   }
   const float* inside = profiles.distance[y];
@@ -113,8 +114,7 @@ void measure(Volume& volume, const std::vector<float>& hull) {
 Volume solid_from(const std::vector<Silhouette>& silhouettes, float cell, const Box3& room) {
   const auto [a, b] = main_pair(silhouettes);
   Volume volume = Volume::around(room_for(silhouettes[a], silhouettes[b]).extend(room), cell, 0);
-  std::vector<Profiles> profiles;
-  for (const Silhouette& silhouette : silhouettes) profiles.emplace_back(silhouette, volume);
+  std::vector<Profiles> profiles = mapped(silhouettes, [&](const Silhouette& one) { return Profiles(one, volume); });
   round_off(profiles[a], profiles[b]);
   localise_bumps(profiles[a], profiles[b]);
   thicken_slivers(profiles[a]);

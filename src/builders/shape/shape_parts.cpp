@@ -6,6 +6,7 @@
 #include "builders/shape/relief.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "geometry/pieces.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -15,6 +16,8 @@ using geometry::Surface;
 constexpr int kFewestTriangles = 24;    // For one part.
 constexpr float kShareExponent = 0.7F;  // Under 1, so that a hand gets more triangles for its size than a torso.
 constexpr float kDecalLift = 0.0014F;   // Of the figure's height: clear of depth buffers' rounding, too little to see.
+
+constexpr float kHair = 2e-5F;  // Of the height: well over the rounding of a float.
 
 /// The surface of a ball is four times its silhouette.
 float surface_guess(const FigurePart& part) {
@@ -159,6 +162,8 @@ std::vector<PartShape> shape_all(Figure& figure, Method method, const std::vecto
     const float lift = kDecalLift * figure.height * (1 + 0.6F * static_cast<float>(stack_height(figure, part)));
     shapes[index] = patch_on(figure, part, shapes[part.parent].surface, lift);
   });
+  parallel_for(count(shapes),
+               [&](int index) { geometry::part_coincident(shapes[index].surface, kHair * figure.height); });
   return shapes;
 }
 

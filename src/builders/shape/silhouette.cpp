@@ -1,5 +1,6 @@
 #include "builders/shape/silhouette.hpp"
 
+#include "core/lists.hpp"
 #include "core/statistics.hpp"
 #include "image/fields.hpp"
 
@@ -69,9 +70,7 @@ std::vector<Silhouette> silhouettes_of(const std::vector<PartDrawing>& drawings,
       same->push_back(first.toward.dot(drawing.heading.toward) > 0 ? drawing : drawing.mirrored(first.yaw));
     }
   }
-  std::vector<Silhouette> silhouettes;
-  for (const std::vector<PartDrawing>& group : directions) silhouettes.push_back(merged(group, step, merge));
-  return silhouettes;
+  return mapped(directions, [&](const std::vector<PartDrawing>& group) { return merged(group, step, merge); });
 }
 
 }  // namespace pegbar::builders

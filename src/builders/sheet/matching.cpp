@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "builders/sheet/names.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 #include "image/sampling.hpp"
 
@@ -112,15 +113,13 @@ void strip_view_marks(std::vector<NamedCel>& parts, const std::string& view_name
   const std::string mark = folded(view_name);
   const auto marked =
       std::count_if(parts.begin(), parts.end(), [&](auto& part) { return !without_mark(part.name, mark).empty(); });
-  if (4 * marked <= 3 * count(parts)) return;
+  if (4 * marked <= 3 * std::ssize(parts)) return;
   for (NamedCel& part : parts) rename(part, without_mark(part.name, mark));
 }
 
 void match_renamed(std::vector<NamedCel>& parts, float yaw, const ModelSheet& sheet) {
-  std::vector<std::string> known;
-  std::vector<std::string> here;
-  std::transform(sheet.parts.begin(), sheet.parts.end(), std::back_inserter(known), name_key);
-  for (const NamedCel& part : parts) here.push_back(name_key(part.name));
+  const std::vector<std::string> known = mapped(sheet.parts, name_key);
+  std::vector<std::string> here = mapped(parts, [](const NamedCel& part) { return name_key(part.name); });
   const auto lists = [](const std::vector<std::string>& keys, const std::string& key) {
     return std::count(keys.begin(), keys.end(), key) > 0;
   };

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include <fmt/core.h>
+
 #include "builders/sheet/names.hpp"
 #include "core/text.hpp"
 
@@ -56,8 +58,8 @@ class Gatherer {
   void walk(const Layer& group, const std::string& path, const std::string& group_name, float opacity) {
     const std::size_t first = found_.size();
     for (const Layer& layer : group.children) {
-      const std::string name = stripped(layer.name);
-      const std::string layer_path = (path.empty() ? path : path + "/") + name;
+      const std::string name = stripped(layer.name).empty() ? "unnamed" : stripped(layer.name);
+      const std::string layer_path = fmt::format("{}/{}", path, name);
       if (const char* reason = reason_to_skip(layer)) {
         ignored_.push_back({layer_path, reason});
       } else if (layer.is_group) {
@@ -65,7 +67,7 @@ class Gatherer {
       } else if (const Cel cel = image::faded(layer.cel, opacity * layer.opacity);
                  layer.blend == BlendMode::kNormal || !shade(first, cel, layer.blend)) {
         const bool coat = names_a_coat(name) && !group_name.empty();
-        found_.push_back({coat ? "" : group_name, coat ? group_name : name.empty() ? "unnamed" : name, cel});
+        found_.push_back({coat ? "" : group_name, coat ? group_name : name, cel});
       }
     }
   }
@@ -91,7 +93,8 @@ class Gatherer {
   /// A part that is on several layers takes the place of the nearest.
   static void merge(std::vector<NamedCel>& parts, NamedCel part) {
     const std::string key = name_key(part.name);
-    const auto same = std::find_if(parts.begin(), parts.end(), [&](auto& other) { return name_key(other.name) == key; });
+    const auto same =
+        std::find_if(parts.begin(), parts.end(), [&](auto& other) { return name_key(other.name) == key; });
     if (same != parts.end()) {
       part.cel = image::composite(same->cel, part.cel);
       parts.erase(same);

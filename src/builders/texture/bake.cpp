@@ -3,6 +3,7 @@
 #include <Eigen/LU>
 
 #include "builders/texture/creases.hpp"
+#include "core/lists.hpp"
 #include "core/parallel.hpp"
 #include "image/sampling.hpp"
 #include "raster/nearest.hpp"
@@ -87,19 +88,24 @@ class Brush {
   bool alone_ = false;
 };
 
+std::vector<cv::Point> edge_texels(const Mask& painted) {
+  std::vector<cv::Point> edge;
+  for (int y = 1; y + 1 < painted.rows; ++y) {
+    const uchar* row = painted[y];
+    for (int x = 1; x + 1 < painted.cols; ++x) {
+      if (row[x] != 0 && (row[x - 1] & row[x + 1] & row[x - painted.cols] & row[x + painted.cols]) == 0)
+        edge.emplace_back(x, y);
+    }
+  }
+  return edge;
+}
+
 /// Carries each chart's edge out into its gutter. The rest repeats along its row, which packs well and keeps far
 /// mip-maps in the character's own colours.
 void bleed(Image& image, Mask& painted) {
   const cv::Rect frame({}, image.size());
-  std::vector<cv::Point> front;
+  std::vector<cv::Point> front = edge_texels(painted);
   std::vector<cv::Point> next;
-  for (int y = 1; y + 1 < image.rows; ++y) {
-    const uchar* row = painted[y];
-    for (int x = 1; x + 1 < image.cols; ++x) {
-      if (row[x] != 0 && (row[x - 1] & row[x + 1] & row[x - image.cols] & row[x + image.cols]) == 0)
-        front.emplace_back(x, y);
-    }
-  }
   for (int ring = 0; ring < kBleedRings; ++ring, front.swap(next), next.clear()) {
     for (const cv::Point step : {cv::Point(1, 0), {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}) {
       for (const cv::Point& from : front) {
@@ -111,7 +117,7 @@ void bleed(Image& image, Mask& painted) {
       }
     }
   }
-  Pixel last = next.empty() && !front.empty() ? image(front.front()) : Pixel(0, 0, 0, 255);
+  Pixel last = front.empty() ? Pixel(0, 0, 0, 255) : image(front.front());
   for (int y = 0; y < image.rows; ++y) {
     for (int x = 0; x < image.cols; ++x) last = image(y, x) = painted(y, x) != 0 ? image(y, x) : last;
   }
@@ -121,8 +127,7 @@ void bleed(Image& image, Mask& painted) {
 
 BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, const std::vector<geometry::Surface>& posed,
                 const Ink& ink) {
-  std::vector<geometry::Surface> surfaces;
-  for (const PartShape& shape : shapes) surfaces.push_back(shape.surface);
+  const std::vector<geometry::Surface> surfaces = mapped(shapes, &PartShape::surface);
   const std::vector<std::vector<Source>> sources = sources_for(figure, shapes, ink);
   BakedAtlas atlas;
   std::vector<Coat> coats(shapes.size());

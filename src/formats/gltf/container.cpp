@@ -59,12 +59,18 @@ void check_bounds(ByteView text) {
   double buffer_bytes = 0;
   const auto watch = [&](int depth, json::parse_event_t event, const json& parsed) {
     if (depth > kDeepestJson) refuse("not valid glTF (it nests more than {} deep)", kDeepestJson);
-    if (event == json::parse_event_t::key) (depth == 1 ? section : member) = parsed;
+    if (event == json::parse_event_t::key && depth <= 3) (depth == 1 ? section : member) = parsed;
     if (parsed.is_number_unsigned() && section == "buffers" && member == "byteLength")
       buffer_bytes += parsed.get<double>();
     if (buffer_bytes > limits::kFileBytes) refuse_size();
-    // Values reach us only inside what is kept, so each buffer is kept until it ends.
-    return event != json::parse_event_t::object_end && (depth == 0 || section == "buffers");
+    // The library would drop such a transform without a word.
+    const bool in_transform =
+        section == "nodes" && depth == 4 &&
+        (member == "translation" || member == "rotation" || member == "scale" || member == "matrix");
+    if (in_transform && event == json::parse_event_t::value && !parsed.is_number())
+      refuse("a node's {} is not all numbers", member.get<std::string>());
+    // Values reach us only inside what is kept, so each buffer and node is kept until it ends.
+    return event != json::parse_event_t::object_end && (depth == 0 || section == "buffers" || section == "nodes");
   };
   // The library reports bad syntax.
   std::ignore = json::parse(text.begin(), text.end(), watch, /*allow_exceptions=*/false);

@@ -46,7 +46,9 @@ void normalise_rotations(Track& track) {
 
 std::optional<Channel> channel_of(const tinygltf::AnimationChannel& channel) {
   const auto* const path = std::ranges::find(kPaths, channel.target_path, &Path::name);
-  if (path == kPaths.end() || channel.target_node == kNone) return std::nullopt;
+  // A channel that an extension defines has no node.
+  if (channel.target_node == kNone) return std::nullopt;
+  if (path == kPaths.end()) refuse("a clip drives the unknown property '{}'", channel.target_path);
   return path->channel;
 }
 
