@@ -21,6 +21,18 @@ struct Volume {
     return origin + cell * Eigen::Vector3i(x, y, z).cast<float>();
   }
 
+  [[nodiscard]] Box3 extent() const { return {origin, position(size.x() - 1, size.y() - 1, size.z() - 1)}; }
+
+  /// Calls `work` with the position and the value of each sample, in the order of `values`.
+  template <class Work>
+  void for_each(const Work& work) {
+    for (int y = 0; y < size.y(); ++y) {
+      for (int z = 0; z < size.z(); ++z) {
+        for (int x = 0; x < size.x(); ++x) work(position(x, y, z), values[index(x, y, z)]);
+      }
+    }
+  }
+
   /// Trilinear; past the grid, the value at its edge less the distance to it.
   [[nodiscard]] float sample(const Vec3& point) const;
 };

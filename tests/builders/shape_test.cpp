@@ -48,6 +48,16 @@ TEST(Sculpt, ANoseStandsOutAtTheMiddleAndNotAcrossTheCheeks) {
   EXPECT_LT(front_at(surface, {0.25F, 0.5F}) - front_at(surface, {0.25F, 0.68F}), 0.08);
 }
 
+TEST(Sculpt, BulgingEyesStandOutWhereTheFrontHasThemAndNotAtTheMiddle) {
+  const auto paint = [](const Vec3& point) {
+    return (point - Vec3(0, 0.5F, 0)).norm() > 0.452F ? eye_colour() : skin();
+  };
+  Doll frog{{"head", {{{0, 0.5F, 0}, Vec3::Constant(0.45F)}}, paint}};
+  for (const float x : {-0.2F, 0.2F}) frog[0].lumps.push_back({{x, 0.55F, 0.43F}, Vec3::Constant(0.11F)});
+  const Surface surface = Built(draw(frog, {0, 90}, {.ink = 1})).surface("head");
+  EXPECT_GT(front_at(surface, {0.2F, 0.55F}), front_at(surface, {0, 0.55F}) + 0.05F);
+}
+
 TEST(Sculpt, MatchingColoursShowWhatNoSilhouetteDoes) {
   // A clover leaf in plan: its front and side outlines are those of a plain barrel.
   DollPart clover{"body", {}, [](const Vec3& point) {

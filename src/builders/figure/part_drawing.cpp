@@ -96,6 +96,14 @@ Mask PartDrawing::coverage_on(const Lattice& lattice, int samples) const {
   return result;
 }
 
+Image PartDrawing::colours_on(const Lattice& lattice) const {
+  Image picture(lattice.size);
+  for (int y = 0; y < picture.rows; ++y) {
+    for (int x = 0; x < picture.cols; ++x) picture(y, x) = image::nearest(cel.pixels, to_cel(lattice.centre(x, y)));
+  }
+  return picture;
+}
+
 PartDrawing PartDrawing::mirrored(float yaw) const {
   PartDrawing flipped = *this;
   flipped.heading = Heading(yaw);

@@ -38,6 +38,9 @@ struct PartDrawing {
   /// How much of each lattice pixel the drawing covers, from `samples` squared points in it.
   [[nodiscard]] Mask coverage_on(const Lattice& lattice, int samples) const;
 
+  /// The pixel of the drawing that is nearest to the centre of each lattice pixel.
+  [[nodiscard]] Image colours_on(const Lattice& lattice) const;
+
   /// The same drawing flipped left to right about u = 0, as a view from `yaw`.
   [[nodiscard]] PartDrawing mirrored(float yaw) const;
 

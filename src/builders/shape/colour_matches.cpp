@@ -25,20 +25,10 @@ struct Scan {
   std::vector<std::vector<Edge>> rows;
 };
 
-Image picture_of(const PartDrawing& drawing, const Lattice& lattice) {
-  Image picture(lattice.size);
-  for (int y = 0; y < picture.rows; ++y) {
-    for (int x = 0; x < picture.cols; ++x) {
-      picture(y, x) = image::nearest(drawing.cel.pixels, drawing.to_cel(lattice.centre(x, y)));
-    }
-  }
-  return picture;
-}
-
 Scan scan(const PartDrawing& drawing, const Surface& surface, const std::vector<Vec3>& normals,
           const Silhouette& silhouette, float girth) {
   const Relief relief(surface, drawing.heading, girth / kStepsInGirth);
-  const Image picture = picture_of(drawing, relief.lattice);
+  const Image picture = drawing.colours_on(relief.lattice);
   Scan result{drawing.heading, std::vector<std::vector<Edge>>(picture.rows)};
   for (int y = kContextRows; y + kContextRows < picture.rows; ++y) {
     const auto contrast = [&](int x) { return image::colour_gap(picture(y, x - 1), picture(y, x + 1)); };

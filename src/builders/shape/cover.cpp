@@ -21,15 +21,6 @@ constexpr float kSunk = 0.7F;        // Of that, how far it reaches under the su
 constexpr float kCrumbShare = 0.01F;
 constexpr float kCarriesShare = 0.2F;  // Of a cover's area that must lie on a body for it to wrap that body too.
 
-template <class Work>
-void for_each_sample(Volume& volume, const Work& work) {
-  for (int y = 0; y < volume.size.y(); ++y) {
-    for (int z = 0; z < volume.size.z(); ++z) {
-      for (int x = 0; x < volume.size.x(); ++x) work(volume.position(x, y, z), volume.values[volume.index(x, y, z)]);
-    }
-  }
-}
-
 /// How far points lie behind a surface, as one heading sees it. Continuous across the surface's outline.
 class Shadow {
  public:
@@ -64,16 +55,12 @@ class Shadow {
   cv::Mat1f inside_;
 };
 
-Box3 extent(const Volume& volume) {
-  return {volume.origin, volume.position(volume.size.x(), volume.size.y(), volume.size.z())};
-}
-
 /// Adds what is hidden by `solid` from all four sides.
 void add_solid(Volume& volume, const Surface& solid) {
   std::vector<Shadow> sides;
   for (const float yaw : {0.0F, 90.0F, 180.0F, 270.0F})
-    sides.emplace_back(solid, Heading(yaw), extent(volume), volume.cell / 2);
-  for_each_sample(volume, [&](const Vec3& point, float& value) {
+    sides.emplace_back(solid, Heading(yaw), volume.extent(), volume.cell / 2);
+  volume.for_each([&](const Vec3& point, float& value) {
     float inside = 2 * volume.cell;
     for (auto side = sides.begin(); side != sides.end() && inside > value; ++side)
       inside = std::min(inside, side->hidden(point));
@@ -152,8 +139,8 @@ Surface wrapped(const Figure& figure, int part, const std::vector<Surface>& bodi
 
   Box2 rows;
   const auto carve = [&](const Heading& heading, const Silhouette& drawn) {
-    const Shadow shadow(screen, heading, extent(volume), detail.cell / 2);
-    for_each_sample(volume, [&](const Vec3& point, float& value) {
+    const Shadow shadow(screen, heading, volume.extent(), detail.cell / 2);
+    volume.for_each([&](const Vec3& point, float& value) {
       if (value < -2 * detail.cell) return;
       // Toward the host's rim a cover is seen edge on: the artist need not have drawn its thickness, and a pixel there
       // is a long way on the surface. The views that face the spot decide.
@@ -173,7 +160,7 @@ Surface wrapped(const Figure& figure, int part, const std::vector<Surface>& bodi
   std::fill(core.values.begin(), core.values.end(), -2 * detail.cell);
   add_solid(core, screen);
   const float* within = core.values.data();
-  for_each_sample(volume, [&](const Vec3& point, float& value) {
+  volume.for_each([&](const Vec3& point, float& value) {
     value = std::min({value, -*within++, point.y() - rows.min().y(), rows.max().y() - point.y()});
     value = std::max(value, -2 * detail.cell);
   });

@@ -1,5 +1,6 @@
 #include "builders/shape/forms.hpp"
 #include "builders/shape/landmarks.hpp"
+#include "builders/shape/lumps.hpp"
 #include "builders/shape/outline_fit.hpp"
 #include "builders/shape/sections.hpp"
 #include "geometry/isosurface.hpp"
@@ -22,16 +23,13 @@ struct Knuckle {
   [[nodiscard]] float depth_inside(const Vec3& point) const { return radius - (point - centre).norm(); }
 };
 
-void add(geometry::Volume& volume, const Knuckle& knuckle) {
-  for (int y = 0; y < volume.size.y(); ++y) {
-    if (std::abs(volume.position(0, y, 0).y() - knuckle.centre.y()) > knuckle.radius + 3 * volume.cell) continue;
-    for (int z = 0; z < volume.size.z(); ++z) {
-      for (int x = 0; x < volume.size.x(); ++x) {
-        float& value = volume.values[volume.index(x, y, z)];
-        value = std::max(value, std::min(knuckle.depth_inside(volume.position(x, y, z)), 2 * volume.cell));
-      }
-    }
-  }
+/// Joins on a solid that lies within `box`.
+void add(geometry::Volume& volume, const Box3& box, const std::function<float(const Vec3&)>& depth_inside) {
+  const float band = 2 * volume.cell;
+  volume.for_each([&](const Vec3& point, float& value) {
+    if (value < band && box.squaredExteriorDistance(point) < square(band))
+      value = std::max(value, std::min(depth_inside(point), band));
+  });
 }
 
 /// The drawings of the parts that carry this one on, as a neck does a head, where the joint is seen from the side.
@@ -80,14 +78,19 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail) {
   Box3 room;
   if (knuckle.radius > detail.cell)
     room = Box3(knuckle.centre.array() - knuckle.radius, knuckle.centre.array() + knuckle.radius);
-  geometry::Volume volume = solid_from(silhouettes, detail.cell, room);
-  if (!room.isEmpty()) add(volume, knuckle);
+  // On a hand, the patches that stick out are fingers, which the silhouettes place better.
+  const Lumpy lumpy = body.twin == kNone ? find_lumps(body.drawings, silhouettes, detail.cell) : Lumpy{silhouettes, {}};
+  geometry::Volume volume = solid_from(lumpy.body, detail.cell, room);
+  for (const geometry::Volume& lump : lumpy.lumps)
+    add(volume, lump.extent(), [&](const Vec3& point) { return lump.sample(point); });
+  if (!room.isEmpty()) add(volume, room, [&](const Vec3& point) { return knuckle.depth_inside(point); });
   soften(volume);
 
   PartShape shape;
   const bool has_islands =
       std::any_of(body.drawings.begin(), body.drawings.end(), [](auto& one) { return one.islands > 1; });
-  shape.surface = geometry::without_crumbs(geometry::isosurface(volume), has_islands ? kIslandShare : kCrumbShare);
+  shape.surface = geometry::without_crumbs(geometry::isosurface(volume),
+                                           has_islands || !lumpy.lumps.empty() ? kIslandShare : kCrumbShare);
   if (shape.surface.triangles.empty()) return shape;
   fair(shape.surface, 3);
   shape.surface = geometry::remesh(shape.surface, detail.triangles);

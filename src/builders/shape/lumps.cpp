@@ -1,0 +1,158 @@
+#include "builders/shape/lumps.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "builders/shape/relief.hpp"
+#include "builders/shape/sections.hpp"
+#include "geometry/isosurface.hpp"
+#include "image/fields.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+constexpr int kFlatColour = 10;      // Levels between neighbouring pixels of one patch.
+constexpr float kSameColour = 30;    // Levels between two views of it.
+constexpr float kSameHeight = 0.3F;  // Of the patch's height, top and bottom together.
+constexpr float kSmallest = 0.004F;  // Of the silhouette's area, as is the next.
+constexpr float kLargest = 0.16F;
+constexpr float kBodyRoundness = 0.75F;  // Of the inner radius: a disc this large does not reach into a lump.
+constexpr float kSticksOut = 0.03F;      // Of the patch that such a disc must miss.
+
+constexpr float kAtTheEdge = 0.04F;  // Of the part's width: no more than ink lies between the patch and the outline.
+constexpr int kInkPixels = 2;        // Round a patch, which are the lump's too.
+
+struct Patch {
+  Mask mask;
+  Vec4 colour;
+  Box2 bounds;  ///< On the plane.
+};
+
+Mask grown(const Mask& mask, float pixels) {
+  cv::Mat1f distance;
+  cv::distanceTransform(mask == 0, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  return distance <= pixels;
+}
+
+std::vector<Patch> patches_of(const PartDrawing& drawing, const Silhouette& silhouette) {
+  const Lattice& lattice = silhouette.lattice;
+  const bool from_behind = drawing.heading.toward.dot(silhouette.heading.toward) < 0;
+  const Image picture = (from_behind ? drawing.mirrored(silhouette.heading.yaw) : drawing).colours_on(lattice);
+  Mask flat = silhouette.distance > 0;
+  const auto whole = static_cast<float>(cv::countNonZero(flat));
+  for (int y = 0; y + 1 < flat.rows; ++y) {
+    for (int x = 0; x + 1 < flat.cols; ++x) {
+      if (std::max(image::colour_gap(picture(y, x), picture(y, x + 1)),
+                   image::colour_gap(picture(y, x), picture(y + 1, x))) > kFlatColour)
+        flat(y, x) = 0;
+    }
+  }
+  cv::Mat1i labels;
+  cv::Mat1i facts;
+  cv::Mat1d centres;
+  const int found = cv::connectedComponentsWithStats(flat, labels, facts, centres, 4);
+  std::vector<Patch> patches;
+  for (int label = 1; label < found; ++label) {
+    const cv::Rect box(facts(label, 0), facts(label, 1), facts(label, 2), facts(label, 3));
+    const auto area = static_cast<float>(facts(label, cv::CC_STAT_AREA));
+    if (area < kSmallest * whole || area > kLargest * whole || area < 0.4F * static_cast<float>(box.area())) continue;
+    const Mask mask = labels == label;
+    patches.push_back({mask,
+                       Eigen::Vector4d(cv::mean(picture, mask).val).cast<float>(),
+                       {lattice.to_plane(Vec2(box.x, box.y)), lattice.to_plane(Vec2(box.br().x, box.br().y))}});
+  }
+  return patches;
+}
+
+/// What the body's large discs reach.
+Mask core_of(const Silhouette& silhouette) {
+  const float radius = kBodyRoundness * *std::max_element(silhouette.distance.begin(), silhouette.distance.end());
+  return grown(silhouette.distance > radius, radius);
+}
+
+bool is_same_thing(const Patch& a, const Patch& b) {
+  const float miss =
+      std::abs(a.bounds.min().y() - b.bounds.min().y()) + std::abs(a.bounds.max().y() - b.bounds.max().y());
+  return miss < kSameHeight * a.bounds.sizes().y() && image::colour_gap(a.colour, b.colour) < kSameColour;
+}
+
+Silhouette reshaped(Silhouette silhouette, const Mask& mask) {
+  Mask smooth;
+  cv::GaussianBlur(mask, smooth, {5, 5}, 0);
+  // Into new pixels: the copy shares its old ones with the original.
+  silhouette.distance = cv::Mat1f(cv::min(silhouette.distance, image::signed_distance(smooth)));
+  return silhouette;
+}
+
+/// The patches of other drawings that are the same thing as `patch`, if all of them lie clear of the middle.
+Mask off_the_middle(const Patch& patch, const std::vector<Patch>& others, const Silhouette& silhouette) {
+  Mask found(silhouette.lattice.size, 0);
+  for (const Patch& other : others) {
+    if (!is_same_thing(patch, other)) continue;
+    const float middle = silhouette.bounds.center().x();
+    if (other.bounds.min().x() < middle && other.bounds.max().x() > middle) return {};
+    found |= other.mask;
+  }
+  return found;
+}
+
+Silhouette lump_outline(const Silhouette& whole, const Mask& patch) {
+  const Mask mask = grown(patch, kInkPixels);
+  const cv::Rect box = cv::boundingRect(mask);
+  Silhouette outline = reshaped(whole, mask);
+  outline.bounds = {whole.lattice.to_plane(Vec2(box.x, box.y)), whole.lattice.to_plane(Vec2(box.br().x, box.br().y))};
+  outline.sequels.clear();
+  return outline;
+}
+
+/// Behind a lump the body's edge runs straight on from above to below.
+Silhouette without_lumps(const Silhouette& whole, const geometry::Surface& lumps) {
+  const Mask hidden = Relief(lumps, whole.heading, whole.lattice).nearest.triangle >= 0;
+  Mask body = (whole.distance > -1) & ~grown(hidden, 3 * kInkPixels);
+  std::vector<cv::Point> rest;
+  cv::findNonZero(body, rest);
+  if (2 * count(rest) < cv::countNonZero(whole.distance > 0)) return whole;
+  std::vector<cv::Point> hull;
+  cv::convexHull(rest, hull);
+  cv::fillConvexPoly(body, hull, 255);
+  return reshaped(whole, body);
+}
+
+bool sticks_out(const Patch& patch, const Silhouette& profile, const Mask& core) {
+  double shallowest = 0;
+  cv::minMaxLoc(profile.distance, &shallowest, nullptr, nullptr, nullptr, patch.mask);
+  return shallowest * profile.lattice.step < kAtTheEdge * profile.bounds.sizes().minCoeff() &&
+         static_cast<float>(cv::countNonZero(patch.mask & ~core)) >
+             kSticksOut * static_cast<float>(cv::countNonZero(patch.mask));
+}
+
+}  // namespace
+
+Lumpy find_lumps(const std::vector<PartDrawing>& drawings, const std::vector<Silhouette>& silhouettes, float cell) {
+  Lumpy result{silhouettes, {}};
+  const auto from = [](const auto& items, float yaw) {
+    return std::find_if(items.begin(), items.end(), [&](const auto& one) { return one.heading.along(Heading(yaw)); });
+  };
+  const auto face = from(silhouettes, 0);
+  const auto profile = from(silhouettes, 90);
+  if (face == silhouettes.end() || profile == silhouettes.end()) return result;
+  const Mask core = core_of(*profile);
+  geometry::Surface lumps;
+  for (const Patch& patch : patches_of(*from(drawings, 90), *profile)) {
+    const Vec3 outward = profile->heading.right * (patch.bounds.center().x() - profile->bounds.center().x());
+    const auto facing = std::find_if(drawings.begin(), drawings.end(), [&](const PartDrawing& one) {
+      return one.heading.along(face->heading) && one.heading.toward.dot(outward) > 0;
+    });
+    if (facing == drawings.end() || !sticks_out(patch, *profile, core)) continue;
+    const Mask across = off_the_middle(patch, patches_of(*facing, *face), *face);
+    if (across.empty() || cv::countNonZero(across) == 0) continue;
+    result.lumps.push_back(solid_from({lump_outline(*face, across), lump_outline(*profile, patch.mask)}, cell));
+    geometry::append(lumps, geometry::isosurface(result.lumps.back()));
+  }
+  for (Silhouette& silhouette : result.body) {
+    if (!lumps.triangles.empty() && !silhouette.heading.along(face->heading))
+      silhouette = without_lumps(silhouette, lumps);
+  }
+  return result;
+}
+
+}  // namespace pegbar::builders
