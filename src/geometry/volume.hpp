@@ -26,9 +26,17 @@ struct Volume {
   /// Calls `work` with the position and the value of each sample, in the order of `values`.
   template <class Work>
   void for_each(const Work& work) {
-    for (int y = 0; y < size.y(); ++y) {
-      for (int z = 0; z < size.z(); ++z) {
-        for (int x = 0; x < size.x(); ++x) work(position(x, y, z), values[index(x, y, z)]);
+    for_each_in(extent(), work);
+  }
+
+  /// The same for the samples in a box, and perhaps those next to it.
+  template <class Work>
+  void for_each_in(const Box3& box, const Work& work) {
+    const Eigen::Array3i first = ((box.min() - origin) / cell).array().floor().cast<int>().max(0);
+    const Eigen::Array3i last = ((box.max() - origin) / cell).array().ceil().cast<int>().min(size.array() - 1);
+    for (int y = first.y(); y <= last.y(); ++y) {
+      for (int z = first.z(); z <= last.z(); ++z) {
+        for (int x = first.x(); x <= last.x(); ++x) work(position(x, y, z), values[index(x, y, z)]);
       }
     }
   }

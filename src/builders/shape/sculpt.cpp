@@ -14,21 +14,40 @@ namespace {
 constexpr float kCrumbShare = 0.05F;
 constexpr float kIslandShare = 0.001F;
 constexpr float kKnuckleShare = 0.7F;  // Of the hinge's clearance, so that it stays under both surfaces.
+constexpr float kSocketShare = 0.5F;
 
-/// A ball at the hinge, so that parts which only abut in the drawing still share a core to turn about.
+/// A ball at a hinge, so that parts which only abut in the drawing still share a core to turn about.
 struct Knuckle {
   Vec3 centre;
   float radius;
 
+  [[nodiscard]] Box3 bounds() const { return {centre.array() - radius, centre.array() + radius}; }
   [[nodiscard]] float depth_inside(const Vec3& point) const { return radius - (point - centre).norm(); }
 };
+
+/// The part's own, and a smaller one inside that of each limb, so that the two always share the hinge.
+std::vector<Knuckle> knuckles_of(const Figure& figure, int index, float cell) {
+  const FigurePart& part = figure.parts[index];
+  std::vector<Knuckle> knuckles;
+  const auto add_one = [&](const FigurePart& limb, float share) {
+    if (!limb.hinge.touches || limb.form != Form::kSolid) return;
+    const float radius = share * std::max(limb.hinge.clearance, limb.hinge.radius / 2);
+    // The grid loses a ball of under a cell or so.
+    knuckles.push_back({part.unposed(limb.hinge.point), std::max(radius, std::min(1.5F * cell, limb.hinge.radius))});
+  };
+  add_one(part, kKnuckleShare);
+  for (const int limb : figure.limbs_of(index)) {
+    // A limb that one direction alone shows has no depth yet.
+    if (shows_depth(figure.parts[limb].drawings)) add_one(figure.parts[limb], kSocketShare);
+  }
+  return knuckles;
+}
 
 /// Joins on a solid that lies within `box`.
 void add(geometry::Volume& volume, const Box3& box, const std::function<float(const Vec3&)>& depth_inside) {
   const float band = 2 * volume.cell;
-  volume.for_each([&](const Vec3& point, float& value) {
-    if (value < band && box.squaredExteriorDistance(point) < square(band))
-      value = std::max(value, std::min(depth_inside(point), band));
+  volume.for_each_in({box.min().array() - band, box.max().array() + band}, [&](const Vec3& point, float& value) {
+    value = std::max(value, std::min(depth_inside(point), band));
   });
 }
 
@@ -74,16 +93,16 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail) {
   const FigurePart& body = figure.parts[part];
   std::vector<Silhouette> silhouettes = silhouettes_of(body.drawings, detail.cell / 2, Merge::kMean);
   for (Silhouette& silhouette : silhouettes) silhouette.sequels = sequels_of(figure, part, silhouette);
-  const Knuckle knuckle{body.hinge.point, kKnuckleShare * body.hinge.clearance};
+  const std::vector<Knuckle> knuckles = knuckles_of(figure, part, detail.cell);
   Box3 room;
-  if (knuckle.radius > detail.cell)
-    room = Box3(knuckle.centre.array() - knuckle.radius, knuckle.centre.array() + knuckle.radius);
+  for (const Knuckle& knuckle : knuckles) room.extend(knuckle.bounds());
   // On a hand, the patches that stick out are fingers, which the silhouettes place better.
   const Lumpy lumpy = body.twin == kNone ? find_lumps(body.drawings, silhouettes, detail.cell) : Lumpy{silhouettes, {}};
   geometry::Volume volume = solid_from(lumpy.body, detail.cell, room);
   for (const geometry::Volume& lump : lumpy.lumps)
     add(volume, lump.extent(), [&](const Vec3& point) { return lump.sample(point); });
-  if (!room.isEmpty()) add(volume, room, [&](const Vec3& point) { return knuckle.depth_inside(point); });
+  for (const Knuckle& knuckle : knuckles)
+    add(volume, knuckle.bounds(), [&](const Vec3& point) { return knuckle.depth_inside(point); });
   soften(volume);
 
   PartShape shape;
@@ -97,8 +116,10 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail) {
   const std::vector<Landmark> landmarks = find_landmarks(figure, part, shape.surface, silhouettes);
   fit_landmarks(shape.surface, landmarks, silhouettes);
 
-  fit_outlines(shape.surface, silhouettes,
-               [&](const Vec3& point) { return knuckle.depth_inside(point) > -detail.cell; });
+  fit_outlines(shape.surface, silhouettes, [&](const Vec3& point) {
+    return std::any_of(knuckles.begin(), knuckles.end(),
+                       [&](auto& knuckle) { return knuckle.depth_inside(point) > -detail.cell; });
+  });
   return shape;
 }
 
