@@ -132,6 +132,7 @@ void solve_batch(const Problem& problem, int first_handle, Eigen::MatrixXf& weig
 }  // namespace
 
 Eigen::MatrixXf bounded_biharmonic_weights(const Surface& surface, const std::vector<int>& handles) {
+  if (handles.empty()) return Eigen::MatrixXf::Zero(count(surface.points), 0);
   const Sparse laplacian = cotangent_laplacian(surface);
   std::vector<Reach> reach = reach_of(surface, laplacian, handles);
   for (int handle = 0; handle < count(handles); ++handle) reach[handles[handle]] = {.handles = 1, .nearest = handle};
