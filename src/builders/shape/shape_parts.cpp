@@ -41,7 +41,8 @@ float cell_for(const FigurePart& part, float triangles) {
   // A wire frame has little surface and a large box, and the work follows the box.
   const float most_samples = std::max(1.5e6F, 200 * triangles);
   cell = std::max(cell, std::cbrt(longest * part.drawings.front().bounds().sizes().prod() / most_samples));
-  return std::clamp(cell, longest / kMostCells, longest / kFewestCells);
+  constexpr float kFinestCell = 0.6F;  // Pixels; finer would only shape the art's anti-aliasing.
+  return std::max(std::clamp(cell, longest / kMostCells, longest / kFewestCells), kFinestCell);
 }
 
 std::vector<Detail> share_out(const Figure& figure, int budget) {

@@ -91,8 +91,9 @@ Ink measure_ink(const Figure& figure) {
 }
 
 Colours without_outline(const PartDrawing& drawing, const Ink& ink) {
-  constexpr float kSoftEdge = 1.6F;  // Pixels of anti-aliasing, and of the matte that careless exports leave.
-  constexpr float kSwelling = 2.5F;  // A brush line thickens, and fills sharp corners.
+  constexpr float kSoftestEdge = 0.6F;  // Of the line's width: how far a soft brush or an enlarged scan fades.
+  constexpr float kSoftEdge = 1.6F;     // Pixels of anti-aliasing, and of the matte that careless exports leave.
+  constexpr float kSwelling = 2.5F;     // A brush line thickens, and fills sharp corners.
   const float width = ink.width / drawing.placement.scale();
   Mask padded;
   cv::copyMakeBorder(drawing.coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
@@ -100,13 +101,14 @@ Colours without_outline(const PartDrawing& drawing, const Ink& ink) {
   cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
   distance = distance(cv::Rect({1, 1}, drawing.coverage.size()));
 
-  Mask known = distance > width + kSoftEdge;
+  const float fade = std::max(kSoftEdge, kSoftestEdge * width);
+  Mask known = distance > width + fade;
   if (width > 0) {
     const cv::Scalar colour(255 * ink.colour.x(), 255 * ink.colour.y(), 255 * ink.colour.z(), 128);
     const cv::Scalar tolerance(kInkContrast, kInkContrast, kInkContrast, 128);
     Mask inked;
     cv::inRange(drawing.cel.pixels, colour - tolerance, colour + tolerance, inked);
-    cv::dilate(inked & (distance < kSwelling * width + kSoftEdge), inked, cv::Mat());
+    cv::dilate(inked & (distance < kSwelling * width + fade), inked, cv::Mat(), {-1, -1}, cvRound(0.7F * fade));
     // A finger too slim to have an inside still has its own colour down the middle.
     cv::Mat1f peak;
     cv::dilate(distance, peak, cv::Mat());
