@@ -24,8 +24,10 @@ pegbar_module(formats PUBLIC pegbar_rig
   PRIVATE PkgConfig::spng PkgConfig::turbojpeg PkgConfig::libzip PkgConfig::tinygltf pugixml::pugixml
           nlohmann_json::nlohmann_json)
 pegbar_module(builders PUBLIC pegbar_rig pegbar_raster)
+pegbar_module(motion PUBLIC pegbar_rig)
 pegbar_module(render PUBLIC pegbar_rig pegbar_raster PRIVATE PkgConfig::hwy)
-pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_render PRIVATE nlohmann_json::nlohmann_json)
+pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_motion pegbar_render
+  PRIVATE nlohmann_json::nlohmann_json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(pegbar ${cli_sources})

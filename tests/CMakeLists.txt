@@ -21,7 +21,7 @@ function(pegbar_tests folder)
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=25" TIMEOUT 600)
 endfunction()
 
-foreach(folder core image geometry rig raster formats builders render ops)
+foreach(folder core image geometry rig raster formats builders motion render ops)
   pegbar_tests(${folder} pegbar_${folder})
 endforeach()
 

@@ -38,6 +38,13 @@ struct Entry {
     return value.get<std::string>();
   }
 
+  [[nodiscard]] std::string text_or_null() const { return value.is_null() ? "" : text(); }
+
+  [[nodiscard]] bool flag() const {
+    expect(value.is_boolean(), "true or false, without quotes");
+    return value.get<bool>();
+  }
+
   [[nodiscard]] std::vector<Entry> list() const {
     expect(value.is_array(), "a list in [ ]");
     std::vector<Entry> items;
@@ -100,7 +107,7 @@ PartHints read_part(const Entry& part) {
     } else if (key == "form") {
       hints.form = read_form(entry);
     } else if (key == "parent") {
-      hints.parent = entry.value.is_null() ? "" : entry.text();
+      hints.parent = entry.text_or_null();
     } else if (key == "joint") {
       hints.joint = read_marks(entry);
     } else if (key == "landmarks") {
@@ -138,8 +145,12 @@ Hints read_root(const Entry& root) {
       hints.ignore = entry.names();
     } else if (key == "parts") {
       for (const auto& [name, part] : entry.members()) hints.parts[name] = read_part(part);
+    } else if (key == "joints") {
+      for (const auto& [name, followed] : entry.members()) hints.joints[name] = followed.text_or_null();
+    } else if (key == "loose") {
+      for (const auto& [name, swings] : entry.members()) hints.loose[name] = swings.flag();
     } else if (key != "version") {
-      entry.reject_key("version, height, views, ignore and parts");
+      entry.reject_key("version, height, views, ignore, parts, joints and loose");
     }
   }
   return hints;

@@ -34,12 +34,17 @@ struct PartHints {
   float depth = 0;  ///< Pixels to move the part, and all it carries, toward the reference view's camera.
 };
 
+/// For a joint of the character, the joint of a motion that it follows. An empty name keeps it still.
+using JointMap = std::map<std::string, std::string>;
+
 /// The user's corrections. They go by name, so that they outlive a redraw.
 struct Hints {
   std::optional<float> height;         ///< Metres.
   std::map<std::string, float> views;  ///< Yaw in degrees, by the name of a group or folder.
   std::vector<std::string> ignore;     ///< Layers or groups.
   std::map<std::string, PartHints> parts;
+  JointMap joints;
+  std::map<std::string, bool> loose;  ///< Whether a joint, and all that it carries, swings freely.
 };
 
 }  // namespace pegbar

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "motion/take.hpp"
+
+namespace pegbar::motion {
+
+/// Adds the take's stretches to its clip, as scale on leaf joints that take over their parents' flesh, so that nothing
+/// inherits it. Leaves are added after the character's other joints, and only where it has none yet.
+void add_stretch_tracks(Character& character, const Body& body, const Take& take, Clip& clip);
+
+/// Likewise for the character's rest pose.
+void stretch_rest_pose(Character& character, const Body& body, const Stance& stance);
+
+}  // namespace pegbar::motion
