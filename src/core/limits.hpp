@@ -16,6 +16,11 @@ inline constexpr int kBuildTriangles = 1'000'000;
 inline constexpr float kLeastHeight = 0.001F;  ///< Of a built character, in metres.
 inline constexpr float kMostHeight = 1000;
 inline constexpr int kFrames = 100'000;
+inline constexpr int kBvhJoints = 4096;
+inline constexpr std::int64_t kBvhKeys = 25'000'000;  ///< Joints times frames.
+inline constexpr double kBvhNumber = 1e9;
+inline constexpr double kLeastFrameTime = 1e-4;  ///< Seconds.
+inline constexpr double kMostFrameTime = 3600;
 inline constexpr int kOutlinePixels = 256;
 inline constexpr int kThreads = 1024;
 

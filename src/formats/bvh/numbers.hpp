@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <string>
+
+namespace pegbar::formats::bvh {
+
+/// The fewest digits that read back as the same float, with no exponent, which some readers cannot take.
+inline void append_number(float value, std::string& text) {
+  std::array<char, 64> digits;
+  text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value + 0.0F, std::chars_format::fixed).ptr);
+}
+
+}  // namespace pegbar::formats::bvh
