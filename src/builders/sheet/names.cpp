@@ -12,26 +12,8 @@
 namespace pegbar::builders {
 namespace {
 
-enum class Letter { kBreak, kLower, kUpper, kDigit };
-
-Letter kind_of(unsigned char letter) {
-  if (std::isdigit(letter) != 0) return Letter::kDigit;
-  if (std::isupper(letter) != 0) return Letter::kUpper;
-  return std::islower(letter) != 0 || letter >= 0x80 ? Letter::kLower : Letter::kBreak;
-}
-
-/// Whether `word` is in a list whose words each have a space on both sides.
-bool among(std::string_view word, std::string_view list) {
-  return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
-}
-
 bool is_number(const std::string& word) {
-  return kind_of(word.front()) == Letter::kDigit;
-}
-
-/// 1 for the left, -1 for the right.
-int side_of(const std::string& word) {
-  return static_cast<int>(among(word, " l left ")) - static_cast<int>(among(word, " r right "));
+  return std::isdigit(static_cast<unsigned char>(word.front())) != 0;
 }
 
 std::vector<std::string> view_words(std::string_view name) {
@@ -49,31 +31,11 @@ std::optional<float> number_in(std::string_view name) {
   }
   // In `yaw-30` the dash only parts the words.
   const bool negative =
-      first > 0 && name[first - 1] == '-' && (first == 1 || kind_of(name[first - 2]) == Letter::kBreak);
+      first > 0 && name[first - 1] == '-' && (first == 1 || words_of(name.substr(first - 2, 1)).empty());
   return number <= 360 ? std::optional(wrapped_yaw(negative ? -number : number)) : std::nullopt;
 }
 
 }  // namespace
-
-std::vector<std::string> words_of(std::string_view name) {
-  std::vector<std::string> words;
-  Letter before = Letter::kBreak;
-  for (const char letter : name) {
-    const Letter kind = kind_of(letter);
-    if (kind != Letter::kBreak) {
-      if (kind != before && (before != Letter::kUpper || kind != Letter::kLower)) words.emplace_back();
-      words.back() += letter;
-    }
-    before = kind;
-  }
-  for (std::string& word : words) word = folded(word);
-  return words;
-}
-
-std::string name_key(std::string_view name) {
-  const std::string key = fmt::format("{}", fmt::join(words_of(name), ""));
-  return key.empty() ? stripped(name) : key;
-}
 
 float wrapped_yaw(float degrees) {
   return std::fmod(std::fmod(degrees, 360.0F) + 360, 360.0F);

@@ -4,19 +4,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "core/words.hpp"
 
 namespace pegbar::builders {
 
 /// View k has a yaw of 45k degrees.
 inline constexpr std::array<std::string_view, 8> kStandardViews{"front", "front-left", "left",  "back-left",
                                                                 "back",  "back-right", "right", "front-right"};
-
-/// A name's words and numbers in lower case: `armUpper_L2` is arm, upper, l, 2.
-std::vector<std::string> words_of(std::string_view name);
-
-/// The same for names that differ only in case or punctuation.
-std::string name_key(std::string_view name);
 
 /// An angle in degrees, brought to 0 up to 360.
 float wrapped_yaw(float degrees);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+/// Each is in the source file of its name.
+namespace pegbar::cli {
+
+Command build_command();
+Command inspect_command();
+Command render_command();
+
+}  // namespace pegbar::cli

@@ -1,0 +1,62 @@
+#include "ops/render.hpp"
+
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/values.hpp"
+#include "core/limits.hpp"
+
+namespace pegbar::cli {
+namespace {
+
+void add_camera_options(Command& command, ops::RenderRequest& request) {
+  render::FilmOptions& film = request.film;
+  command.text("--view", "NAME", request.view, "Frame it exactly as this view of its art");
+  const std::size_t first_free = command.arguments.size();
+  command.value("--size", "WxH", film.size, parse_size,
+                fmt::format("a size such as 1920x1080, at most {} a side", limits::kImageSide),
+                fmt::format("In pixels (default {}x{})", film.size.width, film.size.height));
+  command.flag("--turntable", film.turntable, true, "Circle it once; to a single .png, a sheet of eight angles");
+  command.value("--yaw", "DEG", film.yaw, parse_degrees, "an angle in degrees", "0 looks at its front, 90 at its left");
+  command.value("--pitch", "DEG", film.pitch, parse_degrees, "an angle in degrees", "Positive looks down on it");
+  for (std::size_t k = first_free; k < command.arguments.size(); ++k) command.arguments[k].excludes = "--view";
+  command.flag("--ortho", film.lens, render::Lens::kOrthographic, "No perspective, and level unless pitched");
+}
+
+void add_look_options(Command& command, render::FilmOptions& film) {
+  command.value("--shading", "flat|toon", film.style.shading, parse_shading, "flat or toon",
+                "Default: flat for drawn colours, toon for lit materials");
+  command.value("--outline", "WIDTH|none", film.style.outline, parse_outline,
+                fmt::format("none, or a width of up to {} pixels", limits::kOutlinePixels),
+                "In pixels (default: as the art was inked)");
+  command.flag("--no-shadow", film.shadow, false, "Leave out the shadow on the ground");
+  command.value("--background", "COLOUR|none", film.background, parse_colour,
+                "none, or a colour such as '#ffeecc' or white", "Such as '#ffeecc'; none is transparent");
+}
+
+void check_output(const ops::RenderRequest& request) {
+  const std::optional<ops::RenderFormat> format = ops::render_format(request.output);
+  if (!format) throw WrongCall("{}: the name must end in .png, .gif, .mp4, .webm or .mov", request.output.string());
+  if (format == ops::RenderFormat::kPicture && request.frames && request.frames->last > request.frames->first) {
+    throw WrongCall("{}: one picture holds one frame; name it like walk_####.png", request.output.string());
+  }
+}
+
+}  // namespace
+
+Command render_command() {
+  const auto request = std::make_shared<ops::RenderRequest>();
+  Command command("render", "Draw a character to a picture, frames or a video");
+  command.file("file", "FILE", request->input, "A .glb or .gltf");
+  command.file("-o,--output", "OUT", request->output, "A .png, name_####.png, .gif, .mp4, .webm or .mov");
+  command.text("--clip", "NAME", request->clip, "The animation to play");
+  command.value("--frames", "A-B", request->frames, parse_frames,
+                fmt::format("a range such as 1-24, within 1-{}", limits::kFrames), "Only these, counted from 1");
+  add_camera_options(command, *request);
+  add_look_options(command, request->film);
+  command.check = [request] { check_output(*request); };
+  command.work = [request](const Progress& progress) { ops::render_file(*request, progress); };
+  return command;
+}
+
+}  // namespace pegbar::cli
