@@ -13,6 +13,9 @@ struct Take {
   bool loops = false;  ///< The last frame is the first again, moved by `travel`.
   Vec3 travel = Vec3::Zero();
   std::vector<Stance> frames;
+
+  /// The number of frames nearest to a time.
+  [[nodiscard]] int frames_in(float seconds) const { return static_cast<int>(std::lround(seconds * rate)); }
 };
 
 /// A clip of the character that `body` was studied from, at the rate of its own keys where they are even.

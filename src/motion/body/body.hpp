@@ -48,15 +48,16 @@ struct Limb {
 struct Body {
   std::vector<Bone> bones;  ///< One for each of the character's joints, at the same index.
   std::vector<int> order;   ///< Every joint, each after its parent.
-  int hips = kNone;         ///< Carries the trunk and the legs. kNone only if there are no joints.
-  std::vector<int> spine;   ///< From the hips, which it includes, through the neck to the head.
-  int chest = kNone;        ///< The joint of the spine that carries the highest arms, or else the last before the neck.
+  int hips = kNone;         ///< Carries all of the body, and has no parent here. kNone only if there are no joints.
+  int root = kNone;  ///< The joint above the hips that a game engine would move the character by, if there is one.
+  std::vector<int> spine;  ///< From the hips, which it includes, through the neck to the head.
+  int chest = kNone;       ///< The joint of the spine that carries the highest arms, or else the last before the neck.
   int head = kNone;
   std::vector<Limb> arms;           ///< From the head down.
   std::vector<Limb> legs;           ///< From the tail forward.
   bool upright = false;             ///< A biped with a standing trunk, unlike a dog, a dinosaur or a lamp.
   float height = 0;                 ///< Of the neutral stance, with its flesh.
-  float ground = 0;                 ///< The y on which it stands at rest.
+  float ground = 0;                 ///< The y on which its mesh stands at rest; 0 for a bare skeleton.
   Quat facing = Quat::Identity();   ///< About +Y, from +Z to the way that it faces at rest.
   Quat to_y_up = Quat::Identity();  ///< From the file's space to that of stances.
   Stance rest;
@@ -69,11 +70,23 @@ Body study_body(const Character& character);
 /// The stance in which no joint is turned.
 Stance neutral_stance(const Body& body);
 
+/// The stance in which the character's joints have these transforms to the file's world.
+Stance to_stance(const Body& body, const std::vector<Affine>& world);
+
 /// Sets the points of all that descends from `top` by their turns and offsets. kNone places every joint with a parent.
 void place_joints(const Body& body, Stance& stance, int top = kNone);
 
 /// Turns a joint about its own point by a rotation in the world, with all that descends from it.
 void turn_branch(const Body& body, Stance& stance, int joint, const Quat& rotation);
+
+/// The least y of a bone's flesh, or of its joint if it has none.
+float lowest_point(const Body& body, const Stance& stance, int joint);
+
+/// The least y of all that the hips carry, but for what is loose.
+float lowest_point(const Body& body, const Stance& stance);
+
+/// Moves the hips and all that they carry.
+void shift_body(const Body& body, Stance& stance, const Vec3& by);
 
 /// Whether `joint` is `ancestor` or descends from it.
 bool descends(const Body& body, int joint, int ancestor);

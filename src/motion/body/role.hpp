@@ -45,4 +45,13 @@ struct Label {
 /// next, `Shoulder` a collar or an upper arm), so only the kind of limb and the side can be counted on.
 Label label_named(std::string_view name);
 
+/// Whether it names a handle for animators, such as an IK target, and no part of the body.
+bool names_a_control(std::string_view name);
+
+/// Whether it names something that neither swings nor is a limb, such as an eye or a sword.
+bool names_a_fixture(std::string_view name);
+
+/// As users read it: `upper arm`.
+std::string_view role_name(Role role);
+
 }  // namespace pegbar::motion

@@ -1,0 +1,194 @@
+#include "motion/body/layout.hpp"
+#include "core/rotation.hpp"
+
+#include <limits>
+
+namespace pegbar::motion {
+namespace {
+
+// These are shares of the skeleton's size.
+constexpr float kApart = 0.01F;     // Twins' joints are at least this far to their sides.
+constexpr float kAside = 0.045F;    // A joint this far to one side starts a branch, twin or no twin.
+constexpr float kLimbLike = 0.12F;  // Fingers are shorter.
+constexpr float kYUpLead = 0.12F;   // Another axis must have the legs hang by this much more to be taken for up.
+// Twins' lengths differ by less than this ratio, even when drawn by hand.
+constexpr float kAlike = 0.6F;
+// Files are laid out along their axes, so a direction this near to one is that axis.
+constexpr float kSnapAngle = radians(25);
+// Siblings past this many are not compared, which would take the square of their number.
+constexpr int kMostSiblings = 64;
+
+/// From the parent to where a tree sets out, past any collar or hip joint that starts in the middle.
+Vec3 departure(const Survey& survey, int top) {
+  const Vec3 from = survey[survey[top].parent].point;
+  int joint = top;
+  if (survey[top].heir != kNone && survey[survey[top].heir].reach > 0.6F * survey[top].reach) joint = survey[top].heir;
+  return 0.5F * (survey[top].point + survey[joint].point) - from;
+}
+
+float likeness(const Survey& survey, int a, int b) {
+  const auto ratio = [](float x, float y) { return std::max(x, y) > 0 ? std::min(x, y) / std::max(x, y) : 1; };
+  return ratio(survey[a].reach, survey[b].reach) *
+         std::sqrt(ratio(static_cast<float>(survey[a].joints), static_cast<float>(survey[b].joints)));
+}
+
+Vec3 snapped(const Vec3& direction) {
+  int axis = 0;
+  direction.cwiseAbs().maxCoeff(&axis);
+  const Vec3 unit = std::copysign(1.0F, direction[axis]) * Vec3::Unit(axis);
+  return angle_between(unit, direction) < kSnapAngle ? unit : direction.normalized();
+}
+
+/// The line between siblings that are alike, in either sense.
+Vec3 sideways(const Survey& survey) {
+  Vec3 sum = Vec3::Zero();
+  for (const int joint : survey.tree(survey.top)) {
+    const std::vector<int>& children = survey[joint].children;
+    for (int a = 0; a < std::min(count(children), kMostSiblings); ++a) {
+      for (int b = 0; b < a; ++b) {
+        const float alike = likeness(survey, children[a], children[b]);
+        if (alike < kAlike) continue;
+        const bool named = survey[children[a]].label.side != survey[children[b]].label.side;
+        const Vec3 line = (departure(survey, children[a]) - departure(survey, children[b])).normalized();
+        const float weight = square(survey[children[a]].reach) * std::pow(alike, 4.0F) * (named ? 3.0F : 1.0F);
+        sum += std::copysign(weight, sum.dot(line)) * line;
+      }
+    }
+  }
+  return sum.norm() > square(0.5F * kLimbLike * survey.size) ? snapped(sum) : Vec3::UnitX();
+}
+
+/// Whether limbs leave some joint of the tree for both sides, as they do a chest however it leans.
+bool holds_limbs(const Survey& survey, int top, const Vec3& across) {
+  return std::ranges::any_of(survey.tree(top), [&](int joint) {
+    std::array<bool, 2> sides{};
+    for (const int child : survey[joint].children) {
+      const float aside = across.dot(departure(survey, child)) / survey.size;
+      if (survey[child].reach > kLimbLike * survey.size && std::abs(aside) > 2 * kApart)
+        sides[aside > 0 ? 1 : 0] = true;
+    }
+    return sides[0] && sides[1];
+  });
+}
+
+int twin_of(const Survey& survey, int joint, const Vec3& across) {
+  const Vec3 own = departure(survey, joint);
+  const Vec3 mirrored = own - 2 * across.dot(own) * across;
+  const std::vector<int>& siblings = survey[survey[joint].parent].children;
+  int twin = kNone;
+  float nearest = std::numeric_limits<float>::max();
+  for (int place = 0; place < std::min(count(siblings), kMostSiblings); ++place) {
+    const Vec3 other = departure(survey, siblings[place]);
+    const float opposite = across.dot(other) * std::copysign(1.0F, across.dot(mirrored));
+    const float distance = (other - mirrored).norm();
+    if (std::min(opposite, std::abs(across.dot(own))) < kApart * survey.size || distance >= nearest) continue;
+    if (likeness(survey, joint, siblings[place]) < kAlike) continue;
+    twin = siblings[place];
+    nearest = distance;
+  }
+  return twin;
+}
+
+void split_off_branches(const Survey& survey, Layout& layout) {
+  layout.middle = {survey.top};
+  for (std::size_t next = 0; next < layout.middle.size(); ++next) {
+    const std::vector<int>& children = survey[layout.middle[next]].children;
+    for (const int child : children) {
+      const Label label = survey[child].label;
+      const bool named_middle = (label.role >= Role::kHips && label.role <= Role::kHead) || label.role == Role::kTail;
+      const float aside = layout.left.dot(departure(survey, child));
+      const int twin = twin_of(survey, child, layout.left);
+      const bool lies_aside = twin != kNone || (std::abs(aside) > kAside * survey.size && !named_middle);
+      if (children.size() > 1 &&
+          (label.side != Side::kMiddle || (lies_aside && !holds_limbs(survey, child, layout.left)))) {
+        layout.branches.push_back({child, aside < 0 ? Side::kRight : Side::kLeft, twin});
+      } else {
+        layout.middle.push_back(child);
+      }
+    }
+  }
+}
+
+/// How far the branches hang below the joints that they leave.
+float leg_room(const Survey& survey, const Layout& layout, const Vec3& up) {
+  float lowest_fork = std::numeric_limits<float>::lowest();
+  float lowest_tip = lowest_fork;
+  for (const Branch& branch : layout.branches) {
+    lowest_fork = std::max(lowest_fork, -up.dot(survey[survey[branch.top].parent].point));
+    lowest_tip = std::max(lowest_tip, survey.tree_extent(branch.top, -up));
+  }
+  return lowest_tip - lowest_fork;
+}
+
+Vec3 upward(const Survey& survey, const Layout& layout) {
+  const auto level = [&](const Vec3& axis) -> Vec3 {
+    return (axis - axis.dot(layout.left) * layout.left).normalized();
+  };
+  Vec3 up = layout.left.unitOrthogonal();
+  float most = std::numeric_limits<float>::lowest();
+  for (const int axis : {1, 2, 0}) {
+    if (std::abs(layout.left[axis]) > 0.75F) continue;
+    for (const float sign : {1.0F, -1.0F}) {
+      const Vec3 candidate = level(sign * Vec3::Unit(axis));
+      // A mesh is glTF's, where Y is up unless the figure plainly lies on its back.
+      const float lead = axis == 1 && sign > 0 ? kYUpLead * survey.size * (survey.fleshed ? 2.0F : 1.0F) : 0;
+      const float room = leg_room(survey, layout, candidate) + lead;
+      if (room <= most) continue;
+      most = room;
+      up = candidate;
+    }
+  }
+  return up;
+}
+
+/// Positive if the names of the sides, the toes and the custom of the format agree with the layout.
+float faces_forward(const Survey& survey, const Layout& layout) {
+  const float ground = survey.tree_extent(survey.top, -layout.up);
+  float names = 0;
+  float toes = 0;
+  for (const Branch& branch : layout.branches) {
+    names += static_cast<float>(static_cast<int>(branch.side) * static_cast<int>(survey[branch.top].label.side));
+    const std::vector<int> chain = survey.chain(branch.top);
+    const auto is_low = [&](int joint) { return ground + layout.up.dot(survey[joint].point) < 0.1F * survey.size; };
+    const auto ankle = std::ranges::find_if(chain, is_low);
+    if (ankle != chain.end()) toes += layout.forward.dot(survey[chain.back()].tip - survey[*ankle].point);
+  }
+  float head = 0;
+  for (const int joint : layout.middle) {
+    const float ahead = layout.forward.dot(survey[joint].point - survey[layout.branches.front().top].point);
+    if (survey[joint].label.role == Role::kHead) head = ahead;
+  }
+  // Toward +Z in a Y-up file, and toward -Y in a Z-up one.
+  const float custom = layout.forward.z() - layout.forward.y();
+  return std::clamp(names, -1.0F, 1.0F) + std::clamp(10 * toes / survey.size, -1.2F, 1.2F) +
+         std::clamp(3 * head / survey.size, -1.0F, 1.0F) + 0.4F * custom;
+}
+
+}  // namespace
+
+Quat Layout::orientation() const {
+  Eigen::Matrix3f axes;
+  axes << left, up, forward;
+  return Quat(axes).normalized();
+}
+
+Layout find_layout(const Survey& survey, bool faces_z) {
+  Layout layout;
+  if (!faces_z) layout.left = sideways(survey);
+  split_off_branches(survey, layout);
+  if (faces_z) return layout;
+  if (layout.branches.empty()) {
+    layout.left = Vec3::UnitX();
+    return layout;
+  }
+  layout.up = upward(survey, layout);
+  layout.forward = layout.left.cross(layout.up);
+  if (faces_forward(survey, layout) < 0) {
+    layout.left = -layout.left;
+    layout.forward = -layout.forward;
+    for (Branch& branch : layout.branches) branch.side = static_cast<Side>(-static_cast<int>(branch.side));
+  }
+  return layout;
+}
+
+}  // namespace pegbar::motion

@@ -1,0 +1,140 @@
+#include <limits>
+
+#include "core/rotation.hpp"
+#include "core/statistics.hpp"
+#include "motion/body/layout.hpp"
+
+namespace pegbar::motion {
+namespace {
+
+// A joint bent further than this shows which way it flexes.
+constexpr float kTellingBend = radians(25);
+// A mesh's arm is not rolled further than this to suit its elbow, which would wring the shoulder.
+constexpr float kMostRoll = radians(45);
+// A hand keeps this much of the angle that it has to its forearm, since its direction is only roughly known.
+constexpr float kWristPlay = radians(15);
+// These are shares of the height.
+constexpr float kFootOnGround = 0.04F;
+constexpr float kFloorAtZero = 0.15F;
+
+/// Where a bone of a limb points: at the joint `to`, or along its own flesh.
+Vec3 direction(const Body& body, const Stance& stance, int joint, int to) {
+  const Vec3 span = stance.turns[joint] * body.bones[joint].span;
+  return (to == kNone ? span : Vec3(stance.points[to] - stance.points[joint])).normalized();
+}
+
+void aim(const Body& body, Stance& stance, int joint, int to, const Vec3& way) {
+  if (joint != kNone) turn_branch(body, stance, joint, rotation_between(direction(body, stance, joint, to), way));
+}
+
+void straighten(const Body& body, const Limb& limb, const Vec3& way, Stance& stance) {
+  aim(body, stance, limb.upper, limb.lower == kNone ? limb.end : limb.lower, way);
+  aim(body, stance, limb.lower, limb.end, way);
+}
+
+void spread_arm(const Body& body, const Limb& arm, bool fleshed, Stance& stance) {
+  const Vec3 out = static_cast<float>(arm.side) * Vec3::UnitX();
+  aim(body, stance, arm.upper, arm.lower == kNone ? arm.end : arm.lower, out);
+  if (arm.lower == kNone) return;
+  const Vec3 forearm = direction(body, stance, arm.lower, arm.end);
+  const float roll = std::atan2(forearm.y(), forearm.z());
+  if (angle_between(forearm, out) > kTellingBend && (!fleshed || std::abs(roll) < kMostRoll)) {
+    turn_branch(body, stance, arm.upper, rotation_by(roll * Vec3::UnitX()));
+  }
+  aim(body, stance, arm.lower, arm.end, out);
+  if (arm.end == kNone) return;
+  const Vec3 to_straight = rotation_vector(rotation_between(direction(body, stance, arm.end, kNone), out));
+  const float excess = std::max(to_straight.norm() - kWristPlay, 0.0F);
+  turn_branch(body, stance, arm.end, rotation_by(excess * to_straight.normalized()));
+}
+
+void stand_leg(const Body& body, const Limb& leg, const Survey& survey, float ground, Stance& stance) {
+  float sole = std::numeric_limits<float>::max();
+  for (const int joint : survey.tree(leg.upper)) sole = std::min(sole, lowest_point(body, stance, joint));
+  const bool bent = leg.lower != kNone && angle_between(direction(body, stance, leg.upper, leg.lower),
+                                                        direction(body, stance, leg.lower, leg.end)) > kTellingBend;
+  // Capture skeletons splay a straight leg together with its foot. Any other foot on the ground is flat already.
+  const bool flat = sole < ground + kFootOnGround * survey.size && (survey.fleshed || survey.averaged || bent);
+  straighten(body, leg, -Vec3::UnitY(), stance);
+  if (flat && leg.end != kNone) turn_branch(body, stance, leg.end, stance.turns[leg.end].conjugate());
+}
+
+/// Makes `stance` the neutral one.
+void rebase(const Stance& stance, Body& body) {
+  for (int joint = 0; joint < count(body.bones); ++joint) {
+    Bone& bone = body.bones[joint];
+    const Quat& turn = stance.turns[joint];
+    bone.offset = stance.points[joint] - (bone.parent == kNone ? Vec3::Zero() : stance.points[bone.parent]);
+    bone.span = bone.next == kNone ? turn * bone.span : Vec3(stance.points[bone.next] - stance.points[joint]);
+    for (Vec3& point : bone.hull) point = turn * point;
+    bone.axes = turn * bone.axes;
+  }
+}
+
+void take_studied_pose(const Survey& survey, const Quat& orientation, Body& body) {
+  Stance studied;
+  for (int joint = 0; joint < count(body.bones); ++joint) {
+    const Station& station = survey[joint];
+    Bone& bone = body.bones[joint];
+    bone.span = station.tip - station.point;
+    for (const Vec3& point : station.hull) bone.hull.emplace_back(point - station.point);
+    bone.axes = station.axes;
+    studied.turns.push_back(orientation.conjugate());
+    studied.points.push_back(orientation.conjugate() * station.point);
+  }
+  rebase(studied, body);
+}
+
+/// The axis that is up in the clips, which need not be the rest pose's: the one with a floor at zero under the figure.
+Vec3 clip_up(const Character& character, const Survey& survey, const Body& body, const Vec3& rest_up) {
+  std::array<std::vector<float>, 3> floors;
+  Vec3 trunk = Vec3::Zero();
+  for (const rig::Pose& pose : glimpses(character)) {
+    const std::vector<Affine> world = rig::world_transforms(character, pose);
+    Box3 box;
+    for (const int joint : survey.tree(body.hips)) box.extend(world[joint].translation());
+    for (int axis = 0; axis < 3; ++axis) floors[axis].push_back(box.min()[axis]);
+    trunk += (world[body.spine.back()].translation() - world[body.hips].translation()).normalized();
+  }
+  if (floors[0].empty() || !body.upright) return rest_up;
+  trunk /= static_cast<float>(floors[0].size());
+  for (const int axis : {1, 2}) {
+    const bool floored = std::abs(quantile(floors[axis], 0.25F)) < kFloorAtZero * body.height;
+    if (trunk[axis] > 0.8F && (floored || axis == 1 || survey.averaged)) return Vec3::Unit(axis);
+  }
+  return survey.averaged ? Vec3::UnitY() : rest_up;
+}
+
+}  // namespace
+
+void find_neutral(const Character& character, const Survey& survey, const Layout& layout, Body& body) {
+  Quat orientation = layout.orientation();
+  if (survey.averaged && body.spine.size() > 1) {
+    const Vec3 trunk = survey[body.spine.back()].point - survey[body.hips].point;
+    orientation = rotation_between(layout.up, trunk) * orientation;
+  }
+  take_studied_pose(survey, orientation, body);
+  Stance stance = neutral_stance(body);
+  const float ground = lowest_point(body, stance);
+  if (body.upright) {
+    for (const Limb& arm : body.arms) spread_arm(body, arm, survey.fleshed, stance);
+    for (const Limb& leg : body.legs) stand_leg(body, leg, survey, ground, stance);
+  }
+  shift_body(body, stance, -lowest_point(body, stance) * Vec3::UnitY());
+  for (const int joint : survey.tree(body.hips)) {
+    body.height = std::max(body.height, stance.points[joint].y());
+    for (const Vec3& point : body.bones[joint].hull) {
+      body.height = std::max(body.height, (stance.points[joint] + stance.turns[joint] * point).y());
+    }
+  }
+  // A snake has next to no height to measure its motion by.
+  body.height = std::max(body.height, 0.2F * survey.size);
+  rebase(stance, body);
+
+  body.to_y_up = rotation_between(clip_up(character, survey, body, layout.up), Vec3::UnitY());
+  if (!survey.averaged) body.facing = rotation_between(layout.up, Vec3::UnitY()) * orientation;
+  body.rest = to_stance(body, rig::world_transforms(character, rig::rest_pose(character)));
+  if (survey.fleshed) body.ground = ground;
+}
+
+}  // namespace pegbar::motion
