@@ -89,11 +89,16 @@ double Scanner::number() {
 }
 
 std::string Scanner::name() {
-  std::string_view text = rest_.substr(0, rest_.find_first_of("\r\n"));
-  Scanner after = *this;
-  after.advance(text.size());
-  if (!after.accept("{")) text = text.substr(0, text.find('{'));
-  advance(text.size());
+  const auto opens_joint = [this](std::size_t place) {
+    if (rest_[place] != '{') return false;
+    Scanner after = *this;
+    after.advance(place + 1);
+    return after.accept("OFFSET") || after.accept("CHANNELS");
+  };
+  std::size_t end = 0;
+  while (end < rest_.size() && rest_[end] != '\n' && rest_[end] != '\r' && !opens_joint(end)) ++end;
+  const std::string_view text = rest_.substr(0, end);
+  advance(end);
   return stripped(text);
 }
 

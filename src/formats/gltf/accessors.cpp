@@ -84,32 +84,12 @@ void check_writable(std::span<const float> values) {
   }
 }
 
-template <class Value>
-ByteView raw(std::span<const Value> values) {
-  return {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()};
-}
-
 /// An accessor with no data yet.
 tinygltf::Accessor describe(int numbers, int component, int type) {
   tinygltf::Accessor accessor;
   accessor.componentType = component;
   accessor.type = type;
   accessor.count = numbers / tinygltf::GetNumComponentsInType(type);
-  return accessor;
-}
-
-tinygltf::Accessor describe_floats(std::span<const float> values, int type) {
-  check_writable(values);
-  tinygltf::Accessor accessor = describe(count(values), TINYGLTF_COMPONENT_TYPE_FLOAT, type);
-  // Positions and key times must state their range.
-  if (type == TINYGLTF_TYPE_VEC3 || type == TINYGLTF_TYPE_SCALAR) {
-    const int width = tinygltf::GetNumComponentsInType(type);
-    const Eigen::Map<const Eigen::MatrixXf> elements(values.data(), width, count(values) / width);
-    for (int i = 0; i < width; ++i) {
-      accessor.minValues.push_back(elements.row(i).minCoeff());
-      accessor.maxValues.push_back(elements.row(i).maxCoeff());
-    }
-  }
   return accessor;
 }
 
@@ -120,13 +100,15 @@ int add_dense(tinygltf::Model& model, tinygltf::Accessor accessor, ByteView byte
 
 }  // namespace
 
+ByteView buffer_bytes(const tinygltf::Model& model, int buffer, std::size_t offset, std::size_t length) {
+  const ByteView whole = item(model.buffers, buffer, "buffer").data;
+  if (offset > whole.size() || length > whole.size() - offset) refuse("a view runs past the end of its buffer");
+  return whole.subspan(offset, length);
+}
+
 ByteView view_bytes(const tinygltf::Model& model, int view) {
   const tinygltf::BufferView& range = item(model.bufferViews, view, "buffer view");
-  const ByteView buffer = item(model.buffers, range.buffer, "buffer").data;
-  if (range.byteOffset > buffer.size() || range.byteLength > buffer.size() - range.byteOffset) {
-    refuse("buffer view {} runs past the end of its buffer", view);
-  }
-  return buffer.subspan(range.byteOffset, range.byteLength);
+  return buffer_bytes(model, range.buffer, range.byteOffset, range.byteLength);
 }
 
 Eigen::MatrixXd AccessorReader::read(int index, int width) {
@@ -160,6 +142,21 @@ Eigen::VectorXf numbers_or(const std::vector<double>& numbers, const Eigen::Vect
 std::vector<double> to_numbers(std::span<const float> values) {
   check_writable(values);
   return {values.begin(), values.end()};
+}
+
+tinygltf::Accessor describe_floats(std::span<const float> values, int type) {
+  check_writable(values);
+  tinygltf::Accessor accessor = describe(count(values), TINYGLTF_COMPONENT_TYPE_FLOAT, type);
+  // Positions and key times must state their range.
+  if (type == TINYGLTF_TYPE_VEC3 || type == TINYGLTF_TYPE_SCALAR) {
+    const int width = tinygltf::GetNumComponentsInType(type);
+    const Eigen::Map<const Eigen::MatrixXf> elements(values.data(), width, count(values) / width);
+    for (int i = 0; i < width; ++i) {
+      accessor.minValues.push_back(elements.row(i).minCoeff());
+      accessor.maxValues.push_back(elements.row(i).maxCoeff());
+    }
+  }
+  return accessor;
 }
 
 int add_view(tinygltf::Model& model, ByteView bytes, int target) {

@@ -8,6 +8,8 @@
 
 namespace pegbar::formats::gltf {
 
+/// These refuse a range that leaves its buffer.
+ByteView buffer_bytes(const tinygltf::Model& model, int buffer, std::size_t offset, std::size_t length);
 ByteView view_bytes(const tinygltf::Model& model, int view);
 
 /// Reads accessors of any layout. Refuses one that leaves its buffer or holds a number that is not finite.
@@ -41,6 +43,14 @@ template <int Size>
 std::vector<double> to_numbers(const Eigen::Matrix<float, Size, 1>& values) {
   return to_numbers(std::span<const float>(values.data(), Size));
 }
+
+template <class Value>
+ByteView raw(std::span<const Value> values) {
+  return {reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes()};
+}
+
+/// An accessor for the values, with no data yet. Throws InputError if a number is not finite.
+tinygltf::Accessor describe_floats(std::span<const float> values, int type);
 
 /// Appends to the model's one buffer, and gives the new view's index.
 int add_view(tinygltf::Model& model, ByteView bytes, int target = 0);

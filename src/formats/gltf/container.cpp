@@ -2,21 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <sstream>
 #include <tuple>
 
 #include <nlohmann/json.hpp>
 
 #include "core/limits.hpp"
+#include "formats/gltf/glb.hpp"
 
 namespace pegbar::formats::gltf {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kJsonStart = 20;
-constexpr std::size_t kChunkHeader = 8;
 // glTF itself nests about eight deep; the rest is room for other programs' extras.
 constexpr int kDeepestJson = 100;
 // The library's message may quote a whole data URI.
@@ -24,31 +22,20 @@ constexpr std::size_t kLongestCause = 200;
 // Lights change nothing that we keep.
 constexpr std::array<std::string_view, 4> kUnderstood = {kUnlit, kTextureTransform, "KHR_mesh_quantization",
                                                          "KHR_lights_punctual"};
-
-bool is_binary(ByteView file) {
-  return file.size() >= 4 && std::ranges::equal(file.first(4), bytes_of("glTF"));
-}
-
-std::size_t word_at(ByteView file, std::size_t place) {
-  std::uint32_t word = 0;
-  if (place + sizeof word > file.size()) refuse("the file is cut off");
-  std::memcpy(&word, &file[place], sizeof word);
-  return word;
-}
-
-/// The JSON of a .glb. The library's own check of the chunks' lengths lets the last run past the end.
-ByteView json_chunk(ByteView file) {
-  if (word_at(file, 4) != 2) throw InputError("this is glTF {}; export it as glTF 2", word_at(file, 4));
-  const std::size_t length = word_at(file, 8);
-  const std::size_t json_end = kJsonStart + word_at(file, 12);
-  const std::size_t end = json_end < length ? json_end + kChunkHeader + word_at(file, json_end) : json_end;
-  if (length > file.size() || end > length) refuse("the file is cut off");
-  return file.subspan(kJsonStart, json_end - kJsonStart);
-}
+// Extensions whose names start so change only how a surface looks.
+constexpr std::array<std::string_view, 3> kSurfaceFamilies = {"KHR_materials_", "KHR_texture_", "EXT_texture_"};
 
 [[noreturn]] void refuse_size() {
   throw InputError("its buffers and pictures are over the limit of {} GiB; save a smaller model",
                    limits::kFileBytes >> 30);
+}
+
+/// The library would drop a channel that lacks any of these without a word.
+void check_channel(const nlohmann::json& channel) {
+  const nlohmann::json target = channel.value("target", nlohmann::json::object());
+  if (!target.contains("path") || !target["path"].is_string()) refuse("a clip has a channel with no path to drive");
+  if (target.contains("node") && !target["node"].is_number_integer()) refuse("a clip drives a node that is no number");
+  if (!channel.value("sampler", nlohmann::json()).is_number_integer()) refuse("a clip has a channel with no sampler");
 }
 
 /// The library recurses on the JSON and fills every buffer that is declared, so both must be bounded beforehand.
@@ -69,8 +56,12 @@ void check_bounds(ByteView text) {
         (member == "translation" || member == "rotation" || member == "scale" || member == "matrix");
     if (in_transform && event == json::parse_event_t::value && !parsed.is_number())
       refuse("a node's {} is not all numbers", member.get<std::string>());
-    // Values reach us only inside what is kept, so each buffer and node is kept until it ends.
-    return event != json::parse_event_t::object_end && (depth == 0 || section == "buffers" || section == "nodes");
+    const bool ends = event == json::parse_event_t::object_end;
+    const bool in_channels = section == "animations" && member == "channels";
+    if (in_channels && depth == 4 && ends) check_channel(parsed);
+    // Values reach us only inside what is kept, so each buffer, node and channel is kept until it ends.
+    if (ends) return in_channels && depth == 5;
+    return depth == 0 || section == "buffers" || section == "nodes" || section == "animations";
   };
   // The library reports bad syntax.
   std::ignore = json::parse(text.begin(), text.end(), watch, /*allow_exceptions=*/false);
@@ -114,8 +105,10 @@ bool keep_encoded(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
   return true;
 }
 
-void check_extensions(const tinygltf::Model& model) {
+void check_extensions(const tinygltf::Model& model, Textures textures) {
   for (const std::string& name : model.extensionsRequired) {
+    const auto is_family = [&](std::string_view start) { return name.starts_with(start); };
+    if (textures == Textures::kSkip && std::ranges::any_of(kSurfaceFamilies, is_family)) continue;
     if (std::ranges::find(kUnderstood, name) == kUnderstood.end()) {
       throw InputError("it needs the extension {}, which Pegbar does not read; export it without", name);
     }
@@ -124,8 +117,8 @@ void check_extensions(const tinygltf::Model& model) {
 
 }  // namespace
 
-tinygltf::Model load_model(ByteView file, const fs::path& folder) {
-  check_bounds(is_binary(file) ? json_chunk(file) : file);
+tinygltf::Model load_model(ByteView file, const fs::path& folder, Textures textures) {
+  check_bounds(json_text(file));
   Neighbours neighbours{fs::canonical(folder)};
   tinygltf::TinyGLTF library;
   library.SetFsCallbacks(confined_to(neighbours));
@@ -144,7 +137,7 @@ tinygltf::Model load_model(ByteView file, const fs::path& folder) {
     cause = "a buffer is empty";
   }
   // First, since an extension that we lack is the likely cause of any other failure.
-  check_extensions(model);
+  check_extensions(model, textures);
   if (!loaded) refuse("not valid glTF ({})", cause.substr(0, std::min(cause.find('\n'), kLongestCause)));
   if (!model.asset.version.starts_with("2."))
     throw InputError("this is glTF {}; export it as glTF 2", model.asset.version);
@@ -157,11 +150,15 @@ Bytes save_model(const tinygltf::Model& model) {
   std::ostringstream stream;
   library.WriteGltfSceneToStream(&model, stream, /*prettyPrint=*/false, /*writeBinary=*/true);
   const ByteView written = bytes_of(stream.view());
-  if (std::ssize(written) > limits::kFileBytes) {
+  check_written_size(written.size());
+  return {written.begin(), written.end()};
+}
+
+void check_written_size(std::size_t bytes) {
+  if (bytes > limits::kFileBytes) {
     throw InputError("the character is over the limit of {} GiB; use fewer triangles or smaller textures",
                      limits::kFileBytes >> 30);
   }
-  return {written.begin(), written.end()};
 }
 
 }  // namespace pegbar::formats::gltf

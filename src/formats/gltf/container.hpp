@@ -15,11 +15,16 @@ namespace pegbar::formats::gltf {
 inline constexpr const char* kUnlit = "KHR_materials_unlit";
 inline constexpr const char* kTextureTransform = "KHR_texture_transform";
 
+enum class Textures { kRead, kSkip };
+
 /// Parses a .glb or .gltf with the files that it names, which must lie in `folder` or below. No count or index
 /// in the result has been checked. An image that has a URI holds its file's bytes, not decoded.
-tinygltf::Model load_model(ByteView file, const std::filesystem::path& folder);
+tinygltf::Model load_model(ByteView file, const std::filesystem::path& folder, Textures textures);
 
 Bytes save_model(const tinygltf::Model& model);
+
+/// Refuses to write more than could be read back.
+void check_written_size(std::size_t bytes);
 
 /// Refuses a file that breaks glTF's rules.
 template <class... Args>

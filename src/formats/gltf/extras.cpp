@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/limits.hpp"
+#include "core/lists.hpp"
 
 template <int Size>
 struct nlohmann::adl_serializer<Eigen::Matrix<float, Size, 1>> {
@@ -54,17 +55,24 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Clip, name, tracks)
 
 }  // namespace pegbar
 
+namespace pegbar::formats {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(CaptureSpace, to_y_up, metres_per_unit, lift)
+
+}  // namespace pegbar::formats
+
 namespace pegbar::formats::gltf {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AlternateRecord, name, node, lift, materials)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PartRecord, part, alternates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(JointRecord, joint, name, rest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ClipRecord, clip, animation)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Baking, joints, skins, materials, altered_joints, parts, clips)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Baking, joints, skins, materials, later_joints, altered_joints, parts, clips)
 
 namespace {
 
 using nlohmann::json;
+using Names = std::vector<std::string>;
 
 constexpr int kVersion = 1;
 
@@ -92,13 +100,21 @@ bool in_range(const json& value) {
 }
 
 /// Changes when another program adds, drops or reorders the things that a Baking counts on.
-json layout_of(const tinygltf::Model& model) {
-  json names = {fmt::format("{} nodes, {} materials, {} animations, {} skins", model.nodes.size(),
-                            model.materials.size(), model.animations.size(), model.skins.size())};
-  for (const tinygltf::Node& node : model.nodes) names.push_back(node.name);
-  for (const tinygltf::Material& material : model.materials) names.push_back(material.name);
-  for (const tinygltf::Animation& animation : model.animations) names.push_back(animation.name);
+json layout_of(const Names& nodes, const Names& materials, const Names& animations, std::size_t skins) {
+  Names names = {fmt::format("{} nodes, {} materials, {} animations, {} skins", nodes.size(), materials.size(),
+                             animations.size(), skins)};
+  for (const Names* list : {&nodes, &materials, &animations}) names.insert(names.end(), list->begin(), list->end());
   return names;
+}
+
+json layout_of(const tinygltf::Model& model) {
+  return layout_of(mapped(model.nodes, &tinygltf::Node::name), mapped(model.materials, &tinygltf::Material::name),
+                   mapped(model.animations, &tinygltf::Animation::name), model.skins.size());
+}
+
+Names names_in(const json& document, const char* list) {
+  if (!document.contains(list)) return {};
+  return mapped(document[list], [](const json& one) { return one.value("name", std::string()); });
 }
 
 void check_view(const ArtView& view) {
@@ -119,7 +135,12 @@ Extras parse(const json& ours, const tinygltf::Model& model) {
   if (ours.contains("ink")) extras.ink = ours["ink"].get<Ink>();
   if (ours.contains("views")) ours["views"].get_to(extras.views);
   for (const ArtView& view : extras.views) check_view(view);
-  if (ours.value("layout", json()) == layout_of(model)) extras.baking = ours.at("baking").get<Baking>();
+  if (ours.value("layout", json()) != layout_of(model)) return extras;
+  extras.baking = ours.at("baking").get<Baking>();
+  if (ours.contains("capture")) {
+    extras.capture = ours["capture"].get<CaptureSpace>();
+    if (!std::isnormal(extras.capture->metres_per_unit)) refuse("the capture's unit in extras.pegbar has no size");
+  }
   return extras;
 }
 
@@ -138,9 +159,17 @@ void write_extras(const Extras& extras, tinygltf::Model& model) {
   json ours = {{"version", kVersion}, {"views", extras.views}, {"layout", layout_of(model)}};
   if (extras.ink) ours["ink"] = *extras.ink;
   if (extras.baking) ours["baking"] = *extras.baking;
+  if (extras.capture) ours["capture"] = *extras.capture;
   if (!in_range(ours))
     throw InputError("the character holds a number that is out of range; check what it was made from");
   model.extras = to_value({{"pegbar", ours}});
+}
+
+void update_extras(const Baking& baking, json& document) {
+  json& ours = document["extras"]["pegbar"];
+  ours["baking"] = baking;
+  ours["layout"] = layout_of(names_in(document, "nodes"), names_in(document, "materials"),
+                             names_in(document, "animations"), names_in(document, "skins").size());
 }
 
 std::string valid_utf8(const std::string& text) {

@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
+#include "formats/gltf.hpp"
 #include "formats/gltf/container.hpp"
 #include "model/character.hpp"
 
@@ -39,6 +42,7 @@ struct Baking {
   int joints = 0;
   int skins = 0;
   int materials = 0;
+  std::vector<int> later_joints;  ///< The nodes of joints that were added to the finished file.
   std::vector<JointRecord> altered_joints;
   std::vector<PartRecord> parts;
   std::vector<ClipRecord> clips;
@@ -49,6 +53,7 @@ struct Extras {
   std::optional<Ink> ink;
   std::vector<ArtView> views;
   std::optional<Baking> baking;  ///< Not if another program has since rearranged the file.
+  std::optional<CaptureSpace> capture;  ///< Likewise.
 };
 
 /// Refuses a newer format version. The indices in the result are unchecked.
@@ -56,6 +61,9 @@ Extras read_extras(const tinygltf::Model& model);
 
 /// Call it last, as it records the model's layout.
 void write_extras(const Extras& extras, tinygltf::Model& model);
+
+/// Replaces the baking and the layout in the JSON of a file that has been amended.
+void update_extras(const Baking& baking, nlohmann::json& document);
 
 /// With U+FFFD for each malformed sequence, which JSON cannot hold.
 std::string valid_utf8(const std::string& text);

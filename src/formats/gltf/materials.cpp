@@ -91,15 +91,15 @@ UvMapping uv_mapping(const tinygltf::Material& material) {
   return mapping;
 }
 
-void read_materials(const tinygltf::Model& model, int how_many, Character& character) {
-  TextureReader textures(model);
+void read_materials(const tinygltf::Model& model, int how_many, Textures textures, Character& character) {
+  TextureReader reader(model);
   for (int i = 0; i < how_many; ++i) {
     const tinygltf::Material& source = item(model.materials, i, "material");
     const tinygltf::PbrMetallicRoughness& base = source.pbrMetallicRoughness;
     character.materials.push_back(
         {.name = source.name,
          .colour = within_unit(numbers_or(base.baseColorFactor, Vec4::Ones(), "a base colour")),
-         .texture = textures.place(base.baseColorTexture.index, character.textures),
+         .texture = textures == Textures::kSkip ? kNone : reader.place(base.baseColorTexture.index, character.textures),
          .alpha = look_up<AlphaMode>(kAlphaModes, source.alphaMode),
          .alpha_cutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0)),
          .double_sided = source.doubleSided,

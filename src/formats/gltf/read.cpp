@@ -1,8 +1,10 @@
+#include "formats/gltf/read.hpp"
+
 #include <cmath>
 #include <set>
 
+#include "core/lists.hpp"
 #include "formats/gltf.hpp"
-#include "formats/gltf/extras.hpp"
 #include "formats/gltf/materials.hpp"
 #include "formats/gltf/meshes.hpp"
 #include "formats/gltf/tracks.hpp"
@@ -66,14 +68,14 @@ class Reader {
         joint_of_(order_.size(), kNone),
         morphed_part_of_(order_.size(), kNone) {}
 
-  Character read() && {
+  Reading read(Textures textures) && {
     const Extras extras = read_extras(model_);
     character_.ink = extras.ink;
     character_.views = extras.views;
     if (scene() != nullptr) character_.name = scene()->name;
     const Baking baking = extras.baking ? *extras.baking : nothing_baked();
     read_joints(baking);
-    read_materials(model_, baking.materials, character_);
+    read_materials(model_, baking.materials, textures, character_);
     for (int i = 0; i < baking.skins; ++i) character_.skins.push_back(read_skin(item(model_.skins, i, "skin")));
     if (extras.baking) {
       for (const PartRecord& record : baking.parts) character_.parts.push_back(unbake_part(record));
@@ -81,7 +83,9 @@ class Reader {
       for (const int node : shown_meshes()) character_.parts.push_back(read_part(node));
     }
     for (const ClipRecord& record : baking.clips) character_.clips.push_back(read_clip(record));
-    return std::move(character_);
+    std::vector<int> joint_nodes;
+    std::ranges::copy_if(order_, std::back_inserter(joint_nodes), [&](int node) { return joint_of_[node] != kNone; });
+    return {std::move(character_), std::move(joint_nodes), std::move(part_nodes_), parents_, extras};
   }
 
  private:
@@ -100,12 +104,14 @@ class Reader {
 
   void read_joints(const Baking& baking) {
     std::vector<int> nearest_joint(order_.size(), kNone);
+    const std::set<int> later(baking.later_joints.begin(), baking.later_joints.end());
     for (const int node : order_) {
+      const bool is_joint = node < baking.joints || later.contains(node);
       const int parent = parents_[node] == kNone ? kNone : nearest_joint[parents_[node]];
-      if (node < baking.joints) {
+      if (is_joint) {
         joint_of_[node] = add(character_.joints, {model_.nodes[node].name, parent, transform_of(model_.nodes[node])});
       }
-      nearest_joint[node] = node < baking.joints ? joint_of_[node] : parent;
+      nearest_joint[node] = is_joint ? joint_of_[node] : parent;
     }
     for (const JointRecord& record : baking.altered_joints) {
       Joint& joint = character_.joints[joint_at(record.joint)];
@@ -157,6 +163,7 @@ class Reader {
 
   Part read_part(int index) {
     const tinygltf::Node& node = model_.nodes[index];
+    part_nodes_.push_back({index});
     Part part;
     part.alternates.push_back({"", meshes_at(index, node.skin)});
     const std::vector<Mesh>& meshes = part.alternates[0].meshes;
@@ -191,6 +198,7 @@ class Reader {
   }
 
   Part unbake_part(const PartRecord& record) {
+    part_nodes_.push_back(mapped(record.alternates, &AlternateRecord::node));
     Part part = record.part;
     if (part.joint != kNone) part.joint = joint_at(part.joint);
     for (const AlternateRecord& alternate : record.alternates)
@@ -227,20 +235,38 @@ class Reader {
   std::vector<int> order_;
   std::vector<int> joint_of_;         ///< For each node; kNone if it is baked.
   std::vector<int> morphed_part_of_;  ///< For each node, the part whose morph weights it holds, or kNone.
+  std::vector<std::vector<int>> part_nodes_;
   Character character_;
 };
 
+Reading read_named(const std::filesystem::path& file, Textures textures) {
+  const Bytes content = read_file(file);
+  return concerning(file, [&] {
+    const tinygltf::Model model = load_model(content, std::filesystem::absolute(file).parent_path(), textures);
+    Reading reading = read_model(model, textures);
+    if (reading.character.name.empty()) reading.character.name = file.stem();
+    return reading;
+  });
+}
+
 }  // namespace
+
+Reading read_model(const tinygltf::Model& model, Textures textures) {
+  return Reader(model).read(textures);
+}
+
 }  // namespace gltf
 
 Character read_gltf(const std::filesystem::path& file) {
-  const Bytes content = read_file(file);
-  return concerning(file, [&] {
-    const tinygltf::Model model = gltf::load_model(content, std::filesystem::absolute(file).parent_path());
-    Character character = gltf::Reader(model).read();
-    if (character.name.empty()) character.name = file.stem();
-    return character;
-  });
+  return gltf::read_named(file, gltf::Textures::kRead).character;
+}
+
+Character read_gltf_untextured(const std::filesystem::path& file) {
+  return gltf::read_named(file, gltf::Textures::kSkip).character;
+}
+
+std::optional<CaptureSpace> read_capture_space(const std::filesystem::path& file) {
+  return gltf::read_named(file, gltf::Textures::kSkip).extras.capture;
 }
 
 }  // namespace pegbar::formats

@@ -51,6 +51,14 @@ std::vector<float> baked_times(const Track& track) {
   return times;
 }
 
+void set_transform(const Transform& transform, tinygltf::Node& node) {
+  node.translation = to_numbers(transform.translation);
+  node.rotation = to_numbers(transform.rotation.normalized().coeffs());
+  node.scale = to_numbers(transform.scale);
+}
+
+}  // namespace
+
 std::string bone_name(const std::string& name) {
   const std::string whole = valid_utf8(name);
   std::size_t end = std::min(whole.size(), kBoneNameBytes);
@@ -59,13 +67,14 @@ std::string bone_name(const std::string& name) {
   return whole.substr(0, end);
 }
 
-void set_transform(const Transform& transform, tinygltf::Node& node) {
-  node.translation = to_numbers(transform.translation);
-  node.rotation = to_numbers(transform.rotation.normalized().coeffs());
-  node.scale = to_numbers(transform.scale);
+std::vector<float> inverse_bind_numbers(const Skin& skin) {
+  std::vector<float> numbers;
+  for (Affine matrix : skin.inverse_binds) {
+    matrix.makeAffine();
+    numbers.insert(numbers.end(), matrix.data(), matrix.data() + matrix.matrix().size());
+  }
+  return numbers;
 }
-
-}  // namespace
 
 Skeleton::Skeleton(const Character& character, tinygltf::Model& model) : model_(model) {
   for (const Joint& joint : character.joints) add_node(joint.name, kNone, joint.rest);

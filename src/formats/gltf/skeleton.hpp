@@ -9,6 +9,11 @@
 
 namespace pegbar::formats::gltf {
 
+/// As well-formed UTF-8 that is short enough for Blender.
+std::string bone_name(const std::string& name);
+
+std::vector<float> inverse_bind_numbers(const Skin& skin);
+
 /// A character's joints as nodes, under one root, with the baked nodes that stand in for what glTF lacks.
 class Skeleton {
  public:

@@ -1,6 +1,7 @@
 #include "formats/gltf/tracks.hpp"
 
 #include <cmath>
+#include <map>
 
 #include "rig/pose.hpp"
 
@@ -79,8 +80,19 @@ Track checked(Track track, const Character& character) {
   return track;
 }
 
-void add_track(tinygltf::Model& model, Track track, const std::vector<int>& nodes, tinygltf::Animation& animation) {
-  if (nodes.empty()) return;
+std::vector<Track> live_tracks(const Clip& clip) {
+  std::map<std::pair<Channel, int>, int> places;
+  std::vector<Track> tracks;
+  for (const Track& track : clip.tracks) {
+    if (track.values.empty()) continue;
+    const auto [place, is_new] = places.try_emplace({track.channel, track.target}, count(tracks));
+    if (is_new) tracks.emplace_back();
+    tracks[place->second] = track;
+  }
+  return tracks;
+}
+
+Sampling sampling_of(Track track) {
   // glTF has no cubic of one key.
   if (track.times.size() == 1) {
     const Eigen::VectorXf value = rig::sample(track, 0);
@@ -89,13 +101,20 @@ void add_track(tinygltf::Model& model, Track track, const std::vector<int>& node
   }
   if (track.channel == Channel::kRotation) normalise_rotations(track);
   const Path& path = *std::ranges::find(kPaths, track.channel, &Path::channel);
+  const std::string interpolation(kInterpolations[static_cast<int>(track.interpolation)]);
+  return {std::move(track), std::string(path.name), interpolation, path.type};
+}
+
+void add_track(tinygltf::Model& model, Track track, const std::vector<int>& nodes, tinygltf::Animation& animation) {
+  if (nodes.empty()) return;
+  const Sampling sampling = sampling_of(std::move(track));
   tinygltf::AnimationSampler sampler;
-  sampler.input = add_floats(model, track.times, TINYGLTF_TYPE_SCALAR);
-  sampler.output = add_floats(model, track.values, path.type);
-  sampler.interpolation = kInterpolations[static_cast<int>(track.interpolation)];
+  sampler.input = add_floats(model, sampling.track.times, TINYGLTF_TYPE_SCALAR);
+  sampler.output = add_floats(model, sampling.track.values, sampling.type);
+  sampler.interpolation = sampling.interpolation;
   tinygltf::AnimationChannel channel;
   channel.sampler = add(animation.samplers, std::move(sampler));
-  channel.target_path = path.name;
+  channel.target_path = sampling.path;
   for (const int node : nodes) {
     channel.target_node = node;
     animation.channels.push_back(channel);

@@ -17,7 +17,21 @@ Track read_track(AccessorReader& accessors, const tinygltf::Animation& animation
 /// Refuses a track that does not fit the character or whose times fall. Parts two keys that share a time.
 Track checked(Track track, const Character& character);
 
-/// Drives each of `nodes` by a track of translation, rotation, scale or morph weights, which must have a key.
+/// The tracks that have an effect: glTF allows one for each target, and the last is the one that counts.
+std::vector<Track> live_tracks(const Clip& clip);
+
+/// A track in glTF's terms.
+struct Sampling {
+  Track track;
+  std::string path;
+  std::string interpolation;
+  int type = 0;  ///< Of the values' accessor.
+};
+
+/// For a track of translation, rotation, scale or morph weights, which must have a key.
+Sampling sampling_of(Track track);
+
+/// Drives each of `nodes` by such a track.
 void add_track(tinygltf::Model& model, Track track, const std::vector<int>& nodes, tinygltf::Animation& animation);
 
 }  // namespace pegbar::formats::gltf

@@ -45,25 +45,12 @@ std::set<int> places_used(const std::vector<Mesh>& meshes) {
   return used;
 }
 
-/// The tracks that have an effect: glTF allows one for each target, and the last is the one that counts.
-std::vector<Track> live_tracks(const Clip& clip) {
-  std::map<std::pair<Channel, int>, int> places;
-  std::vector<Track> tracks;
-  for (const Track& track : clip.tracks) {
-    if (track.values.empty()) continue;
-    const auto [place, is_new] = places.try_emplace({track.channel, track.target}, count(tracks));
-    if (is_new) tracks.emplace_back();
-    tracks[place->second] = track;
-  }
-  return tracks;
-}
-
 class Writer {
  public:
   explicit Writer(const Character& character)
       : character_(character), skeleton_(character, model_), parts_(character.parts.size()) {}
 
-  Bytes write() && {
+  Bytes write(const std::optional<CaptureSpace>& space) && {
     model_.asset.generator = "Pegbar";
     model_.defaultScene = 0;
     model_.scenes.emplace_back().name = valid_utf8(character_.name);
@@ -83,7 +70,7 @@ class Writer {
     survey_parts();
     for (int part = 0; part < count(parts_); ++part) add_part(part);
     for (const Clip& clip : character_.clips) add_clip(clip);
-    write_extras({character_.ink, character_.views, baking_}, model_);
+    write_extras({character_.ink, character_.views, baking_, space}, model_);
     return save_model(model_);
   }
 
@@ -96,14 +83,9 @@ class Writer {
   };
 
   void add_skin(const Skin& skin) {
-    std::vector<float> matrices;
-    for (Affine matrix : skin.inverse_binds) {
-      matrix.makeAffine();
-      matrices.insert(matrices.end(), matrix.data(), matrix.data() + matrix.matrix().size());
-    }
     tinygltf::Skin added;
     added.joints = skin.joints;
-    added.inverseBindMatrices = add_floats(model_, matrices, TINYGLTF_TYPE_MAT4);
+    added.inverseBindMatrices = add_floats(model_, inverse_bind_numbers(skin), TINYGLTF_TYPE_MAT4);
     // Skins that share their skeleton open in Blender as one armature, which takes the skin's name.
     added.skeleton = skeleton_.root();
     added.name = valid_utf8(character_.name);
@@ -261,7 +243,11 @@ class Writer {
 }  // namespace gltf
 
 Bytes encode_glb(const Character& character) {
-  return gltf::Writer(character).write();
+  return gltf::Writer(character).write(std::nullopt);
+}
+
+Bytes encode_glb(const Character& character, const CaptureSpace& space) {
+  return gltf::Writer(character).write(space);
 }
 
 }  // namespace pegbar::formats

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "core/files.hpp"
+
+namespace pegbar::formats::gltf {
+
+bool is_binary(ByteView file);
+
+/// The JSON of a .glb or .gltf. Refuses a .glb that is cut off.
+ByteView json_text(ByteView file);
+
+/// A .glb of JSON and a buffer, which may be empty and whose length is a multiple of four.
+Bytes pack_glb(std::string text, ByteView buffer);
+
+}  // namespace pegbar::formats::gltf
