@@ -6,6 +6,7 @@
 namespace pegbar::cli {
 
 Command build_command();
+Command convert_command();
 Command inspect_command();
 Command render_command();
 

@@ -19,6 +19,8 @@ void add_camera_options(Command& command, ops::RenderRequest& request) {
   command.flag("--turntable", film.turntable, true, "Circle it once; to a single .png, a sheet of eight angles");
   command.value("--yaw", "DEG", film.yaw, parse_degrees, "an angle in degrees", "0 looks at its front, 90 at its left");
   command.value("--pitch", "DEG", film.pitch, parse_degrees, "an angle in degrees", "Positive looks down on it");
+  command.value("--camera", "follow|still", film.tracking, parse_tracking, "follow or still",
+                "Default: follow a character that travels far");
   for (std::size_t k = first_free; k < command.arguments.size(); ++k) command.arguments[k].excludes = "--view";
   command.flag("--ortho", film.lens, render::Lens::kOrthographic, "No perspective, and level unless pitched");
 }
@@ -47,7 +49,7 @@ void check_output(const ops::RenderRequest& request) {
 Command render_command() {
   const auto request = std::make_shared<ops::RenderRequest>();
   Command command("render", "Draw a character to a picture, frames or a video");
-  command.file("file", "FILE", request->input, "A .glb or .gltf");
+  command.file("file", "FILE", request->input, "A .glb, .gltf or .bvh");
   command.file("-o,--output", "OUT", request->output, "A .png, name_####.png, .gif, .mp4, .webm or .mov");
   command.text("--clip", "NAME", request->clip, "The animation to play");
   command.value("--frames", "A-B", request->frames, parse_frames,

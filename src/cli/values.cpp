@@ -68,6 +68,12 @@ std::optional<float> parse_outline(std::string_view text) {
   return folded(text) == "none" ? 0.0F : parse_number<float>(text, 0, limits::kOutlinePixels);
 }
 
+std::optional<render::Tracking> parse_tracking(std::string_view text) {
+  if (folded(text) == "follow") return render::Tracking::kFollow;
+  if (folded(text) == "still") return render::Tracking::kStill;
+  return std::nullopt;
+}
+
 std::optional<render::Shading> parse_shading(std::string_view text) {
   if (folded(text) == "flat") return render::Shading::kFlat;
   if (folded(text) == "toon") return render::Shading::kToon;

@@ -29,6 +29,9 @@ std::optional<float> parse_degrees(std::string_view text);
 /// Pixels, or `none` for 0.
 std::optional<float> parse_outline(std::string_view text);
 
+/// `follow` or `still`.
+std::optional<render::Tracking> parse_tracking(std::string_view text);
+
 /// `flat` or `toon`.
 std::optional<render::Shading> parse_shading(std::string_view text);
 

@@ -3,31 +3,56 @@
 #include "core/error.hpp"
 #include "formats/bvh.hpp"
 #include "formats/gltf.hpp"
+#include "ops/capture_space.hpp"
 
 namespace pegbar::ops {
 namespace {
 
-bool is_bvh(const std::filesystem::path& file) {
-  return extension_of(file) == ".bvh";
+void check_name(const std::filesystem::path& file) {
+  if (!ops::is_character_file(file)) {
+    throw InputError("{}: is not named as a character's file; use a .glb, .gltf or .bvh", file.string());
+  }
+}
+
+/// A skeleton that came from a capture file goes back to that file's axes and unit.
+Bytes gltf_as_bvh(const Character& character, const std::filesystem::path& original, const Clip* clip) {
+  Character skeleton = character;
+  // First, so that it moves with the skeleton.
+  if (clip != nullptr) skeleton.clips.insert(skeleton.clips.begin(), *clip);
+  if (const auto space = formats::read_capture_space(original)) leave_gltf_space(*space, skeleton);
+  return concerning(original,
+                    [&] { return formats::encode_bvh(skeleton, clip == nullptr ? nullptr : skeleton.clips.data()); });
 }
 
 }  // namespace
+
+bool is_bvh(const std::filesystem::path& file) {
+  return extension_of(file) == ".bvh";
+}
 
 bool is_character_file(const std::filesystem::path& file) {
   return is_bvh(file) || extension_of(file) == ".glb" || extension_of(file) == ".gltf";
 }
 
 Character read_character(const std::filesystem::path& file) {
+  check_name(file);
+  return is_bvh(file) ? formats::read_bvh(file) : formats::read_gltf_untextured(file);
+}
+
+Character read_textured_character(const std::filesystem::path& file) {
   return is_bvh(file) ? formats::read_bvh(file) : formats::read_gltf(file);
 }
 
 Bytes encode_character(const Character& character, const std::filesystem::path& original,
                        const std::filesystem::path& output, const Clip* clip) {
+  check_name(output);
   if (is_bvh(output)) {
-    return is_bvh(original) ? formats::rewrite_bvh(character, clip, original) : formats::encode_bvh(character, clip);
+    return is_bvh(original) ? formats::rewrite_bvh(character, clip, original) : gltf_as_bvh(character, original, clip);
   }
-  if (extension_of(output) != ".glb") throw InputError("{}: end the name in .glb or .bvh", output.string());
-  return formats::encode_glb(character);
+  Bytes glb = is_bvh(original) ? encode_capture(character, formats::read_bvh(original))
+                               : formats::amend_gltf(character, original);
+  if (extension_of(output) == ".gltf") return formats::glb_as_text(glb);
+  return glb;
 }
 
 }  // namespace pegbar::ops

@@ -9,9 +9,12 @@ namespace pegbar::ops {
 
 /// Whether the name ends as a file that characters are read from and written to.
 bool is_character_file(const std::filesystem::path& file);
+bool is_bvh(const std::filesystem::path& file);
 
-/// Reads glTF or BVH. Throws InputError, naming the file.
+/// Reads glTF or BVH, without textures: motion needs none, and encode_character takes them from the original.
+/// Throws InputError, naming the file.
 Character read_character(const std::filesystem::path& file);
+Character read_textured_character(const std::filesystem::path& file);
 
 /// The content of `output`, in the format that its name asks for, for a character that was read from `original` and
 /// has since had its rest pose, skins or clips changed, or joints added. Whatever else the original holds is kept where

@@ -3,14 +3,23 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "core/files.hpp"
-#include "formats/gltf.hpp"
+#include "motion/body/body.hpp"
+#include "ops/character_file.hpp"
 #include "rig/pose.hpp"
 
 namespace pegbar::ops {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+Json describe(motion::Role role) {
+  return role == motion::Role::kOther ? Json() : Json(motion::role_name(role));
+}
+
+Json describe(motion::Side side) {
+  if (side == motion::Side::kMiddle) return {};
+  return side == motion::Side::kLeft ? "left" : "right";
+}
 
 double rounded(float value, double steps) {
   return std::round(value * steps) / steps + 0.0;
@@ -64,6 +73,12 @@ Json describe(const StudiedArt& art) {
   return report;
 }
 
+std::size_t most_keys(const Clip& clip) {
+  std::size_t keys = 0;
+  for (const Track& track : clip.tracks) keys = std::max(keys, track.times.size());
+  return keys;
+}
+
 Json describe(const Character& character) {
   Json report{{"kind", "character"}, {"name", character.name}};
   for (const char* list : {"views", "parts", "joints", "clips", "textures"}) report[list] = Json::array();
@@ -80,14 +95,19 @@ Json describe(const Character& character) {
                                {"morphs", part.morph_weights.size()}});
   }
   const std::vector<Affine> world = rig::world_transforms(character, rig::rest_pose(character));
+  const motion::Body body = motion::study_body(character);
   for (int index = 0; index < count(world); ++index) {
     const Vec3 at = world[index].translation();
     report["joints"].push_back({{"name", character.joints[index].name},
                                 {"parent", name_at(character.joints, character.joints[index].parent)},
+                                {"role", describe(body.bones[index].role)},
+                                {"side", describe(body.bones[index].side)},
                                 {"at", {rounded(at.x(), 1e4), rounded(at.y(), 1e4), rounded(at.z(), 1e4)}}});
   }
-  for (const Clip& clip : character.clips)
-    report["clips"].push_back({{"name", clip.name}, {"seconds", rounded(rig::duration(clip), 1e3)}});
+  for (const Clip& clip : character.clips) {
+    report["clips"].push_back(
+        {{"name", clip.name}, {"seconds", rounded(rig::duration(clip), 1e3)}, {"keys", most_keys(clip)}});
+  }
   for (const Texture& texture : character.textures)
     report["textures"].push_back({{"size", {texture.image.cols, texture.image.rows}}});
   return report;
@@ -137,8 +157,8 @@ std::string as_table(const Json& list) {
 }  // namespace
 
 std::string inspect_file(const ArtFiles& files, ReportStyle style, const Progress& progress) {
-  const bool is_gltf = extension_of(files.art) == ".glb" || extension_of(files.art) == ".gltf";
-  const Json report = is_gltf ? describe(formats::read_gltf(files.art)) : describe(study_art(files, progress));
+  const Json report = ops::is_character_file(files.art) ? describe(read_textured_character(files.art))
+                                                        : describe(study_art(files, progress));
   if (style == ReportStyle::kJson) return dumped(report, 2) + '\n';
   std::string text;
   for (const auto& item : report.items()) {

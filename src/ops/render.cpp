@@ -1,28 +1,15 @@
 #include "ops/render.hpp"
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 #include "formats/frame_sequence.hpp"
-#include "formats/gltf.hpp"
 #include "formats/png.hpp"
 #include "formats/video.hpp"
+#include "ops/character_file.hpp"
+#include "ops/mannequin.hpp"
+#include "ops/named.hpp"
 
 namespace pegbar::ops {
 namespace {
-
-/// By its exact name, or else whatever the case.
-template <class Named>
-const Named& find_named(const std::vector<Named>& choices, const std::string& name, std::string_view kind) {
-  auto found = std::ranges::find(choices, name, &Named::name);
-  if (found == choices.end()) {
-    found = std::ranges::find(choices, folded(name), [](const Named& choice) { return folded(choice.name); });
-  }
-  if (found != choices.end()) return *found;
-  if (choices.empty()) throw InputError("it has no {0}s, so none is named '{1}'; leave out --{0}", kind, name);
-  std::string names;
-  for (const Named& choice : choices) names += fmt::format("{}'{}'", names.empty() ? "" : ", ", choice.name);
-  throw InputError("no {} is named '{}'; choose one of {}", kind, name, names);
-}
 
 render::FilmOptions film_options(const Character& character, const RenderRequest& request, RenderFormat format) {
   render::FilmOptions options = request.film;
@@ -58,7 +45,8 @@ void render_file(const RenderRequest& request, const Progress& progress) {
   const std::optional<RenderFormat> format = render_format(request.output);
   if (!format) throw InputError("{}: is of no format that frames can be written in; try .png", request.output.string());
   progress.report("reading", 0);
-  const Character character = formats::read_gltf(request.input);
+  Character character = read_textured_character(request.input);
+  if (character.parts.empty()) character = as_mannequin(std::move(character));
   const render::Film film =
       concerning(request.input, [&] { return render::Film(character, film_options(character, request, *format)); });
   const FrameRange frames = request.frames.value_or(FrameRange{1, film.frames()});

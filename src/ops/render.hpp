@@ -30,8 +30,8 @@ enum class RenderFormat : std::uint8_t { kPicture, kFrameSequence, kVideo };
 /// What an output's name asks for, if we can write it.
 std::optional<RenderFormat> render_format(const std::filesystem::path& output);
 
-/// Renders a glTF file. A turntable to a single picture is a contact sheet. Throws InputError, naming the file at
-/// fault, and then leaves any earlier output as it was.
+/// Renders glTF or BVH, and a bare skeleton as a mannequin. A turntable to a single picture is a contact sheet. Throws
+/// InputError, naming the file at fault, and then leaves any earlier output as it was.
 void render_file(const RenderRequest& request, const Progress& progress = {});
 
 }  // namespace pegbar::ops

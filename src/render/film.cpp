@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "render/backdrop.hpp"
+#include "render/floor.hpp"
 
 namespace pegbar::render {
 namespace {
@@ -16,6 +17,7 @@ constexpr int kSheetRows = 2;
 FilmOptions with_defaults_of_view(FilmOptions options) {
   if (options.view) {
     options.shadow = false;
+    options.tracking = Tracking::kStill;
     options.style.shading = options.style.shading.value_or(Shading::kFlat);
     options.background = options.background.value_or(Pixel::all(0));
   }
@@ -43,7 +45,7 @@ Film::Film(const Character& character, const FilmOptions& options)
     : character_(character),
       options_(with_defaults_of_view(options)),
       timing_(options.clip, options.turntable),
-      extent_(measure_extent(character, timing_)),
+      extent_(measure_extent(character, timing_, options_.tracking)),
       camera_(choose_camera(character, options_, timing_, extent_)),
       renderer_(character, extent_.size, options_.style) {
   check_size(size());
@@ -69,7 +71,8 @@ Image Film::contact_sheet(int number) const {
 }
 
 Film::Moment Film::moment_at(int frame) const {
-  Moment moment{posed_meshes(character_, timing_.pose(character_, frame)), {}};
+  Moment moment{
+      posed_meshes(character_, timing_.pose(character_, frame)), {}, extent_.dolly.at(timing_.elapsed(frame))};
   if (options_.shadow) moment.shadow = cast_shadow(moment.posed, extent_.box.min().y(), extent_.size);
   return moment;
 }
@@ -77,7 +80,11 @@ Film::Moment Film::moment_at(int frame) const {
 Image Film::shoot(const Moment& moment, float turn) const {
   Camera camera = camera_;
   camera.yaw += turn;
+  camera.target += moment.dolly;
   Image canvas = make_backdrop(camera.size, options_.background);
+  // Frames on transparency are for laying over ground of their own.
+  if (extent_.dolly.moves() && options_.shadow && is_opaque())
+    draw_floor(extent_.box.min().y(), extent_.size, camera, canvas);
   draw_shadow(moment.shadow, camera, canvas);
   renderer_.draw(moment.posed, camera, canvas);
   return canvas;

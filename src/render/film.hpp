@@ -16,7 +16,9 @@ struct FilmOptions {
   float yaw = 0;               ///< Degrees; a turntable starts here.
   std::optional<float> pitch;  ///< If not given, slightly down in perspective, and else level.
   Lens lens = Lens::kPerspective;
-  /// Takes the place of the size, angles and lens. Has no shadow, and is flat and on transparency unless told.
+  Tracking tracking = Tracking::kIfFar;
+  /// Takes the place of the size, angles, lens and tracking. Has no shadow, and is flat and on transparency unless
+  /// told.
   std::optional<ArtView> view;
   Style style;
   bool shadow = true;
@@ -40,10 +42,11 @@ class Film {
   [[nodiscard]] Image contact_sheet(int number) const;
 
  private:
-  /// What does not depend on the camera.
+  /// What does not depend on the camera's angle.
   struct Moment {
     Posed posed;
     GroundShadow shadow;
+    Vec3 dolly;
   };
 
   [[nodiscard]] Moment moment_at(int frame) const;

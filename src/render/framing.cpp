@@ -22,6 +22,9 @@ constexpr float kDistance = 2.8F;
 constexpr float kSmallest = 1e-9F;
 constexpr float kLargest = 1e12F;
 
+/// The camera follows a character that crosses more than this much ground, in its own sizes.
+constexpr float kFar = 1;
+
 std::vector<int> sample_frames(const Timing& timing) {
   const int samples = timing.is_animated() ? std::min(timing.frames(), kMostSamples) : 1;
   std::vector<int> frames(samples, 1);
@@ -47,14 +50,20 @@ Box2 seen_bounds(const Posed& posed, const Camera& camera, float ground_height) 
 
 }  // namespace
 
-Extent measure_extent(const Character& character, const Timing& timing) {
+Extent measure_extent(const Character& character, const Timing& timing, Tracking tracking) {
   Extent extent;
+  std::vector<std::pair<int, Box3>> boxes;
   for (const int frame : sample_frames(timing)) {
     const Box3 box = bounds(posed_meshes(character, timing.pose(character, frame)));
     if (box.isEmpty()) continue;
-    extent.box.extend(box);
+    boxes.emplace_back(frame, box);
     extent.size = std::max(extent.size, box.sizes().maxCoeff());
   }
+  if (timing.is_animated() && tracking != Tracking::kStill) {
+    Dolly dolly(character, timing);
+    if (tracking == Tracking::kFollow || dolly.travel() > kFar * extent.size) extent.dolly = std::move(dolly);
+  }
+  for (const auto& [frame, box] : boxes) extent.box.extend(box.translated(-extent.dolly.at(timing.elapsed(frame))));
   if (extent.size < kSmallest) throw InputError("there is nothing to draw; export it with a visible mesh");
   if (extent.box.sizes().maxCoeff() > kLargest) {
     throw InputError("the model spans over {:g} metres; check its scale", kLargest);
@@ -72,6 +81,7 @@ Camera frame_film(const Character& character, const Timing& timing, const Extent
     const Posed posed = posed_meshes(character, timing.pose(character, frame));
     for (int step = 0; step < (timing.is_turning() ? kTurnSamples : 1); ++step) {
       Camera turned = camera;
+      turned.target += extent.dolly.at(timing.elapsed(frame));
       turned.yaw += 360 * static_cast<float>(step) / kTurnSamples;
       seen.extend(seen_bounds(posed, turned, extent.box.min().y()));
     }

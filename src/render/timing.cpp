@@ -32,9 +32,17 @@ float Timing::turn(int frame) const {
   return turntable_ ? 360 * static_cast<float>((frame - 1) % frames_) / static_cast<float>(frames_) : 0;
 }
 
+int Timing::elapsed(int frame) const {
+  // The last key may lie up to half a frame past the period.
+  return turntable_ ? (frame - 1) % period_ : std::min(frame - 1, period_ + 1);
+}
+
 rig::Pose Timing::pose(const Character& character, int frame) const {
+  return pose_after(character, elapsed(frame));
+}
+
+rig::Pose Timing::pose_after(const Character& character, int elapsed) const {
   if (clip_ == nullptr) return rig::rest_pose(character);
-  const int elapsed = turntable_ ? (frame - 1) % period_ : frame - 1;
   return rig::sample(character, *clip_, static_cast<float>(elapsed) / kFramesPerSecond);
 }
 

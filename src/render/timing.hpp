@@ -20,13 +20,19 @@ class Timing {
   /// How far the turntable has gone, in degrees.
   [[nodiscard]] float turn(int frame) const;
 
+  /// Frames from the clip's start to its last key.
+  [[nodiscard]] int period() const { return period_; }
+  /// How many frames into the clip a frame is. Off a turntable, the clip's end holds.
+  [[nodiscard]] int elapsed(int frame) const;
+
+  [[nodiscard]] rig::Pose pose_after(const Character& character, int elapsed) const;
   /// Off a turntable, the clip's last pose holds.
   [[nodiscard]] rig::Pose pose(const Character& character, int frame) const;
 
  private:
   const Clip* clip_;
   bool turntable_;
-  int period_ = 0;  ///< Frames from the clip's start to its last key.
+  int period_ = 0;
   int frames_ = 1;
 };
 

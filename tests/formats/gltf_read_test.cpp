@@ -223,6 +223,17 @@ TEST_F(GltfReading, KeysMustFitTheirTimes) {
   expect_refusal("12 numbers for 2 keys", kSquare, "{}", moving(3));
 }
 
+TEST_F(GltfReading, AChannelThatDrivesNothingIsRefusedAndNotDropped) {
+  const auto with = [](const std::string& channel) {
+    return R"("animations":[{"samplers":[],"channels":[{)" + channel + "}]}],";
+  };
+  expect_refusal("no path", kSquare, "{}", with(R"("sampler":0,"target":{"node":0})"));
+  expect_refusal("no path", kSquare, "{}", with(R"("sampler":0,"target":{"node":0,"path":null})"));
+  expect_refusal("no path", kSquare, "{}", with(R"("sampler":0,"target":7)"));
+  expect_refusal("no path", kSquare, "{}", with(R"("sampler":0)"));
+  expect_refusal("no sampler", kSquare, "{}", with(R"("target":{"node":0,"path":"scale"})"));
+}
+
 TEST_F(GltfReading, AFileCutOffAnywhereIsRefused) {
   const Bytes whole = encode_glb(read(kSquare));
   for (std::size_t size = 0; size < whole.size(); size += 7) {

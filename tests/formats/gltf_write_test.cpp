@@ -133,6 +133,16 @@ TEST(GltfWriting, TheValidatorDoesFindWhatIsWrong) {
   EXPECT_THAT(testing::validator_complaints(folder / "bad.glb"), HasSubstr("UNRESOLVED_REFERENCE"));
 }
 
+TEST(GltfWriting, AmendingAFileWithStandInsKeepsThemInStep) {
+  const testing::ScratchFolder folder;
+  write_file(folder / "puppet.glb", encode_glb(puppet()));
+  Character changed = read_gltf_untextured(folder / "puppet.glb");
+  changed.joints[0].rest.translation.x() = 4;
+  const Character after = through_file(amend_gltf(changed, folder / "puppet.glb"));
+  EXPECT_LT(farthest(seen(after, 1.2F), seen(changed, 1.2F)), 1e-4F);
+  EXPECT_EQ(after.textures.at(after.materials.at(0).texture).image(0, 0), Pixel(200, 100, 50, 128));
+}
+
 TEST(GltfWriting, WhatGltfCannotHoldComesBack) {
   const Character before = puppet();
   const Character after = through_file(encode_glb(before));

@@ -4,6 +4,7 @@
 
 #include "core/limits.hpp"
 #include "formats/bvh/bones.hpp"
+#include "formats/bvh/numbers.hpp"
 #include "rig/pose.hpp"
 #include "rig/transform.hpp"
 
@@ -52,6 +53,19 @@ void end_branches(const Character& character, Plan& plan) {
 
 }  // namespace
 
+float longest_bone(const std::vector<Node>& nodes) {
+  float longest = 0;
+  for (const Node& node : nodes) {
+    if (node.parent != kNone) longest = std::max(longest, node.offset.norm());
+  }
+  return longest;
+}
+
+double length_steps(const std::vector<Node>& nodes) {
+  const float longest = longest_bone(nodes);
+  return std::pow(10, 6 - (std::isnormal(longest) ? std::ceil(std::log10(longest)) : 0));
+}
+
 Plan plan_afresh(const Character& character) {
   const std::vector<Affine> rest = rig::world_transforms(character, rig::rest_pose(character));
   Plan plan;
@@ -71,6 +85,10 @@ Plan plan_afresh(const Character& character) {
     plan.unturned.push_back(rig::to_transform(rest[index]).rotation);
   }
   end_branches(character, plan);
+  const double steps = length_steps(plan.nodes);
+  for (Node& node : plan.nodes) {
+    for (float& length : node.offset) length = rounded(length, steps);
+  }
   if (count(plan.nodes) > limits::kBvhJoints) {
     throw InputError("its {} joints are past the limit of {} for BVH; write glTF instead", plan.nodes.size(),
                      limits::kBvhJoints);

@@ -14,6 +14,11 @@ struct Plan {
   std::vector<Quat> unturned;  ///< Each node's joint's rotation in the world when all angles are zero.
 };
 
+float longest_bone(const std::vector<Node>& nodes);
+
+/// How many steps in a unit give the longest bone six digits, which hides the noise of floats.
+double length_steps(const std::vector<Node>& nodes);
+
 /// The skeleton as it stands at rest. Throws InputError if there is none, or past the limit on joints.
 Plan plan_afresh(const Character& character);
 

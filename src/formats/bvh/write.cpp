@@ -36,8 +36,7 @@ struct Curves {
     const Eigen::Vector3d next = euler_angles(rotation.cast<double>().normalized().toRotationMatrix(), axes, previous);
     positions.push_back(position);
     angles.emplace_back();
-    for (int i = 0; i < 3; ++i)
-      angles.back()[axes[i]] = static_cast<float>(std::rint(next[i] * kAngleSteps) / kAngleSteps);
+    for (int i = 0; i < 3; ++i) angles.back()[axes[i]] = static_cast<float>(next[i]);
   }
 };
 
@@ -97,12 +96,10 @@ void add_needed_columns(const Curves& curves, float still_distance, Node& node) 
 }
 
 void add_needed_columns(const std::vector<Curves>& curves, std::vector<Node>& nodes) {
-  float longest = 0;
+  const float longest = longest_bone(nodes);
   std::vector<bool> has_child(nodes.size());
   for (const Node& node : nodes) {
-    if (node.parent == kNone) continue;
-    longest = std::max(longest, node.offset.norm());
-    has_child[node.parent] = true;
+    if (node.parent != kNone) has_child[node.parent] = true;
   }
   for (int node = 0; node < count(nodes); ++node) {
     const bool is_tip = nodes[node].columns.empty() && !has_child[node] && nodes[node].parent != kNone;
@@ -124,13 +121,14 @@ Bytes encode(const Character& character, const Clip* clip, Plan plan) {
   }
   add_needed_columns(curves, plan.nodes);
 
+  const double steps = length_steps(plan.nodes);
   std::string text;
   const std::vector<int> order = write_hierarchy(plan.nodes, text);
   text += fmt::format("MOTION\nFrames: {}\nFrame Time: {:.6g}\n", frames.count, frames.step);
   for (int frame = 0; frame < frames.count; ++frame) {
     for (const int node : order) {
       for (const Column& column : plan.nodes[node].columns) {
-        append_number(curves[node].at(frame, column), text);
+        append_number(rounded(curves[node].at(frame, column), column.turns ? kAngleSteps : steps), text);
         text += ' ';
       }
     }
@@ -157,7 +155,7 @@ Bytes rewrite_bvh(const Character& character, const Clip* clip, const std::files
                           &Joint::parent)) {
     return encode_bvh(character, clip);
   }
-  return bvh::encode(character, clip, bvh::plan_as_read(std::move(nodes)));
+  return concerning(original, [&] { return bvh::encode(character, clip, bvh::plan_as_read(std::move(nodes))); });
 }
 
 }  // namespace pegbar::formats

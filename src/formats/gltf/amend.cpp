@@ -23,7 +23,8 @@ bool needs_baking(const Character& character) {
     return track.channel >= Channel::kShear && track.channel != Channel::kMorphWeights;
   };
   return std::ranges::any_of(character.joints, [](const Joint& joint) { return joint.rest.shear.norm() > kNoShear; }) ||
-         std::ranges::any_of(character.clips, [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, is_baked); });
+         std::ranges::any_of(character.clips,
+                             [&](const Clip& clip) { return std::ranges::any_of(clip.tracks, is_baked); });
 }
 
 /// Whether a file of ours has, or would need, stand-in nodes that only the writer can keep in step with the joints.
@@ -121,7 +122,8 @@ void redirect_morph_channels(int from, int to, json& root) {
 int move_mesh(int from, const Part& part, Amendment& amendment) {
   json& nodes = amendment.document.root()["nodes"];
   const bool has_room = part.joint != kNone && !nodes[amendment.found.joint_nodes[part.joint]].contains("mesh");
-  const int to = has_room ? amendment.found.joint_nodes[part.joint] : add_node(part.name + ".mesh", part.joint, amendment);
+  const int to =
+      has_room ? amendment.found.joint_nodes[part.joint] : add_node(part.name + ".mesh", part.joint, amendment);
   for (const char* member : {"mesh", "weights"}) {
     if (nodes[from].contains(member)) nodes[to][member] = nodes[from][member];
     nodes[from].erase(member);

@@ -43,7 +43,8 @@ class ClipWriter {
       Draft& draft = drafts[clip];
       complete(draft);
       const bool has_channel = draft.animation.contains("channels");
-      records.push_back({{amendment_.wanted.clips[clip].name, draft.unheld}, has_channel ? count(root_["animations"]) : kNone});
+      records.push_back(
+          {{amendment_.wanted.clips[clip].name, draft.unheld}, has_channel ? count(root_["animations"]) : kNone});
       if (has_channel) root_["animations"].push_back(std::move(draft.animation));
     }
     if (found_.extras.baking) found_.extras.baking->clips = std::move(records);
@@ -61,7 +62,9 @@ class ClipWriter {
       if (old_end != had.end()) continue;
       taken_[old] = true;
       const ClipRecord record = found_.extras.baking ? found_.extras.baking->clips[old] : ClipRecord{{}, old};
-      return {record.animation == kNone ? fresh : animations_.at(record.animation), {first_new, tracks.end()}, record.clip.tracks};
+      return {record.animation == kNone ? fresh : animations_.at(record.animation),
+              {first_new, tracks.end()},
+              record.clip.tracks};
     }
     return {fresh, std::move(tracks), {}};
   }
@@ -69,10 +72,12 @@ class ClipWriter {
   void complete(Draft& draft) {
     const Character& wanted = amendment_.wanted;
     // glTF has no animation without a channel, so a clip in which nothing moves holds a joint still.
-    if (draft.missing.empty() && !draft.animation.contains("channels") && !found_.extras.baking && !wanted.joints.empty()) {
+    if (draft.missing.empty() && !draft.animation.contains("channels") && !found_.extras.baking &&
+        !wanted.joints.empty()) {
       const int joint = wanted.skins.empty() ? 0 : wanted.skins[0].joints[0];
       const Vec3& place = wanted.joints[joint].rest.translation;
-      draft.missing.push_back({Channel::kTranslation, joint, Interpolation::kStep, {0}, {place.x(), place.y(), place.z()}});
+      draft.missing.push_back(
+          {Channel::kTranslation, joint, Interpolation::kStep, {0}, {place.x(), place.y(), place.z()}});
     }
     for (const Track& track : draft.missing) {
       const std::vector<int> nodes = nodes_driven_by(track);
@@ -95,7 +100,8 @@ class ClipWriter {
       throw InputError("a clip keys shear or the look of a part, which only a file that Pegbar built can hold");
     }
     const int node = found_.joint_nodes[track.target];
-    if (root_["nodes"][node].contains("matrix")) set_transform(amendment_.wanted.joints[track.target].rest, root_["nodes"][node]);
+    if (root_["nodes"][node].contains("matrix"))
+      set_transform(amendment_.wanted.joints[track.target].rest, root_["nodes"][node]);
     return {node};
   }
 

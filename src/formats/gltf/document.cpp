@@ -134,7 +134,8 @@ Bytes Document::gather_buffer() {
     // A compressed copy of the view has a range of its own.
     for (json& range : view["extensions"]) {
       if (!range.contains("buffer")) continue;
-      store(buffer_bytes(model_, range.at("buffer"), range.value("byteOffset", 0UL), range.at("byteLength")), range, buffer);
+      store(buffer_bytes(model_, range.at("buffer"), range.value("byteOffset", 0UL), range.at("byteLength")), range,
+            buffer);
     }
   }
   return buffer;

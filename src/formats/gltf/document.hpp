@@ -20,7 +20,8 @@ class Document {
 
   nlohmann::json& root() { return root_; }
 
-  /// Frees those of the accessors, and of their views, that nothing in the JSON still uses. Their places are used again.
+  /// Frees those of the accessors, and of their views, that nothing in the JSON still uses. Their places are used
+  /// again.
   void release(const std::set<int>& accessors);
 
   /// Gives the new accessor's index. `type` is a TINYGLTF_TYPE. Throws InputError if a number is not finite.

@@ -52,7 +52,7 @@ struct Baking {
 struct Extras {
   std::optional<Ink> ink;
   std::vector<ArtView> views;
-  std::optional<Baking> baking;  ///< Not if another program has since rearranged the file.
+  std::optional<Baking> baking;         ///< Not if another program has since rearranged the file.
   std::optional<CaptureSpace> capture;  ///< Likewise.
 };
 

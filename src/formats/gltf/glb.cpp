@@ -88,7 +88,8 @@ Bytes glb_as_text(ByteView glb) {
   nlohmann::json root = nlohmann::json::parse(chunk);
   if (root.contains("buffers")) {
     nlohmann::json& buffer = root["buffers"][0];
-    buffer["uri"] = gltf::data_uri(glb.subspan(gltf::kJsonStart + chunk.size() + gltf::kChunkHeader, buffer["byteLength"]));
+    buffer["uri"] =
+        gltf::data_uri(glb.subspan(gltf::kJsonStart + chunk.size() + gltf::kChunkHeader, buffer["byteLength"]));
   }
   const std::string text = root.dump(2) + '\n';
   gltf::check_written_size(text.size());

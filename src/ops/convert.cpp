@@ -1,0 +1,31 @@
+#include "ops/convert.hpp"
+
+#include "ops/character_file.hpp"
+#include "ops/named.hpp"
+
+namespace pegbar::ops {
+namespace {
+
+void choose_clips(const ConvertRequest& request, std::vector<Clip>& clips) {
+  if (request.clip && is_bvh(request.input) && !clips.empty()) {
+    clips[0].name = *request.clip;
+  } else if (request.clip) {
+    clips = {find_named(clips, *request.clip, "clip")};
+  } else if (is_bvh(request.output) && clips.size() > 1) {
+    throw InputError("it has {} clips, and a BVH file holds one; choose with --clip from {}", clips.size(),
+                     names_of(clips));
+  }
+}
+
+}  // namespace
+
+void convert_file(const ConvertRequest& request, const Progress& progress) {
+  progress.report("reading", 0);
+  Character character = read_character(request.input);
+  concerning(request.input, [&] { choose_clips(request, character.clips); });
+  progress.report("writing", 0);
+  const Clip* const clip = character.clips.empty() ? nullptr : character.clips.data();
+  write_file(request.output, encode_character(character, request.input, request.output, clip));
+}
+
+}  // namespace pegbar::ops
