@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/rotation.hpp"
 #include "rig/transform.hpp"
 
 namespace pegbar::motion {
@@ -12,12 +13,6 @@ constexpr float kUnseen = 1e-4F;  // A stretch this near to 1 is not worth a joi
 
 bool is_leaf(const Joint& joint) {
   return joint.parent != kNone && joint.name.ends_with(kLeafEnding);
-}
-
-int leaf_of(const Character& character, int joint) {
-  const auto leaf =
-      std::ranges::find_if(character.joints, [&](const Joint& one) { return one.parent == joint && is_leaf(one); });
-  return leaf == character.joints.end() ? kNone : static_cast<int>(leaf - character.joints.begin());
 }
 
 bool has_track(const Clip& clip, int joint, Channel channel) {
@@ -46,7 +41,7 @@ int add_leaf(Character& character, const Body& body, int joint) {
   const auto is_piece = [&](const Part& part) { return is_piece_of(character, body, part, joint); };
   if (std::ranges::none_of(character.skins, binds) && std::ranges::none_of(character.parts, is_piece)) return kNone;
 
-  const Quat turn = Quat::FromTwoVectors(Vec3::UnitY(), own_direction(body.bones[joint])).normalized();
+  const Quat turn = rotation_between(Vec3::UnitY(), own_direction(body.bones[joint]));
   const Affine turn_back(turn.conjugate());
   const int leaf = count(character.joints);
   character.joints.push_back({character.joints[joint].name + std::string(kLeafEnding), joint, {.rotation = turn}});
@@ -71,7 +66,7 @@ int add_leaf(Character& character, const Body& body, int joint) {
 
 int find_or_add_leaf(Character& character, const Body& body, int joint) {
   if (is_leaf(character.joints[joint])) return kNone;
-  const int leaf = leaf_of(character, joint);
+  const int leaf = find_stretch_leaf(character, joint);
   return leaf == kNone ? add_leaf(character, body, joint) : leaf;
 }
 
@@ -115,6 +110,12 @@ void hold_unstretched(const Character& character, Clip& clip) {
 }
 
 }  // namespace
+
+int find_stretch_leaf(const Character& character, int joint) {
+  const auto leaf =
+      std::ranges::find_if(character.joints, [&](const Joint& one) { return one.parent == joint && is_leaf(one); });
+  return leaf == character.joints.end() ? kNone : static_cast<int>(leaf - character.joints.begin());
+}
 
 void add_stretch_tracks(Character& character, const Body& body, const Take& take, Clip& clip) {
   for (int joint = 0; joint < count(body.bones); ++joint) {

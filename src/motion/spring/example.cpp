@@ -1,0 +1,195 @@
+#include "motion/spring/example.hpp"
+
+#include "core/error.hpp"
+#include "core/lists.hpp"
+#include "core/parallel.hpp"
+#include "core/statistics.hpp"
+#include "motion/spring/fit.hpp"
+#include "motion/spring/stretch.hpp"
+#include "rig/frames.hpp"
+#include "rig/pose.hpp"
+
+namespace pegbar::motion {
+namespace {
+
+constexpr double kLeastStrain = 0.001;  // Less is rounding in the file.
+constexpr float kShortest = 0.005F;     // In heights; a shorter bone's strain is all noise.
+constexpr int kMostFrames = 2400;       // More adds time and no accuracy.
+constexpr double kMostGive = 10;        // Times the usual. Beyond it a bone only flips between its bounds.
+
+/// A clip as the world sees it.
+struct Record {
+  double rate = 24;
+  std::vector<std::vector<Affine>> frames;
+};
+
+/// One bone through a clip.
+struct Trace {
+  int joint = kNone;
+  int end = kNone;  ///< The child that it runs to, if its length is measured to one.
+  Curves spans;
+  Curves lengths;
+  double strain = 0;
+};
+
+Record record(const Character& cartoon, const Clip& clip) {
+  const rig::Frames frames = rig::frames_of(clip);
+  Record result{1 / frames.step, {}};
+  for (int frame = 0; frame < std::min(frames.count, kMostFrames); ++frame) {
+    result.frames.push_back(rig::world_transforms(cartoon, rig::sample(cartoon, clip, frames.time(frame))));
+  }
+  return result;
+}
+
+template <class Vector>
+Curves each_frame(const Record& record, const Vector& vector) {
+  Curves curves(count(record.frames), 3);
+  for (int frame = 0; frame < count(record.frames); ++frame) set_vector(curves, frame, vector(record.frames[frame]));
+  return curves;
+}
+
+Curves path_in(const Record& record, int joint) {
+  return each_frame(record, [&](const std::vector<Affine>& world) { return Vec3(world[joint].translation()); });
+}
+
+Trace trace_of(const Body& body, int joint, int end, Curves spans) {
+  Trace trace{joint, end, std::move(spans), {}, 0};
+  trace.lengths = trace.spans.rowwise().norm();
+  const double mean = trace.lengths.mean();
+  if (mean > kShortest * body.height) trace.strain = std::sqrt((trace.lengths.array() / mean - 1).square().mean());
+  return trace;
+}
+
+/// Measured to the bone's end, or failing that by the scale of its flesh.
+Trace trace_bone(const Character& cartoon, const Body& body, const Record& record, int joint) {
+  const Bone& bone = body.bones[joint];
+  if (bone.next != kNone) {
+    Trace trace = trace_of(body, joint, bone.next, path_in(record, bone.next) - path_in(record, joint));
+    if (trace.strain > kLeastStrain) return trace;
+  }
+  const int leaf = find_stretch_leaf(cartoon, joint);
+  const int scaled = leaf == kNone ? joint : leaf;
+  Vec3 span = bone.axes.inverse() * bone.span;
+  if (leaf != kNone) span = cartoon.joints[leaf].rest.rotation.conjugate() * span;
+  const auto carried = [&](const std::vector<Affine>& world) { return Vec3(world[scaled].linear() * span); };
+  return trace_of(body, joint, kNone, each_frame(record, carried));
+}
+
+/// The bones that stretch, or if none does, any other links between joints that do.
+std::vector<Trace> stretching_bones(const Character& cartoon, const Body& body, const Record& record) {
+  std::vector<Trace> traces;
+  const auto keep = [&](Trace trace) {
+    if (trace.strain > kLeastStrain) traces.push_back(std::move(trace));
+  };
+  // From a root that stands still to the hips is travel, and no bone.
+  const auto is_travel = [&](int from, int to) {
+    if (to == kNone || !descends(body, body.hips, to)) return false;
+    const Curves path = path_in(record, from);
+    return (path.colwise().maxCoeff() - path.colwise().minCoeff()).norm() < kShortest * body.height;
+  };
+  for (const int joint : body.order) {
+    const bool on_body = body.bones[joint].role != Role::kOther;
+    if (on_body && !is_travel(joint, body.bones[joint].next)) keep(trace_bone(cartoon, body, record, joint));
+  }
+  if (!traces.empty()) return traces;
+  for (const int joint : body.order) {
+    const int parent = body.bones[joint].parent;
+    if (parent == kNone || is_travel(parent, joint)) continue;
+    keep(trace_of(body, parent, joint, path_in(record, joint) - path_in(record, parent)));
+  }
+  return traces;
+}
+
+/// The accelerations along the bone that may be what pulls it longer: the inertia of its start, of its end if it kept
+/// its length, of that end if no bone stretched, and of the hips as they stand on it.
+Curves pulls_on(const Body& body, const Record& record, const std::vector<Trace>& traces, const Trace& trace) {
+  const auto excess = [](const Trace& one) {
+    return Curves(one.spans - one.lengths.mean() * one.spans.rowwise().normalized());
+  };
+  const Curves start = path_in(record, trace.joint);
+  const Curves end = start + trace.spans - excess(trace);
+  Curves rigid_end = end;
+  for (const Trace& above : traces) {
+    if (above.end != kNone && descends(body, trace.joint, above.end)) rigid_end -= excess(above);
+  }
+  const std::array<Curves, 4> paths = {-start, -end, -rigid_end, path_in(record, body.hips)};
+  const int margin = derivative_margin(count(record.frames));
+  Curves pulls(count(record.frames) - 2 * margin, count(paths));
+  for (int column = 0; column < count(paths); ++column) {
+    const Curves accelerations = sharp_derivative(paths[column], 2, record.rate);
+    for (int row = 0; row < pulls.rows(); ++row) {
+      pulls(row, column) = vector_at(accelerations, row).dot(vector_at(trace.spans, row + margin).normalized());
+    }
+  }
+  return pulls;
+}
+
+double total_strain(const std::vector<Trace>& traces) {
+  double total = 0;
+  for (const Trace& trace : traces) total += trace.strain;
+  return total;
+}
+
+/// Those of the example that say most about a bone.
+std::vector<ExampleSpring> models_for(const Bone& bone, std::vector<ExampleSpring> example) {
+  const auto narrow = [&](const auto& fits) {
+    if (std::ranges::any_of(example, fits)) std::erase_if(example, std::not_fn(fits));
+  };
+  const double best = std::ranges::max(mapped(example, &ExampleSpring::explained));
+  narrow([&](const ExampleSpring& one) { return one.explained >= best / 2; });
+  narrow([&](const ExampleSpring& one) { return one.role == bone.role; });
+  narrow([&](const ExampleSpring& one) { return one.role == bone.role && one.name == bone.name; });
+  return example;
+}
+
+}  // namespace
+
+std::vector<ExampleSpring> fit_example(const Character& cartoon) {
+  const Body body = study_body(cartoon);
+  Record chosen;
+  std::vector<Trace> traces;
+  for (const Clip& clip : cartoon.clips) {
+    Record other = record(cartoon, clip);
+    std::vector<Trace> found = stretching_bones(cartoon, body, other);
+    if (total_strain(found) <= total_strain(traces)) continue;
+    chosen = std::move(other);
+    traces = std::move(found);
+  }
+  if (traces.empty() || body.height <= 0) {
+    throw InputError("no bone in it stretches; give a cartoon with position or scale keys on its inner joints");
+  }
+  if (count(chosen.frames) < kFewestFitFrames) {
+    throw InputError("its {} frames are too few to fit a spring to; give a cartoon of {} or more", chosen.frames.size(),
+                     kFewestFitFrames);
+  }
+  const std::vector<BoneSpring> usual = bone_springs(body, weigh_flesh(cartoon, body));
+  std::vector<ExampleSpring> example(traces.size());
+  parallel_for(count(traces), [&](int index) {
+    const Trace& trace = traces[index];
+    const auto [spring, drive, explained] =
+        fit_spring(trace.lengths, pulls_on(body, chosen, traces, trace), chosen.rate);
+    // Regression shrinks what it cannot explain. Dividing by R gives back the cartoon's own depth of squash.
+    const double give = drive * gravity_for(body) / std::pow(spring.frequency, 2) / trace.lengths.mean() /
+                        std::sqrt(std::max(explained, 0.1));
+    const Bone& bone = body.bones[trace.joint];
+    const BoneSpring& own = usual[trace.joint];
+    example[index] = {bone.name, bone.role, {spring, own.mass, give}, own, drive, explained, trace.strain};
+  });
+  return example;
+}
+
+void imitate(const std::vector<ExampleSpring>& example, const Body& body, std::vector<BoneSpring>& springs) {
+  for (int joint = 0; joint < count(springs); ++joint) {
+    const std::vector<ExampleSpring> models = models_for(body.bones[joint], example);
+    const auto times_usual = [&](const auto& measure) -> double {
+      return median(mapped(models, [&](const ExampleSpring& one) {
+        return static_cast<float>(measure(one.found) / measure(one.usual));
+      }));
+    };
+    springs[joint].spring.frequency *= times_usual([](const BoneSpring& one) { return one.spring.frequency; });
+    springs[joint].spring.damping *= times_usual([](const BoneSpring& one) { return one.spring.damping; });
+    springs[joint].give *= std::min(times_usual([](const BoneSpring& one) { return one.give; }), kMostGive);
+  }
+}
+
+}  // namespace pegbar::motion
