@@ -14,7 +14,9 @@ namespace {
 render::FilmOptions film_options(const Character& character, const RenderRequest& request, RenderFormat format) {
   render::FilmOptions options = request.film;
   if (request.view) options.view = find_named(character.views, *request.view, "view");
-  const bool wants_motion = !options.turntable && (format != RenderFormat::kPicture || request.frames);
+  // A capture's rest pose is often no pose that a body could take.
+  const bool wants_motion =
+      !options.turntable && (format != RenderFormat::kPicture || request.frames || is_bvh(request.input));
   if (request.clip) {
     options.clip = &find_named(character.clips, *request.clip, "clip");
   } else if (wants_motion && !character.clips.empty()) {

@@ -19,7 +19,7 @@ struct RenderRequest {
   std::filesystem::path input;
   std::filesystem::path output;
   std::optional<FrameRange> frames;  ///< If not given, the whole film. A single picture shows the first.
-  /// If not given, the first clip, unless this is a turntable or a picture of no stated frame.
+  /// If not given, the first clip, unless this is a turntable or a picture of glTF at no stated frame.
   std::optional<std::string> clip;
   std::optional<std::string> view;
   render::FilmOptions film;  ///< Its clip and view are found from the names above.

@@ -18,8 +18,8 @@ constexpr int kReach = kFramesPerSecond / kStride;
 }  // namespace
 
 Dolly::Dolly(const Character& character, const Timing& timing)
-    : stride_(std::max(kStride, timing.period() / kMostCentres)) {
-  std::vector<Box3> boxes(timing.period() / stride_ + 1);
+    : period_(timing.period()), stride_(std::max(kStride, period_ / kMostCentres)) {
+  std::vector<Box3> boxes(period_ / stride_ + 1);
   parallel_for(count(boxes),
                [&](int i) { boxes[i] = bounds(posed_meshes(character, timing.pose_after(character, i * stride_))); });
   const auto seen = std::ranges::find_if(boxes, [](const Box3& box) { return !box.isEmpty(); });
@@ -39,6 +39,7 @@ float Dolly::travel() const {
 
 Vec3 Dolly::at(int elapsed) const {
   if (!moves()) return Vec3::Zero();
+  elapsed = std::min(elapsed, period_);
   // A weighted line rather than a mean, which would lag at the clip's ends.
   const float place = static_cast<float>(elapsed) / static_cast<float>(stride_);
   const int nearest = std::min(elapsed / stride_, count(centres_) - 1);

@@ -20,6 +20,7 @@ class Dolly {
   [[nodiscard]] Vec3 at(int elapsed) const;
 
  private:
+  int period_ = 0;
   int stride_ = 1;             ///< Frames between centres.
   std::vector<Vec3> centres_;  ///< Of the character's box, at y = 0.
 };

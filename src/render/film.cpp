@@ -73,7 +73,7 @@ Image Film::contact_sheet(int number) const {
 Film::Moment Film::moment_at(int frame) const {
   Moment moment{
       posed_meshes(character_, timing_.pose(character_, frame)), {}, extent_.dolly.at(timing_.elapsed(frame))};
-  if (options_.shadow) moment.shadow = cast_shadow(moment.posed, extent_.box.min().y(), extent_.size);
+  if (options_.shadow) moment.shadow = cast_shadow(moment.posed, extent_.ground, extent_.size);
   return moment;
 }
 
@@ -83,8 +83,7 @@ Image Film::shoot(const Moment& moment, float turn) const {
   camera.target += moment.dolly;
   Image canvas = make_backdrop(camera.size, options_.background);
   // Frames on transparency are for laying over ground of their own.
-  if (extent_.dolly.moves() && options_.shadow && is_opaque())
-    draw_floor(extent_.box.min().y(), extent_.size, camera, canvas);
+  if (extent_.dolly.moves() && options_.shadow && is_opaque()) draw_floor(extent_.ground, extent_.size, camera, canvas);
   draw_shadow(moment.shadow, camera, canvas);
   renderer_.draw(moment.posed, camera, canvas);
   return canvas;

@@ -1,6 +1,8 @@
 #include "render/framing.hpp"
 
 #include "core/error.hpp"
+#include "core/lists.hpp"
+#include "core/statistics.hpp"
 #include "render/posed.hpp"
 
 namespace pegbar::render {
@@ -21,6 +23,9 @@ constexpr float kDistance = 2.8F;
 /// Sizes in metres between which floats hold a triangle's area.
 constexpr float kSmallest = 1e-9F;
 constexpr float kLargest = 1e12F;
+
+/// On this share of frames the character may dip under the ground, so that one stray toe does not set it afloat.
+constexpr float kSunkShare = 0.1F;
 
 /// The camera follows a character that crosses more than this much ground, in its own sizes.
 constexpr float kFar = 1;
@@ -64,6 +69,7 @@ Extent measure_extent(const Character& character, const Timing& timing, Tracking
     if (tracking == Tracking::kFollow || dolly.travel() > kFar * extent.size) extent.dolly = std::move(dolly);
   }
   for (const auto& [frame, box] : boxes) extent.box.extend(box.translated(-extent.dolly.at(timing.elapsed(frame))));
+  extent.ground = quantile(mapped(boxes, [](const auto& seen) { return seen.second.min().y(); }), kSunkShare);
   if (extent.size < kSmallest) throw InputError("there is nothing to draw; export it with a visible mesh");
   if (extent.box.sizes().maxCoeff() > kLargest) {
     throw InputError("the model spans over {:g} metres; check its scale", kLargest);
@@ -83,7 +89,7 @@ Camera frame_film(const Character& character, const Timing& timing, const Extent
       Camera turned = camera;
       turned.target += extent.dolly.at(timing.elapsed(frame));
       turned.yaw += 360 * static_cast<float>(step) / kTurnSamples;
-      seen.extend(seen_bounds(posed, turned, extent.box.min().y()));
+      seen.extend(seen_bounds(posed, turned, extent.ground));
     }
   }
   const Vec2 canvas(camera.size.width, camera.size.height);

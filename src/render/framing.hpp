@@ -8,8 +8,9 @@ namespace pegbar::render {
 /// The room that a character takes over a whole film.
 struct Extent {
   Dolly dolly;
-  Box3 box;        ///< As seen from the dolly.
-  float size = 0;  ///< The longest side of any one pose's box, in metres.
+  Box3 box;          ///< As seen from the dolly.
+  float ground = 0;  ///< Its height.
+  float size = 0;    ///< The longest side of any one pose's box, in metres.
 };
 
 enum class Tracking : std::uint8_t { kIfFar, kFollow, kStill };

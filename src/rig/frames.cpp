@@ -14,7 +14,9 @@ namespace {
 constexpr double kLongestFrame = 0.3;
 // The share of a frame by which a key may miss the beat, as times that were rounded to milliseconds do.
 constexpr double kOffBeat = 0.1;
-// Uneven keys are sampled about as densely as they come, within these rates.
+// Uneven keys are sampled at one of these rates if that meets them all.
+constexpr std::array kUsualRates = {30.0, 24.0, 25.0, 60.0};
+// Otherwise about as densely as they come, within these.
 constexpr double kLeastRate = 30;
 constexpr double kMostRate = 120;
 
@@ -37,6 +39,14 @@ bool keeps_beat(const Clip& clip, double start, double beat) {
   });
 }
 
+double step_for(const Clip& clip, double start, double beat) {
+  if (beat >= limits::kLeastFrameTime / 2 && beat <= kLongestFrame && keeps_beat(clip, start, beat)) return beat;
+  for (const double rate : kUsualRates) {
+    if (beat * rate > 1 && keeps_beat(clip, start, 1 / rate)) return 1 / rate;
+  }
+  return 1 / std::clamp(kLeastRate * std::round(1 / (beat * kLeastRate)), kLeastRate, kMostRate);
+}
+
 }  // namespace
 
 Frames frames_of(const Clip& clip) {
@@ -49,10 +59,7 @@ Frames frames_of(const Clip& clip) {
   const double span = duration(clip) - start;
   if (span <= 0) return {.start = start};
 
-  double step = densest->times.size() > 1 ? beat_of(densest->times) : span;
-  if (step < limits::kLeastFrameTime / 2 || step > kLongestFrame || !keeps_beat(clip, start, step)) {
-    step = 1 / std::clamp(kLeastRate * std::round(1 / (step * kLeastRate)), kLeastRate, kMostRate);
-  }
+  const double step = step_for(clip, start, densest->times.size() > 1 ? beat_of(densest->times) : span);
   const double steps = std::max(std::round(span / step), 1.0);
   if (steps >= limits::kFrames) {
     throw InputError("the clip '{}' is {:.0f} frames long, and the limit is {}; cut it into shorter clips", clip.name,

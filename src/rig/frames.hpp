@@ -14,7 +14,7 @@ struct Frames {
 };
 
 /// From a clip's first key to its last: at the rate of its own keys where they lie on an even beat, and otherwise at
-/// 30 a second or more. Throws InputError past the limit on frames.
+/// 24 a second or more. Throws InputError past the limit on frames.
 Frames frames_of(const Clip& clip);
 
 }  // namespace pegbar::rig

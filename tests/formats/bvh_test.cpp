@@ -220,6 +220,7 @@ TEST(BvhWriting, EvenKeysAreFramesAndOthersAreResampled) {
   EXPECT_NEAR(1 / capture.step, 119.88, 1e-4);
   EXPECT_EQ(frames({1, 1.125F, 1.25F, 1.375F, 2}).count, 9);
   EXPECT_EQ(frames({0, 0.13F, 0.2F, 0.71F, 1}).count, 31);
+  EXPECT_EQ(frames({0, 1.25F}).count, 31);
   EXPECT_EQ(frames({0, 2}).count, 61);
   EXPECT_THAT(testing::complaint_of([&] { frames({0, 1e6F}); }), HasSubstr("limit"));
 }

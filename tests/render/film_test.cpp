@@ -178,6 +178,7 @@ TEST(Film, TheCameraHoldsStillAndKeepsAMovingCharacterInView) {
   FilmOptions options = on_transparency();
   options.clip = character.clips.data();
   options.lens = Lens::kOrthographic;
+  options.tracking = Tracking::kStill;
   const Film film(character, options);
   ASSERT_EQ(film.frames(), 13);
   const auto x_at = [&](int frame) { return middle_of(channel(film.frame(frame), 3)).x(); };
@@ -185,6 +186,49 @@ TEST(Film, TheCameraHoldsStillAndKeepsAMovingCharacterInView) {
   EXPECT_GT(x_at(13) - x_at(1), 40);
   EXPECT_NEAR(x_at(4), (x_at(1) + x_at(7)) / 2, 0.1);
   EXPECT_EQ(cv::sum(film.frame(13).col(95))[3], 0);
+}
+
+/// A ball of radius 1 that covers 60 metres in five seconds, with a jolt to and fro on each frame.
+Character far_traveller(float jolt) {
+  Character character = testing::rolling_ball();
+  Track& path = character.clips[0].tracks[0];
+  path = {};
+  for (int frame = 0; frame <= 5 * kFramesPerSecond; ++frame) {
+    path.times.push_back(static_cast<float>(frame) / kFramesPerSecond);
+    path.values.insert(path.values.end(), {12 * path.times.back() + (frame % 2 == 0 ? jolt : -jolt), 0, 0});
+  }
+  return character;
+}
+
+TEST(Film, TheCameraKeepsUpWithAFarTravellerButNotWithItsJolts) {
+  const Character character = far_traveller(0.1F);
+  FilmOptions options = on_transparency();
+  options.clip = character.clips.data();
+  options.lens = Lens::kOrthographic;
+  const Film film(character, options);
+  for (const int frame : {1, 2, 60, 121, 500}) {
+    const cv::Mat1f cover = channel(film.frame(frame), 3);
+    EXPECT_NEAR(middle_of(cover).x(), 48, 6) << frame;
+    EXPECT_NEAR(cv::sum(cover)[0], kPi * square(0.86F * 32), 100) << frame;
+  }
+  const auto x_at = [&](int frame) { return middle_of(channel(film.frame(frame), 3)).x(); };
+  EXPECT_NEAR(x_at(61) - x_at(62), 0.2F * 0.86F * 32, 0.5);
+}
+
+TEST(Film, TheFloorStaysWhereItIsUnderAMovingCamera) {
+  const Character character = far_traveller(0);
+  FilmOptions options;
+  options.size = {96, 64};
+  options.clip = character.clips.data();
+  options.lens = Lens::kOrthographic;
+  for (const float pitch : {0.0F, 40.0F}) {
+    options.pitch = pitch;
+    const Film film(character, options);
+    // The pattern repeats every 0.8 metres, and a frame is half a metre on.
+    const auto change = [&](int frames) { return cv::norm(film.frame(30), film.frame(30 + frames), cv::NORM_INF); };
+    EXPECT_GT(change(1), 8) << pitch;
+    EXPECT_LE(change(8), 3) << pitch;
+  }
 }
 
 RC_GTEST_PROP(Film, ATurntableNeverTouchesTheFramesEdge, ()) {
