@@ -14,12 +14,14 @@ void add_argument(CLI::App& parser, const Argument& argument) {
         argument.name, [&argument] { argument.store(""); }, argument.help);
   } else {
     const CLI::callback_t store = [&argument](const CLI::results_t& texts) {
-      argument.store(texts.empty() ? "" : texts.back());
+      if (texts.empty()) argument.store("");
+      std::ranges::for_each(texts, argument.store);
       return true;
     };
     option = parser.add_option(argument.name, store, argument.help)->type_name(argument.placeholder);
   }
   option->required(argument.required);
+  if (argument.repeats) option->expected(1, -1)->allow_extra_args();
   if (argument.excludes) option->excludes(parser.get_option(*argument.excludes));
 }
 

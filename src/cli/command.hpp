@@ -24,6 +24,7 @@ struct Argument {
   std::string help;
   std::function<void(const std::string&)> store;  ///< May throw WrongCall.
   bool required = false;
+  bool repeats = false;                                ///< It takes one value or more, each of which is stored.
   std::optional<std::string> excludes = std::nullopt;  ///< An earlier argument that cannot be given with this one.
 };
 

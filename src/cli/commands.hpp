@@ -5,6 +5,7 @@
 /// Each is in the source file of its name.
 namespace pegbar::cli {
 
+Command animate_command();
 Command build_command();
 Command convert_command();
 Command inspect_command();

@@ -64,6 +64,10 @@ std::optional<float> parse_degrees(std::string_view text) {
   return std::remainder(*degrees, 360.0F);
 }
 
+std::optional<float> parse_amount(std::string_view text) {
+  return parse_number<float>(text, 0, limits::kSpringAmount);
+}
+
 std::optional<float> parse_outline(std::string_view text) {
   return folded(text) == "none" ? 0.0F : parse_number<float>(text, 0, limits::kOutlinePixels);
 }

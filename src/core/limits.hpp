@@ -21,6 +21,7 @@ inline constexpr std::int64_t kBvhKeys = 25'000'000;  ///< Joints times frames.
 inline constexpr double kBvhNumber = 1e9;
 inline constexpr double kLeastFrameTime = 1e-4;  ///< Seconds.
 inline constexpr double kMostFrameTime = 3600;
+inline constexpr float kSpringAmount = 10;
 inline constexpr int kOutlinePixels = 256;
 inline constexpr int kThreads = 1024;
 

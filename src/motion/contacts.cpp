@@ -44,6 +44,16 @@ Tread tread_of(const Body& body, const Limb& limb, const Take& take, float groun
   return {mapped(take.frames, height), speeds(end_point), speeds(far_point)};
 }
 
+std::vector<float> firmness_of(const Tread& tread, const Vec3& belt) {
+  std::vector<float> firmness(tread.heights.size());
+  for (int frame = 0; frame < count(firmness); ++frame) {
+    const float speed = std::min((tread.heel_speeds[frame] + belt).norm(), (tread.toe_speeds[frame] + belt).norm());
+    firmness[frame] =
+        smoothstep(kHigh, kLow, tread.heights[frame]) * smoothstep(kMoving, kStill, speed - kTreadSlip * belt.norm());
+  }
+  return firmness;
+}
+
 }  // namespace
 
 std::vector<int> extremity(const Body& body, const Limb& limb) {
@@ -114,15 +124,13 @@ Vec3 treadmill_speed(const Body& body, const Take& take, float ground) {
 }
 
 std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, float ground) {
-  const Vec3 belt = treadmill_speed(body, take, ground) / body.height;
-  const Tread tread = tread_of(body, limb, take, ground);
-  std::vector<float> firmness(take.frames.size());
-  for (int frame = 0; frame < count(firmness); ++frame) {
-    const float speed = std::min((tread.heel_speeds[frame] + belt).norm(), (tread.toe_speeds[frame] + belt).norm());
-    firmness[frame] =
-        smoothstep(kHigh, kLow, tread.heights[frame]) * smoothstep(kMoving, kStill, speed - kTreadSlip * belt.norm());
-  }
-  return firmness;
+  return firmness_of(tread_of(body, limb, take, ground), treadmill_speed(body, take, ground) / body.height);
+}
+
+std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, const std::vector<float>& floor) {
+  Tread tread = tread_of(body, limb, take, 0);
+  for (int frame = 0; frame < count(floor); ++frame) tread.heights[frame] -= floor[frame] / body.height;
+  return firmness_of(tread, Vec3::Zero());
 }
 
 void reach(const Body& body, const Limb& limb, const Vec3& goal, Stance& stance) {
@@ -142,7 +150,7 @@ void reach(const Body& body, const Limb& limb, const Vec3& goal, Stance& stance)
     if (lengths > 0) turn_branch(body, stance, limb.lower, rotation_between(second, wanted));
   }
   turn_branch(body, stance, limb.upper, rotation_between(end_point(body, limb, stance) - top, goal - top));
-  if (limb.end != kNone) turn_branch(body, stance, limb.end, end_turn * stance.turns[limb.end].conjugate());
+  if (limb.end != kNone) set_turn(body, stance, limb.end, end_turn);
 }
 
 }  // namespace pegbar::motion

@@ -28,6 +28,9 @@ Vec3 treadmill_speed(const Body& body, const Take& take, float ground);
 /// air. A foot that slides back under a walk in place counts as planted.
 std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, float ground);
 
+/// Likewise, on a floor that has its own y for each frame and is no treadmill.
+std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, const std::vector<float>& floor);
+
 /// Bends a limb in its own plane so that its end comes as near to `goal` as it can. The end keeps its turn. The bones
 /// keep the lengths that they have in the stance.
 void reach(const Body& body, const Limb& limb, const Vec3& goal, Stance& stance);

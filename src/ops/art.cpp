@@ -3,9 +3,10 @@
 #include "builders/sheet/sort_art.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "formats/hints.hpp"
+
 #include "formats/ora.hpp"
 #include "formats/picture_folder.hpp"
+#include "ops/hints_file.hpp"
 
 namespace pegbar::ops {
 namespace {
@@ -23,20 +24,15 @@ Artwork read_art(const fs::path& art) {
                    art.string());
 }
 
-fs::path hints_beside(const fs::path& art, const std::string& name) {
-  const fs::path folder = fs::is_directory(art) ? fs::canonical(art).parent_path() : art.parent_path();
-  const fs::path file = folder / (name + ".hints.json");
-  return fs::exists(file) ? file : fs::path();
-}
-
 }  // namespace
 
 StudiedArt study_art(const ArtFiles& files, const Progress& progress) {
   progress.report("reading", 0);
   Artwork artwork = read_art(files.art);
   StudiedArt studied;
-  studied.hints = files.hints.empty() ? hints_beside(files.art, artwork.name) : files.hints;
-  const Hints hints = studied.hints.empty() ? Hints() : formats::read_hints(studied.hints);
+  const FoundHints found = find_hints(files.hints, files.art, artwork.name);
+  const Hints& hints = found.hints;
+  studied.hints = found.file;
   studied.height = hints.height;
   studied.warnings = std::move(artwork.warnings);
   progress.report("studying", 0.1);

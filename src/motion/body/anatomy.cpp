@@ -81,6 +81,12 @@ class Anatomist {
     return top != kNone && ground - survey_.tree_extent(top, -layout_.up) < kNearGround * survey_.size;
   }
 
+  [[nodiscard]] bool hangs_high(const Branch& branch) const {
+    const float ground = survey_.tree_extent(survey_.top, -layout_.up);
+    const float gap = ground - survey_.tree_extent(branch.top, -layout_.up);
+    return !stands(branch.twin) && gap > survey_[branch.top].reach;
+  }
+
   [[nodiscard]] bool may_be_limb(const Branch& branch) const {
     const Role named = survey_[branch.top].label.role;
     const bool on_head = body_.head != kNone && contains(survey_.lineage(branch.top), body_.head);
@@ -106,6 +112,8 @@ class Anatomist {
       const bool above_legs = leg_level != kNone && level > leg_level && rises(line_[leg_level], line_[level]);
       if (kind == Kind::kNeither)
         kind = (stands(branch.top) || stands(branch.twin)) && !above_legs ? Kind::kLeg : Kind::kArm;
+      // A dinosaur's front legs never reach the ground.
+      if (leg_level != kNone && level > leg_level && hangs_high(branch)) kind = Kind::kArm;
       if (kind == Kind::kLeg && leg_level == kNone) leg_level = level;
       // What hangs from the bulkiest joint beyond the arms is an ear.
       if (kind == Kind::kArm && kind_named(branch.top) == Kind::kNeither && is_on_unnamed_head(branch)) continue;

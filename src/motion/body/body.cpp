@@ -77,7 +77,12 @@ void turn_branch(const Body& body, Stance& stance, int joint, const Quat& rotati
 
 float lowest_point(const Body& body, const Stance& stance, int joint) {
   const std::vector<Vec3>& hull = body.bones[joint].hull;
-  const Vec3 up = stance.turns[joint].conjugate() * Vec3::UnitY();
+  Vec3 up = stance.turns[joint].conjugate() * Vec3::UnitY();
+  if (!stance.stretches.empty()) {
+    const Vec3 along = body.bones[joint].span.normalized();
+    const float girth = 1 / std::sqrt(stance.stretches[joint]);
+    up = girth * up + (stance.stretches[joint] - girth) * up.dot(along) * along;
+  }
   float below = hull.empty() ? 0 : std::numeric_limits<float>::max();
   for (const Vec3& point : hull) below = std::min(below, up.dot(point));
   return stance.points[joint].y() + below;
@@ -94,10 +99,18 @@ float lowest_point(const Body& body, const Stance& stance) {
   return lowest;
 }
 
+void set_turn(const Body& body, Stance& stance, int joint, const Quat& turn) {
+  turn_branch(body, stance, joint, turn * stance.turns[joint].conjugate());
+}
+
+void shift_branch(const Body& body, Stance& stance, int joint, const Vec3& by) {
+  const auto shift = [&, step = by](int shifted) { stance.points[shifted] += step; };
+  shift(joint);
+  for_descendants(body, joint, shift);
+}
+
 void shift_body(const Body& body, Stance& stance, const Vec3& by) {
-  const auto shift = [&, step = by](int joint) { stance.points[joint] += step; };
-  shift(body.hips);
-  for_descendants(body, body.hips, shift);
+  shift_branch(body, stance, body.hips, by);
 }
 
 bool descends(const Body& body, int joint, int ancestor) {

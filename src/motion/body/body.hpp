@@ -79,6 +79,12 @@ void place_joints(const Body& body, Stance& stance, int top = kNone);
 /// Turns a joint about its own point by a rotation in the world, with all that descends from it.
 void turn_branch(const Body& body, Stance& stance, int joint, const Quat& rotation);
 
+/// Likewise, so that the joint has this turn.
+void set_turn(const Body& body, Stance& stance, int joint, const Quat& turn);
+
+/// Moves a joint with all that descends from it.
+void shift_branch(const Body& body, Stance& stance, int joint, const Vec3& by);
+
 /// The least y of a bone's flesh, or of its joint if it has none.
 float lowest_point(const Body& body, const Stance& stance, int joint);
 

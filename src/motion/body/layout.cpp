@@ -7,10 +7,11 @@ namespace pegbar::motion {
 namespace {
 
 // These are shares of the skeleton's size.
-constexpr float kApart = 0.01F;     // Twins' joints are at least this far to their sides.
-constexpr float kAside = 0.045F;    // A joint this far to one side starts a branch, twin or no twin.
-constexpr float kLimbLike = 0.12F;  // Fingers are shorter.
-constexpr float kYUpLead = 0.12F;   // Another axis must have the legs hang by this much more to be taken for up.
+constexpr float kApart = 0.01F;       // Twins' joints are at least this far to their sides.
+constexpr float kAside = 0.045F;      // A joint this far to one side starts a branch, twin or no twin.
+constexpr float kLimbLike = 0.12F;    // Fingers are shorter.
+constexpr float kCustomLead = 0.15F;  // What custom, or a floor at zero, counts for against the length of the legs.
+
 // Twins' lengths differ by less than this ratio, even when drawn by hand.
 constexpr float kAlike = 0.6F;
 // Files are laid out along their axes, so a direction this near to one is that axis.
@@ -36,7 +37,7 @@ Vec3 snapped(const Vec3& direction) {
   int axis = 0;
   direction.cwiseAbs().maxCoeff(&axis);
   const Vec3 unit = std::copysign(1.0F, direction[axis]) * Vec3::Unit(axis);
-  return angle_between(unit, direction) < kSnapAngle ? unit : direction.normalized();
+  return angle_between(unit, direction) < kSnapAngle ? unit : Vec3(direction.x(), 0, direction.z()).normalized();
 }
 
 /// The line between siblings that are alike, in either sense.
@@ -109,15 +110,24 @@ void split_off_branches(const Survey& survey, Layout& layout) {
   }
 }
 
-/// How far the branches hang below the joints that they leave.
+/// How far the limbs hang below the lowest place that one starts from.
 float leg_room(const Survey& survey, const Layout& layout, const Vec3& up) {
-  float lowest_fork = std::numeric_limits<float>::lowest();
-  float lowest_tip = lowest_fork;
+  std::vector<float> starts;
+  float lowest_tip = std::numeric_limits<float>::lowest();
   for (const Branch& branch : layout.branches) {
-    lowest_fork = std::max(lowest_fork, -up.dot(survey[survey[branch.top].parent].point));
+    if (survey[branch.top].reach < 0.5F * kLimbLike * survey.size) continue;
+    starts.push_back(-up.dot(survey[branch.top].point));
     lowest_tip = std::max(lowest_tip, survey.tree_extent(branch.top, -up));
   }
-  return lowest_tip - lowest_fork;
+  return starts.empty() ? 0 : lowest_tip - std::ranges::max(starts);
+}
+
+/// How likely a direction is to be up, before the limbs are looked at. A mesh is glTF's, which says that it is +Y.
+float custom_lead(const Survey& survey, const Vec3& up) {
+  const float depth = survey.tree_extent(survey.top, -up) / survey.size;
+  const bool on_floor = std::abs(depth) < 0.05F && survey.tree_extent(survey.top, up) > 0.3F * survey.size;
+  const float custom = up.y() > 0.7F ? 1 + static_cast<float>(survey.fleshed) : std::max(up.z(), 0.0F) * 2 - 2;
+  return kCustomLead * survey.size * (custom + (on_floor ? 2.0F : 0.0F));
 }
 
 Vec3 upward(const Survey& survey, const Layout& layout) {
@@ -130,9 +140,7 @@ Vec3 upward(const Survey& survey, const Layout& layout) {
     if (std::abs(layout.left[axis]) > 0.75F) continue;
     for (const float sign : {1.0F, -1.0F}) {
       const Vec3 candidate = level(sign * Vec3::Unit(axis));
-      // A mesh is glTF's, where Y is up unless the figure plainly lies on its back.
-      const float lead = axis == 1 && sign > 0 ? kYUpLead * survey.size * (survey.fleshed ? 2.0F : 1.0F) : 0;
-      const float room = leg_room(survey, layout, candidate) + lead;
+      const float room = leg_room(survey, layout, candidate) + custom_lead(survey, candidate);
       if (room <= most) continue;
       most = room;
       up = candidate;

@@ -57,7 +57,7 @@ float name_support(const Survey& survey, const Chain& chain, const Places& place
     return place < count(chain.joints) ? survey[chain.joints[place]].label.role : Role::kOther;
   };
   const auto starts = [&](int place, Role wanted) { return role(place) == wanted && role(place - 1) != wanted; };
-  return (role(places[0]) == parts.upper ? 0.5F : 0) + (starts(places[1], parts.lower) ? 1.0F : 0) +
+  return (starts(places[0], parts.upper) ? 1.0F : 0) + (starts(places[1], parts.lower) ? 1.0F : 0) +
          (starts(places[2], parts.end) ? 1.5F : 0);
 }
 

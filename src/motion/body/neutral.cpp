@@ -13,6 +13,8 @@ constexpr float kTellingBend = radians(25);
 constexpr float kMostRoll = radians(45);
 // A hand keeps this much of the angle that it has to its forearm, since its direction is only roughly known.
 constexpr float kWristPlay = radians(15);
+// How steeply a flat foot runs down from its ankle to its ball.
+constexpr float kInstep = radians(30);
 // These are shares of the height.
 constexpr float kFootOnGround = 0.04F;
 constexpr float kFloorAtZero = 0.15F;
@@ -56,7 +58,12 @@ void stand_leg(const Body& body, const Limb& leg, const Survey& survey, float gr
   // Capture skeletons splay a straight leg together with its foot. Any other foot on the ground is flat already.
   const bool flat = sole < ground + kFootOnGround * survey.size && (survey.fleshed || survey.averaged || bent);
   straighten(body, leg, -Vec3::UnitY(), stance);
-  if (flat && leg.end != kNone) turn_branch(body, stance, leg.end, stance.turns[leg.end].conjugate());
+  if (leg.end == kNone) return;
+  if (flat) set_turn(body, stance, leg.end, Quat::Identity());
+  if (!survey.averaged) return;
+  // A dancer's mean foot is pointed.
+  aim(body, stance, leg.end, kNone, rotation_by(kInstep * Vec3::UnitX()) * Vec3::UnitZ());
+  aim(body, stance, leg.toe, kNone, Vec3::UnitZ());
 }
 
 /// Makes `stance` the neutral one.

@@ -75,6 +75,15 @@ Label label_named(std::string_view name) {
   return label;
 }
 
+Label label_named(std::string_view name, std::string_view child) {
+  Label label = label_named(name);
+  if (label_named(child).role == label.role && mentions(terms_of(name), " shoulder hip ")) {
+    if (label.role == Role::kUpperArm) label.role = Role::kCollar;
+    if (label.role == Role::kThigh) label.role = Role::kPelvis;
+  }
+  return label;
+}
+
 bool names_a_control(std::string_view name) {
   return mentions(terms_of(name), " ik pole target ctrl control mch camera light ");
 }

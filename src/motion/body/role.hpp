@@ -45,6 +45,9 @@ struct Label {
 /// next, `Shoulder` a collar or an upper arm), so only the kind of limb and the side can be counted on.
 Label label_named(std::string_view name);
 
+/// The same, for a joint that has this child: a `shoulder` or a `hip` that leads to the limb proper is its girdle.
+Label label_named(std::string_view name, std::string_view child);
+
 /// Whether it names a handle for animators, such as an IK target, and no part of the body.
 bool names_a_control(std::string_view name);
 

@@ -63,6 +63,24 @@ void adopt_strays(Survey& survey) {
   }
 }
 
+/// With no flesh to go by, a foot or a hand that hangs from no limb goes to the nearest shin or forearm of its side.
+void adopt_named_strays(Survey& survey) {
+  for (int stray = 0; stray < count(survey.stations); ++stray) {
+    const Label label = survey[stray].label;
+    const auto has_side = [&](int joint) { return survey[joint].label.side != Side::kMiddle; };
+    if ((label.role != Role::kFoot && label.role != Role::kHand) || has_ancestor(survey, stray, has_side)) continue;
+    float nearest = std::numeric_limits<float>::max();
+    for (int other = 0; other < count(survey.stations); ++other) {
+      const Label limb = survey[other].label;
+      const float distance = (survey[other].point - survey[stray].point).norm();
+      if (limb.side != label.side || limb.role != (label.role == Role::kFoot ? Role::kShin : Role::kForearm)) continue;
+      if (distance >= nearest || has_ancestor(survey, other, [&](int joint) { return joint == stray; })) continue;
+      nearest = distance;
+      survey.stations[stray].parent = other;
+    }
+  }
+}
+
 void mark_live(const Character& character, Survey& survey) {
   std::vector<Station>& stations = survey.stations;
   for (Station& station : stations) station.is_end = station.hull.empty() && station.parent != kNone;
@@ -170,9 +188,15 @@ Survey survey_skeleton(const Character& character) {
     station.parent = character.joints[joint].parent;
     add_flesh(station, std::move(hulls[joint]));
   }
-  adopt_strays(survey);
+  if (!survey.fleshed) adopt_named_strays(survey);
+  if (!character.skins.empty()) adopt_strays(survey);
   mark_live(character, survey);
   link(survey);
+  for (int joint = 0; joint < count(world); ++joint) {
+    Station& station = survey.stations[joint];
+    if (station.heir == kNone || survey[station.heir].is_end) continue;
+    station.label = label_named(character.joints[joint].name, character.joints[station.heir].name);
+  }
   return survey;
 }
 

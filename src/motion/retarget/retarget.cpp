@@ -1,0 +1,134 @@
+#include "motion/retarget/retarget.hpp"
+
+#include "core/lists.hpp"
+#include "core/parallel.hpp"
+#include "core/rotation.hpp"
+#include "motion/contacts.hpp"
+#include "motion/loop.hpp"
+#include "motion/retarget/footwork.hpp"
+#include "motion/travel.hpp"
+
+namespace pegbar::motion {
+namespace {
+
+// A forearm takes this share of its hand's roll, as a real one does, so that the wrist is not wrung.
+constexpr float kForearmRoll = 0.5F;
+
+float length_of(const Body& body, const Limb& limb) {
+  const Stance neutral = neutral_stance(body);
+  return (end_point(body, limb, neutral) - neutral.points[limb.upper]).norm();
+}
+
+/// The target's length for one of the source's: strides go with the legs.
+float scale_between(const Body& source, const Body& target, const Match& match) {
+  float from = 0;
+  float to = 0;
+  for (const LimbPair& pair : match.legs) {
+    from += length_of(source, pair.source);
+    to += length_of(target, pair.target);
+  }
+  return from > 0 && to > 0 ? to / from : target.height / source.height;
+}
+
+Quat followed_turn(const Body& source, const Stance& neutral, const Stance& stance, const Link& link) {
+  Quat turn = stance.turns[link.from];
+  if (link.to != kNone) turn = turn.slerp(link.share, stance.turns[link.to]);
+  // Position channels and bendy bones move a limb's next joint off the line that its turn gives.
+  if (link.aim != kNone && descends(source, link.aim, link.from)) {
+    const Vec3 straight = turn * (neutral.points[link.aim] - neutral.points[link.from]);
+    turn = rotation_between(straight, stance.points[link.aim] - stance.points[link.from]) * turn;
+  }
+  return turn * link.correction;
+}
+
+/// The target at rest, with all that its hips carry turned as the source is. The hips are still to be placed.
+Stance copy_turns(const Body& source, const Stance& neutral, const Stance& stance, const Body& target,
+                  const Match& match) {
+  Stance copy = target.rest;
+  for (const int joint : target.order) {
+    const Link& link = match.links[joint];
+    const int parent = target.bones[joint].parent;
+    if (link.from != kNone) {
+      copy.turns[joint] = followed_turn(source, neutral, stance, link);
+      if (link.base != kNone)
+        copy.turns[joint] = copy.turns[parent] * stance.turns[link.base].conjugate() * copy.turns[joint];
+    } else if (parent != kNone) {
+      copy.turns[joint] = copy.turns[parent] * target.rest.turns[parent].conjugate() * target.rest.turns[joint];
+    }
+  }
+  place_joints(target, copy, target.hips);
+  return copy;
+}
+
+void share_wrist_roll(const Body& body, const Limb& arm, Take& take) {
+  if (arm.lower == kNone || arm.end == kNone || body.bones[arm.end].hull.empty()) return;
+  const Vec3 along = body.bones[arm.end].offset.normalized();
+  float roll = 0;
+  for (Stance& stance : take.frames) {
+    Quat& forearm = stance.turns[body.bones[arm.end].parent];
+    // Half of a roll jumps where the whole only wraps round, so it fades out toward a half turn.
+    roll = twist_angle(forearm.conjugate() * stance.turns[arm.end], along);
+    forearm *= rotation_by(kForearmRoll * roll * smoothstep(kPi, 0.6F * kPi, std::abs(roll)) * along);
+    place_joints(body, stance, arm.lower);
+  }
+}
+
+Take copy_take(const Body& source, const Take& take, const Body& target, const std::vector<int>& twins) {
+  Take copy{take.rate, take.loops, take.travel, std::vector(take.frames.size(), target.rest)};
+  for (int frame = 0; frame < count(take.frames); ++frame) {
+    Stance& stance = copy.frames[frame];
+    for (const int joint : target.order) {
+      if (twins[joint] == kNone) continue;
+      // Bare and fleshed copies of one rig may differ in their neutral feet and hands.
+      const Quat across =
+          rotation_of(source.bones[twins[joint]].axes) * rotation_of(target.bones[joint].axes).conjugate();
+      set_turn(target, stance, joint, take.frames[frame].turns[twins[joint]] * across);
+      shift_branch(target, stance, joint, take.frames[frame].points[twins[joint]] - stance.points[joint]);
+    }
+  }
+  return copy;
+}
+
+/// `take` travels, and faces as the target does.
+Take follow(const Body& source, const Take& take, const Body& target, const Match& match, float scale) {
+  const std::vector<float> floor = floor_under(source, take);
+  const Stance neutral = neutral_stance(source);
+  Take result{take.rate, false, Vec3::Zero(), std::vector<Stance>(take.frames.size())};
+  parallel_for(count(take.frames), [&](int frame) {
+    Stance& stance = result.frames[frame] = copy_turns(source, neutral, take.frames[frame], target, match);
+    Vec3 hips = scale * (take.frames[frame].points[source.hips] -
+                         (floor[frame] + neutral.points[source.hips].y()) * Vec3::UnitY());
+    hips.y() += target.ground + target.bones[target.hips].offset.y();
+    shift_body(target, stance, hips - stance.points[target.hips]);
+  });
+  const auto support = [&](const LimbPair& pair) -> Support {
+    return {pair.target, read_footwork(source, pair.source, take, floor, scale)};
+  };
+  const std::vector<Support> feet = mapped(match.legs, support);
+  for (const LimbPair& pair : match.arms) share_wrist_roll(target, pair.target, result);
+  for (const Support& foot : feet) level_foot(target, foot, result);
+  if (!match.legs.empty() || !match.arms.empty()) plant(target, feet, mapped(match.arms, support), result);
+  return result;
+}
+
+}  // namespace
+
+Take retarget(const Body& source, const Take& take, const Body& target, const JointMap& overrides) {
+  const std::vector<int> twins = overrides.empty() ? same_rig(source, target) : std::vector<int>();
+  if (!twins.empty()) return copy_take(source, take, target, twins);
+
+  const Match match = match_bodies(source, target, overrides);
+  const float scale = scale_between(source, target, match);
+  Take walked = take;
+  turn_take(source, walked, target.facing * source.facing.conjugate());
+  const Vec3 travel = travel_of(source, walked);
+  // Feet can be planted only on a floor that stands still.
+  const bool on_treadmill = step_off_treadmill(source, walked);
+  Take result = follow(source, walked, target, match, scale);
+  if (on_treadmill) add_travel(target, result, scale * travel - travel_of(target, result));
+  move_to_start(target, result);
+  if (take.loops) join_ends(target, result);
+  return result;
+}
+
+}  // namespace pegbar::motion

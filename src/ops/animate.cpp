@@ -1,0 +1,109 @@
+#include "ops/animate.hpp"
+
+#include "core/error.hpp"
+#include "motion/loop.hpp"
+#include "motion/spring/stretch.hpp"
+#include "motion/travel.hpp"
+#include "ops/character_file.hpp"
+#include "ops/hints_file.hpp"
+#include "ops/motion_file.hpp"
+#include "rig/pose.hpp"
+
+namespace pegbar::ops {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Keeps the keys from `first` on, as many as the take has frames.
+void trim(Track& track, int first, const motion::Take& take) {
+  const std::ptrdiff_t size = rig::value_size(track);
+  track.values.erase(track.values.begin(), track.values.begin() + first * size);
+  track.values.resize(take.frames.size() * size);
+  track.times.resize(take.frames.size());
+}
+
+/// Loops, turns and springs a performance as asked. Gives the report of the springs' fit.
+std::string finish(const Performer& performer, const AnimateRequest& request, const SpringOptions& springs,
+                   Performance& performance) {
+  const motion::Body& body = performer.body;
+  motion::Take& take = performance.take;
+  const int first = request.loop ? motion::close_loop(body, take) : 0;
+  if (request.travel != Travel::kAsGiven) {
+    motion::step_off_treadmill(body, take);
+    motion::face_forward(body, take);
+  }
+  std::string fit = apply_springs(performer.character, body, take, springs);
+  if (request.travel == Travel::kInPlace) motion::keep_in_place(body, take);
+  motion::carry_root(body, take);
+  if (performance.padded && !request.loop) take.frames.pop_back();
+  for (Track& extra : performance.extras) trim(extra, first, take);
+  return fit;
+}
+
+bool has_clip(const std::vector<Clip>& clips, const std::string& name) {
+  return std::ranges::find(clips, name, &Clip::name) != clips.end();
+}
+
+std::string unused_name(const std::string& wanted, const std::vector<Clip>& clips) {
+  std::string name = wanted;
+  for (int number = 2; has_clip(clips, name); ++number) name = fmt::format("{}_{}", wanted, number);
+  return name;
+}
+
+/// Removes the clip that a new one of this name takes the place of. The first `made` clips are new themselves.
+void make_room(Character& character, int made, const std::string& name, bool or_nameless) {
+  const auto old = std::find_if(character.clips.begin() + made, character.clips.end(), [&](const Clip& clip) {
+    return clip.name == name || (or_nameless && clip.name.empty());
+  });
+  if (old != character.clips.end()) character.clips.erase(old);
+}
+
+}  // namespace
+
+AnimateReport animate_file(const AnimateRequest& request, const Progress& progress) {
+  PendingFile output(request.output);
+  progress.report("reading", 0);
+  const Character original = read_character(request.character);
+  if (original.joints.empty())
+    throw InputError("{}: has no joints to move; use a rigged character", request.character.string());
+  const Hints hints = find_hints(request.hints, request.character, request.character.stem().string()).hints;
+  SpringOptions springs = request.springs;
+  springs.loose = hints.loose;
+  const motion::Body body = motion::study_body(original);
+  const Performer performer{original, body, hints.joints};
+
+  Character character = original;
+  // A BVH file's frames are its one clip, which is what is being replaced.
+  if (is_bvh(request.character)) character.clips.clear();
+  AnimateReport report;
+  int made = 0;
+  for (const fs::path& file : request.motions) {
+    for (Performance& performance : perform(file, performer, request.clip, request.yaw, progress)) {
+      progress.report("adding springs", 0.7);
+      report.fit = finish(performer, request, springs, performance);
+      const bool is_own = fs::equivalent(file, request.character);
+      if (request.clip || is_own) make_room(character, made, performance.name, is_own);
+      const std::string name = unused_name(performance.name, character.clips);
+      if (name != performance.name) {
+        report.warnings.push_back(
+            fmt::format("{}: there is a clip named '{}' already, so this one is '{}'; to replace it, give --clip",
+                        file.string(), performance.name, name));
+      }
+      Clip clip = motion::to_clip(character, body, performance.take, name);
+      clip.tracks.insert(clip.tracks.end(), performance.extras.begin(), performance.extras.end());
+      motion::add_stretch_tracks(character, body, performance.take, clip);
+      character.clips.insert(character.clips.begin() + made++, std::move(clip));
+    }
+  }
+  if (made > 1 && is_bvh(request.output)) {
+    throw InputError("{}: BVH holds one clip, and there are {}; pick one with --clip, or write a .glb",
+                     request.output.string(), made);
+  }
+  progress.report("writing", 0.9);
+  output.write(encode_character(character, request.character, request.output, character.clips.data()));
+  progress.report("writing", 1);
+  output.commit();
+  return report;
+}
+
+}  // namespace pegbar::ops

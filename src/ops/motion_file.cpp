@@ -1,0 +1,104 @@
+#include "ops/motion_file.hpp"
+
+#include "core/error.hpp"
+#include "core/words.hpp"
+#include "formats/point_track.hpp"
+#include "motion/lift/lift.hpp"
+#include "motion/loop.hpp"
+#include "motion/retarget/match.hpp"
+#include "motion/retarget/retarget.hpp"
+#include "ops/character_file.hpp"
+#include "ops/named.hpp"
+#include "rig/frames.hpp"
+#include "rig/pose.hpp"
+
+namespace pegbar::ops {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Whether a name is one that exporters give to every clip, such as `mixamo.com` or `Take 001`.
+bool is_stock_name(const std::string& name) {
+  return std::ranges::all_of(words_of(name), [](const std::string& word) {
+    return std::isdigit(static_cast<unsigned char>(word.front())) != 0 ||
+           among(word, " mixamo com take layer base armature action animation anim clip scene unreal ");
+  });
+}
+
+std::string default_name(const Character& source, const Clip& clip, const fs::path& file) {
+  const bool by_file = clip.name.empty() || (source.clips.size() == 1 && is_stock_name(clip.name));
+  return by_file ? file.stem().string() : clip.name;
+}
+
+/// The joint or part of the performer that one of the source's tracks would drive, or kNone.
+int extra_target(const Character& source, const Track& track, const Character& character,
+                 const std::vector<int>& twins) {
+  if (track.channel < Channel::kScale || track.times.empty()) return kNone;
+  if (track.channel < Channel::kMorphWeights) {
+    const auto twin = std::ranges::find(twins, track.target);
+    return twin == twins.end() ? kNone : static_cast<int>(twin - twins.begin());
+  }
+  const Part& part = source.parts[track.target];
+  const auto found = std::ranges::find_if(character.parts, [&](const Part& other) {
+    return other.name == part.name && other.morph_weights.size() == part.morph_weights.size() &&
+           other.alternates.size() == part.alternates.size();
+  });
+  return found == character.parts.end() ? kNone : static_cast<int>(found - character.parts.begin());
+}
+
+std::vector<Track> extras_of(const Character& source, const Clip& clip, const Character& character,
+                             const std::vector<int>& twins, int keys) {
+  const rig::Frames frames = rig::frames_of(clip);
+  std::vector<Track> extras;
+  for (const Track& track : clip.tracks) {
+    const int target = extra_target(source, track, character, twins);
+    if (target == kNone) continue;
+    Track extra{track.channel, target, std::min(track.interpolation, Interpolation::kLinear), {}, {}};
+    for (int key = 0; key < keys; ++key) {
+      const Eigen::VectorXf value = rig::sample(track, frames.time(key % frames.count));
+      extra.times.push_back(static_cast<float>(key * frames.step));
+      extra.values.insert(extra.values.end(), value.begin(), value.end());
+    }
+    extras.push_back(std::move(extra));
+  }
+  return extras;
+}
+
+std::vector<Performance> retarget_clips(const Character& source, const fs::path& file, const Performer& performer,
+                                        const std::optional<std::string>& wanted, const Progress& progress) {
+  if (source.clips.empty()) throw InputError("it holds no motion; give the character first and the motion second");
+  const Clip* chosen = wanted && source.clips.size() > 1 ? &find_named(source.clips, *wanted, "clip") : nullptr;
+  const motion::Body body = motion::study_body(source);
+  const std::vector<int> twins = motion::same_rig(body, performer.body);
+  std::vector<Performance> performances;
+  for (const Clip& clip : source.clips) {
+    if (chosen != nullptr && &clip != chosen) continue;
+    progress.report("retargeting", 0.1 + 0.5 * static_cast<double>(performances.size()) / count(source.clips));
+    motion::Take take = motion::to_take(source, body, clip);
+    // An authored clip may open on a held pose and cut away from it.
+    if (is_bvh(file)) motion::drop_calibration(body, take);
+    Performance& performance = performances.emplace_back();
+    performance.name = wanted && chosen == nullptr ? *wanted : default_name(source, clip, file);
+    performance.padded = motion::notice_loop(body, take);
+    performance.take = motion::retarget(body, take, performer.body, performer.overrides);
+    performance.extras = extras_of(source, clip, performer.character, twins, count(take.frames));
+  }
+  return performances;
+}
+
+}  // namespace
+
+std::vector<Performance> perform(const fs::path& file, const Performer& performer,
+                                 const std::optional<std::string>& clip, float yaw, const Progress& progress) {
+  if (ops::is_character_file(file)) {
+    const Character source = read_character(file);
+    return concerning(file, [&] { return retarget_clips(source, file, performer, clip, progress); });
+  }
+  if (extension_of(file) != ".json") {
+    throw InputError("{}: is not named as a motion; use a .bvh, a .glb, a .gltf, or a 2D track in .json",
+                     file.string());
+  }
+  throw InputError("{}: cannot be lifted from {} degrees", file.string(), yaw);
+}
+
+}  // namespace pegbar::ops
