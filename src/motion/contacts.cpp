@@ -14,14 +14,18 @@ namespace {
 // Capture floors are uneven, so speed is the finer test of a planted foot and height the coarser.
 constexpr float kLow = 0.045F;
 constexpr float kHigh = 0.08F;
-constexpr float kStill = 0.2F;
-constexpr float kMoving = 0.4F;
+// A foot that hovers this much higher is held still too, though not put down.
+constexpr float kHover = 0.025F;
+constexpr float kStill = 0.28F;
+constexpr float kMoving = 0.5F;
 // A foot that is this near the floor is on it, at whatever speed.
 constexpr float kTouching = 0.012F;
 // Hides the jitter of capture without blurring a footfall.
 constexpr float kJitter = 0.012F;
 // Keyed feet follow a treadmill only to within this share of its speed.
 constexpr float kTreadSlip = 0.3F;
+// A slower treadmill is a foot that shuffles.
+constexpr float kSlowestTreadmill = 0.1F;
 // A floor further than this from the body's own ground is not a floor: the feet are treading water.
 constexpr float kFarFloor = 0.2F;
 
@@ -120,15 +124,15 @@ Vec3 treadmill_speed(const Body& body, const Take& take, float ground) {
   const float seconds = static_cast<float>(take.frames.size()) / take.rate;
   // A figure that glides along on its feet is skating, not treading.
   const bool in_place = std::hypot(travel.x(), travel.z()) < 0.5F * speed.norm() * seconds;
-  return speed.norm() > 0.5F * kStill && in_place ? Vec3(speed * body.height) : Vec3::Zero();
+  return speed.norm() > kSlowestTreadmill && in_place ? Vec3(speed * body.height) : Vec3::Zero();
 }
 
 std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, float ground) {
   return firmness_of(tread_of(body, limb, take, ground), treadmill_speed(body, take, ground) / body.height);
 }
 
-std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, const std::vector<float>& floor) {
-  Tread tread = tread_of(body, limb, take, 0);
+std::vector<float> stillness(const Body& body, const Limb& limb, const Take& take, const std::vector<float>& floor) {
+  Tread tread = tread_of(body, limb, take, kHover * body.height);
   for (int frame = 0; frame < count(floor); ++frame) tread.heights[frame] -= floor[frame] / body.height;
   return firmness_of(tread, Vec3::Zero());
 }

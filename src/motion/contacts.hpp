@@ -6,6 +6,10 @@
 
 namespace pegbar::motion {
 
+inline Vec3 on_ground(const Vec3& point) {
+  return {point.x(), 0, point.z()};
+}
+
 /// The joint at the end of a limb and those beyond it, or its last bone if no joint is at its end.
 std::vector<int> extremity(const Body& body, const Limb& limb);
 
@@ -28,8 +32,8 @@ Vec3 treadmill_speed(const Body& body, const Take& take, float ground);
 /// air. A foot that slides back under a walk in place counts as planted.
 std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, float ground);
 
-/// Likewise, on a floor that has its own y for each frame and is no treadmill.
-std::vector<float> footing(const Body& body, const Limb& limb, const Take& take, const std::vector<float>& floor);
+/// For each frame, how still a limb's end is near a floor that has its own y for each frame and is no treadmill.
+std::vector<float> stillness(const Body& body, const Limb& limb, const Take& take, const std::vector<float>& floor);
 
 /// Bends a limb in its own plane so that its end comes as near to `goal` as it can. The end keeps its turn. The bones
 /// keep the lengths that they have in the stance.

@@ -61,6 +61,16 @@ std::vector<Value> bridged(const std::vector<Value>& values, const std::vector<f
   return result;
 }
 
+/// The least share from 0 to 1, to within a hundredth, that is enough; 1 if none is.
+float least_share(const auto& is_enough) {
+  float share = 1;
+  for (int halving = 1; halving <= 7; ++halving) {
+    const float less = share - std::ldexp(1.0F, -halving);
+    if (is_enough(less)) share = less;
+  }
+  return share;
+}
+
 /// A smooth curve that is nowhere below the values, and leaves them only within `radius` frames of a rise.
 inline std::vector<float> envelope(const std::vector<float>& values, int radius) {
   const auto window = [&](const std::vector<float>& all, int frame, int step) {

@@ -13,10 +13,6 @@ constexpr float kSway = 0.2F;
 // A figure that goes further than this share of its height is going somewhere.
 constexpr float kJourney = 0.25F;
 
-Vec3 on_ground(const Vec3& point) {
-  return {point.x(), 0, point.z()};
-}
-
 float share_of(const Take& take, int frame) {
   return static_cast<float>(frame) / static_cast<float>(std::max(count(take.frames) - 1, 1));
 }

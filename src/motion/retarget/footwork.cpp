@@ -12,14 +12,41 @@ namespace {
 // Lengths here are in heights of the source, and times in seconds.
 // No leap stays in the air for twice this.
 constexpr float kHalfLeap = 0.5F;
+// A capture's errors make its floor seem to rise by up to this within that time.
+constexpr float kMostBump = 0.08F;
+// Half of gravity, for a person: a walk never drops so fast.
+constexpr float kFalling = 2.8F;
+// The speed at which a foot that leaves the floor rises.
+constexpr float kLeaving = 0.35F;
+// At speeds below this, heel and toes are both still.
+constexpr float kCalm = 0.03F;
+constexpr float kBlur = 0.03F;
 // A figure that stays this far above the floor is swimming or flying.
 constexpr float kAfloat = 0.14F;
 constexpr float kTouching = 0.012F;
-constexpr float kNear = 0.1F;
+constexpr float kNear = 0.08F;
 // A foot that goes no further than this while it is planted only shakes, and is held still.
 constexpr float kShake = 0.02F;
 // Capture skeletons' feet are off level by up to this. More than that is a tiptoe.
 constexpr float kMostMislevel = radians(20);
+
+/// For each frame, 1 if the floor bears the body, and 0 if it falls freely or its lowest point is leaving or landing.
+std::vector<float> borne(const Body& body, const Take& take, const std::vector<float>& lowest) {
+  const auto middle = [&](const Stance& stance) {
+    float sum = stance.points[body.hips].y() + stance.points[body.chest].y();
+    for (const Limb& leg : body.legs) sum += 0.5F * stance.points[leg.lower == kNone ? leg.upper : leg.lower].y();
+    return sum / (2 + 0.5F * static_cast<float>(body.legs.size()));
+  };
+  const std::vector<float> falls = slopes(slopes(smoothed(mapped(take.frames, middle), kBlur * take.rate)));
+  const std::vector<float> climbs = slopes(smoothed(lowest, 0.5F * kBlur * take.rate));
+  std::vector<float> flying(lowest.size());
+  for (int frame = 0; frame < count(flying); ++frame) {
+    const bool falling = falls[frame] * square(take.rate) < -kFalling * body.height;
+    flying[frame] = falling || std::abs(climbs[frame]) * take.rate > kLeaving * body.height ? 1 : 0;
+  }
+  flying = envelope(flying, take.frames_in(kBlur));
+  return mapped(flying, [](float in_air) { return 1 - in_air; });
+}
 
 /// The frames in which it stands with its ankle at the lowest.
 std::vector<int> flat_frames(const std::vector<float>& ankles, const std::vector<float>& planted) {
@@ -40,18 +67,17 @@ Quat mislevel(const Limb& limb, const Take& take, const std::vector<int>& flat) 
 }
 
 void find_pivots(const Body& source, const Limb& limb, const Take& take, Footwork& work) {
-  const auto moves = [&](float pivot) {
-    const auto point = [&](const Stance& stance) { return pivot_point(source, limb, stance, pivot); };
-    return slopes(smoothed(mapped(take.frames, point), 0.015F * take.rate));
+  const auto unrest = [&](float pivot) {
+    std::vector<float> steps(take.frames.size());
+    for (int frame = 1; frame < count(steps); ++frame)
+      steps[frame] = step_of(source, limb, take, frame, pivot).squaredNorm();
+    return envelope(steps, take.frames_in(kBlur));
   };
-  const std::vector<Vec3> heel = moves(0);
-  const std::vector<Vec3> toes = moves(1);
-  // Where both are still, either will do.
-  const float calm = square(0.02F * source.height / take.rate);
+  const std::vector<float> heel = unrest(0);
+  const std::vector<float> toes = unrest(1);
+  const float calm = square(kCalm * source.height / take.rate);
   for (int frame = 0; frame < count(heel); ++frame) {
-    const Vec3 spread = toes[frame] - heel[frame];
-    work.pivot.push_back(
-        std::clamp((0.3F * calm - heel[frame].dot(spread)) / (calm + spread.squaredNorm()), 0.0F, 1.0F));
+    work.pivot.push_back(smoothstep(0.1F, 0.9F, (heel[frame] + 0.3F * calm) / (heel[frame] + toes[frame] + calm)));
   }
 }
 
@@ -61,9 +87,7 @@ void find_slides(const Body& source, const Limb& limb, const Take& take, float s
   Vec3 gone = Vec3::Zero();
   float furthest = 0;
   for (int frame = 1; frame < count(take.frames); ++frame) {
-    work.slide[frame] = pivot_point(source, limb, take.frames[frame], work.pivot[frame]) -
-                        pivot_point(source, limb, take.frames[frame - 1], work.pivot[frame]);
-    work.slide[frame].y() = 0;
+    work.slide[frame] = step_of(source, limb, take, frame, work.pivot[frame]);
     gone += work.planted[frame] * work.slide[frame];
     furthest = std::max(furthest, gone.norm());
     if (work.planted[frame] > 0 && frame + 1 < count(take.frames)) continue;
@@ -78,25 +102,38 @@ void find_slides(const Body& source, const Limb& limb, const Take& take, float s
 
 std::vector<float> floor_under(const Body& body, const Take& take) {
   const float level = floor_level(body, take);
-  const auto depth = [&](const Stance& stance) { return -lowest_point(body, stance); };
-  std::vector<float> floor = envelope(mapped(take.frames, depth), take.frames_in(kHalfLeap));
-  for (float& y : floor) y = std::lerp(-y, level, smoothstep(0.6F * kAfloat, kAfloat, (-y - level) / body.height));
+  const std::vector<float> lowest =
+      mapped(take.frames, [&](const Stance& stance) { return lowest_point(body, stance); });
+  const std::vector<float> depths = envelope(mapped(lowest, std::negate()), take.frames_in(kHalfLeap));
+  std::vector<float> floor = bridged(lowest, borne(body, take, lowest), level);
+  for (int frame = 0; frame < count(floor); ++frame) {
+    floor[frame] =
+        std::clamp(std::min(floor[frame], lowest[frame]), -depths[frame], kMostBump * body.height - depths[frame]);
+  }
+  floor = smoothed(floor, kBlur * take.rate);
+  for (int frame = 0; frame < count(floor); ++frame) {
+    floor[frame] =
+        std::lerp(floor[frame], level, smoothstep(0.6F * kAfloat, kAfloat, (-depths[frame] - level) / body.height));
+  }
   return floor;
 }
 
-Vec3 pivot_point(const Body& body, const Limb& limb, const Stance& stance, float pivot) {
-  return (1 - pivot) * end_point(body, limb, stance) + pivot * far_point(body, limb, stance);
+Vec3 step_of(const Body& body, const Limb& limb, const Take& take, int frame, float pivot) {
+  const auto point = [&](const Stance& stance) -> Vec3 {
+    return (1 - pivot) * end_point(body, limb, stance) + pivot * far_point(body, limb, stance);
+  };
+  return on_ground(point(take.frames[frame]) - point(take.frames[frame - 1]));
 }
 
 Footwork read_footwork(const Body& source, const Limb& limb, const Take& take, const std::vector<float>& floor,
                        float scale) {
   Footwork work;
-  work.planted = footing(source, limb, take, floor);
+  work.planted = stillness(source, limb, take, floor);
   const std::vector<int> joints = extremity(source, limb);
   std::vector<float> ankles;
   for (int frame = 0; frame < count(take.frames); ++frame) {
     const float sole = lowest_point(source, take.frames[frame], joints) - floor[frame];
-    const float planted = work.planted[frame];
+    const float planted = work.planted[frame] * smoothstep(kNear, 0.5F * kNear, sole / source.height);
     work.touching.push_back(std::max(planted, smoothstep(2 * kTouching, 0.5F * kTouching, sole / source.height)));
     work.near.push_back(std::max(planted, smoothstep(kNear, kTouching, sole / source.height)));
     ankles.push_back(end_point(source, limb, take.frames[frame]).y() - floor[frame] - planted * sole);
@@ -109,6 +146,7 @@ Footwork read_footwork(const Body& source, const Limb& limb, const Take& take, c
   if (limb.end != kNone) turn_branch(source, standing, limb.end, work.level.conjugate());
   const float flat_ankle = end_point(source, limb, standing).y() - lowest_point(source, standing, joints);
   work.rise = mapped(ankles, [&](float ankle) { return scale * std::max(ankle - flat_ankle, 0.0F); });
+  work.length = std::abs((far_point(source, limb, standing) - end_point(source, limb, standing)).z()) / source.height;
   find_pivots(source, limb, take, work);
   find_slides(source, limb, take, scale, work);
   return work;

@@ -239,8 +239,10 @@ class Matcher {
     if (limb.lower != kNone)
       match_.links[limb.lower] = {.from = last, .aim = aim(followed.end), .correction = correction};
     if (limb.end != kNone) {
-      const bool has_end = followed.end != kNone && !source_.bones[followed.end].span.isZero();
-      match_.links[limb.end] = {.from = has_end ? followed.end : last, .correction = correction};
+      // Some rigs split the wrist into two joints at one place.
+      int end = followed.end;
+      while (end != kNone && source_.bones[end].span.isZero()) end = source_.bones[end].next;
+      match_.links[limb.end] = {.from = end == kNone ? last : end, .correction = correction};
     }
     const int girdle = target_.bones[limb.upper].parent;
     const int followed_girdle = source_.bones[followed.upper].parent;

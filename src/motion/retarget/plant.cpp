@@ -21,7 +21,13 @@ constexpr float kAnticipation = 0.1F;
 constexpr float kSwingRoom = 0.6F;
 // Any foot may rock up by this share of the height, or a big one on a short leg would never roll.
 constexpr float kRock = 0.006F;
+// The furthest that a foot or the pelvis is turned from the source's.
+constexpr float kMostTwist = radians(25);
+// Hips count as narrow at this share of a leg.
+constexpr float kNarrowHips = 0.15F;
 constexpr float kMostToeBend = radians(50);
+// A foot may miss its place by this share of the height.
+constexpr float kSlack = 0.002F;
 // A leg is not pulled straighter than this to reach, or its knee would snap.
 constexpr float kFullReach = 0.995F;
 
@@ -42,11 +48,7 @@ void tilt_foot(const Body& body, const Limb& leg, const Quat& turn, float share,
 
 /// How far the pivot of a planted limb goes in a frame beyond what it should.
 Vec3 skid(const Body& body, const Support& support, const Take& take, int frame) {
-  const float pivot = support.work.pivot[frame];
-  Vec3 step = pivot_point(body, support.limb, take.frames[frame], pivot) -
-              pivot_point(body, support.limb, take.frames[frame - 1], pivot) - support.work.slide[frame];
-  step.y() = 0;
-  return step;
+  return step_of(body, support.limb, take, frame, support.work.pivot[frame]) - support.work.slide[frame];
 }
 
 float hold_over(const Footwork& work, int frame) {
@@ -130,16 +132,17 @@ void stand_hips(const Body& body, const std::vector<Support>& feet, const std::v
   shift_frames(body, smoothed(agreed(feet, hands, count(take.frames), wish), kHipsEase * take.rate), take);
 }
 
-/// The level shift of a foot on each frame that undoes its skid, spread evenly over each time that it is planted.
-std::vector<Vec3> unskid(const Body& body, const Support& foot, const Take& take) {
+/// What undoes a drift while a foot is planted, spread evenly over each time that it is, and let go of in the air.
+/// `drift` gives a frame's change since the one before.
+std::vector<Vec3> undone(const Footwork& work, const Take& take, const auto& drift) {
   const int frames = count(take.frames);
   std::vector<Vec3> shifts(frames, Vec3::Zero());
   std::vector<float> trust(frames);
   for (int first = 0; first < frames;) {
     int end = first + 1;
     Vec3 sum = Vec3::Zero();
-    for (; end < frames && hold_over(foot.work, end) > 0; ++end) {
-      shifts[end] = shifts[end - 1] - hold_over(foot.work, end) * skid(body, foot, take, end);
+    for (; end < frames && hold_over(work, end) > 0; ++end) {
+      shifts[end] = shifts[end - 1] - hold_over(work, end) * drift(end);
       sum += shifts[end];
     }
     for (int frame = first; frame < end && end > first + 1; ++frame) {
@@ -154,9 +157,55 @@ std::vector<Vec3> unskid(const Body& body, const Support& foot, const Take& take
   return shifts;
 }
 
+/// A planted foot that is longer than the source's swivels less, so that neither end of it sweeps further.
+void steady_heading(const Body& body, const Support& foot, std::vector<Quat>& turns, const Take& take) {
+  const Stance neutral = neutral_stance(body);
+  const float length = (far_point(body, foot.limb, neutral) - end_point(body, foot.limb, neutral)).z() / body.height;
+  if (length <= foot.work.length) return;
+  const auto swivel = [&](int frame) -> Vec3 {
+    const float angle = twist_angle(turns[frame] * turns[frame - 1].conjugate(), Vec3::UnitY());
+    return (1 - foot.work.length / length) * angle * Vec3::UnitY();
+  };
+  const std::vector<Vec3> held = undone(foot.work, take, swivel);
+  for (int frame = 0; frame < count(turns); ++frame) {
+    turns[frame] = rotation_by(kMostTwist * std::tanh(held[frame].y() / kMostTwist) * Vec3::UnitY()) * turns[frame];
+  }
+}
+
+/// Turns the pelvis under the spine, so that hips of another width suit the two feet without bending a knee.
+void suit_pelvis(const Body& body, const std::vector<Support>& feet, const std::vector<std::vector<Vec3>>& goals,
+                 Take& take) {
+  if (feet.size() != 2 || body.spine.size() < 2) return;
+  const Limb& one = feet[0].limb;
+  const Limb& other = feet[1].limb;
+  std::vector<Vec3> turns;
+  turns.reserve(take.frames.size());
+  for (int frame = 0; frame < count(take.frames); ++frame) {
+    const Stance& stance = take.frames[frame];
+    const Vec3 across = stance.points[one.upper] - stance.points[other.upper];
+    const Vec3 gap =
+        (goals[0][frame] - end_point(body, one, stance)) - (goals[1][frame] - end_point(body, other, stance));
+    // Narrow hips would have to turn far to do any good.
+    const Vec3 turn =
+        across.cross(gap) /
+        (across.squaredNorm() + square(kNarrowHips * (end_point(body, one, stance) - stance.points[one.upper]).norm()));
+    turns.emplace_back(kMostTwist * std::tanh(turn.norm() / kMostTwist) * turn.normalized());
+  }
+  turns = smoothed(turns, kHipsEase * take.rate);
+  for (int frame = 0; frame < count(turns); ++frame) {
+    Stance& stance = take.frames[frame];
+    const auto middle = [&]() -> Vec3 { return (stance.points[one.upper] + stance.points[other.upper]) / 2; };
+    const Vec3 before = middle();
+    const Quat turn = rotation_by(turns[frame]);
+    turn_branch(body, stance, body.hips, turn);
+    for (const int kept : {one.upper, other.upper, body.spine[1]}) turn_branch(body, stance, kept, turn.conjugate());
+    shift_body(body, stance, before - middle());
+  }
+}
+
 std::vector<Vec3> foot_goals(const Body& body, const Support& foot, const Take& take) {
   const Heights heights = heights_of(body, foot, take);
-  std::vector<Vec3> goals = unskid(body, foot, take);
+  std::vector<Vec3> goals = undone(foot.work, take, [&](int frame) { return skid(body, foot, take, frame); });
   for (int frame = 0; frame < count(goals); ++frame) {
     goals[frame] += end_point(body, foot.limb, take.frames[frame]);
     float& y = goals[frame].y();
@@ -165,40 +214,26 @@ std::vector<Vec3> foot_goals(const Body& body, const Support& foot, const Take& 
   return goals;
 }
 
+/// The goal, moved by an unseen amount along the leg to where that already reaches. Near the straight, a knee bends by
+/// ten degrees for a hundredth of the leg's length.
+Vec3 eased(const Body& body, const Limb& leg, const Stance& stance, const Vec3& goal) {
+  const Vec3 way = goal - stance.points[leg.upper];
+  const float spare = (end_point(body, leg, stance) - stance.points[leg.upper]).norm() - way.norm();
+  const float slack = kSlack * body.height;
+  return goal + slack * std::tanh(spare / slack) * way.normalized();
+}
+
 /// How far the hip must come down for the leg to reach.
 float shortfall(const Body& body, const Limb& leg, const Stance& stance, const Vec3& goal) {
   const Vec3 hip = stance.points[leg.upper];
   const Vec3 end = end_point(body, leg, stance);
   const Vec3 knee = leg.lower == kNone ? end : stance.points[leg.lower];
-  const float length = std::max(kFullReach * ((knee - hip).norm() + (end - knee).norm()), (end - hip).norm());
+  const float length =
+      std::max(kFullReach * ((knee - hip).norm() + (end - knee).norm()), (end - hip).norm()) + kSlack * body.height;
   const Vec3 way = hip - goal;
   // A leg that lies level gains nothing by it.
   const float level = std::min(std::hypot(way.x(), way.z()), 0.9F * length);
   return way.y() - std::sqrt(square(length) - square(level));
-}
-
-/// How far the trunk, the head, the knees and the elbows are under the ground.
-float sinking(const Body& body, const Stance& stance) {
-  float lowest = body.ground;
-  for (int joint = 0; joint < count(body.bones); ++joint) {
-    const Bone& bone = body.bones[joint];
-    const bool bears = (bone.role >= Role::kHips && bone.role <= Role::kUpperArm) || bone.role == Role::kThigh;
-    if (bears) lowest = std::min(lowest, lowest_point(body, stance, joint));
-  }
-  return body.ground - lowest;
-}
-
-void keep_hand_up(const Body& body, const Limb& arm, Take& take) {
-  std::vector<int> joints = extremity(body, arm);
-  if (arm.lower != kNone) joints.push_back(arm.lower);
-  const auto depth = [&](const Stance& stance) {
-    return std::max(body.ground - lowest_point(body, stance, joints), 0.0F);
-  };
-  const std::vector<float> lifts = envelope(mapped(take.frames, depth), take.frames_in(kHipsEase));
-  for (int frame = 0; frame < count(lifts); ++frame) {
-    Stance& stance = take.frames[frame];
-    if (lifts[frame] > 0) reach(body, arm, end_point(body, arm, stance) + lifts[frame] * Vec3::UnitY(), stance);
-  }
 }
 
 }  // namespace
@@ -208,25 +243,18 @@ void level_foot(const Body& body, const Support& foot, Take& take) {
   if (leg.end == kNone) return;
   const std::vector<int> joints = extremity(body, leg);
   const float flat = drop_of(body, leg, joints, neutral_stance(body));
-  const auto turns = mapped(take.frames, [&](const Stance& stance) { return stance.turns[leg.end] * foot.work.level; });
+  auto turns = mapped(take.frames, [&](const Stance& stance) { return stance.turns[leg.end] * foot.work.level; });
+  steady_heading(body, foot, turns, take);
   std::vector<float> excess(turns.size());
   parallel_for(count(turns), [&](int frame) {
     Stance& stance = take.frames[frame];
     const float touching = foot.work.touching[frame];
     const float room = std::lerp(kSwingRoom, 1.0F, touching) * foot.work.rise[frame] + kRock * body.height;
-    // Away from the floor it is free, however big.
-    const float free = (1 - foot.work.near[frame]) * body.height * 0.1F;
-    const auto fits = [&](float share) {
-      tilt_foot(body, leg, turns[frame], share, touching, stance);
-      return drop_of(body, leg, joints, stance) <= flat + room + free;
+    const auto fits = [&](float flattening) {
+      tilt_foot(body, leg, turns[frame], 1 - flattening, touching, stance);
+      return drop_of(body, leg, joints, stance) <= flat + room;
     };
-    if (fits(1)) return;
-    float share = 0;
-    for (int halving = 1; halving <= 7; ++halving) {
-      const float step = std::ldexp(1.0F, -halving);
-      if (fits(share + step)) share += step;
-    }
-    excess[frame] = 1 - share;
+    if (!fits(0)) excess[frame] = least_share(fits);
   });
   excess = envelope(excess, take.frames_in(kHipsEase));
   for (int frame = 0; frame < count(turns); ++frame) {
@@ -238,6 +266,7 @@ void plant(const Body& body, const std::vector<Support>& feet, const std::vector
   walk_hips(body, feet, hands, take);
   stand_hips(body, feet, hands, take);
   const auto goals = mapped(feet, [&](const Support& foot) { return foot_goals(body, foot, take); });
+  suit_pelvis(body, feet, goals, take);
   std::vector<float> ducks(take.frames.size());
   for (int frame = 0; frame < count(ducks); ++frame) {
     for (int leg = 0; leg < count(feet); ++leg) {
@@ -246,20 +275,16 @@ void plant(const Body& body, const std::vector<Support>& feet, const std::vector
     }
   }
   ducks = envelope(ducks, take.frames_in(kAnticipation));
-  std::vector<float> lifts(ducks.size());
+
   parallel_for(count(ducks), [&](int frame) {
     Stance& stance = take.frames[frame];
     shift_body(body, stance, -ducks[frame] * Vec3::UnitY());
     for (int leg = 0; leg < count(feet); ++leg) {
       // A foot in the air comes down with the hips, as far as the ground lets it.
-      reach(body, feet[leg].limb, goals[leg][frame] - (1 - feet[leg].work.near[frame]) * ducks[frame] * Vec3::UnitY(),
-            stance);
+      const Vec3 goal = goals[leg][frame] - (1 - feet[leg].work.near[frame]) * ducks[frame] * Vec3::UnitY();
+      reach(body, feet[leg].limb, eased(body, feet[leg].limb, stance, goal), stance);
     }
-    lifts[frame] = sinking(body, stance);
   });
-  lifts = envelope(lifts, take.frames_in(kHipsEase));
-  shift_frames(body, mapped(lifts, [](float lift) -> Vec3 { return lift * Vec3::UnitY(); }), take);
-  for (const Support& hand : hands) keep_hand_up(body, hand.limb, take);
 }
 
 }  // namespace pegbar::motion

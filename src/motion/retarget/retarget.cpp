@@ -5,6 +5,7 @@
 #include "core/rotation.hpp"
 #include "motion/contacts.hpp"
 #include "motion/loop.hpp"
+#include "motion/retarget/clearance.hpp"
 #include "motion/retarget/footwork.hpp"
 #include "motion/travel.hpp"
 
@@ -90,7 +91,8 @@ Take copy_take(const Body& source, const Take& take, const Body& target, const s
 }
 
 /// `take` travels, and faces as the target does.
-Take follow(const Body& source, const Take& take, const Body& target, const Match& match, float scale) {
+Take follow(const Body& source, const Take& take, const Body& target, const Match& match, float scale,
+            float arm_space) {
   const std::vector<float> floor = floor_under(source, take);
   const Stance neutral = neutral_stance(source);
   Take result{take.rate, false, Vec3::Zero(), std::vector<Stance>(take.frames.size())};
@@ -107,13 +109,22 @@ Take follow(const Body& source, const Take& take, const Body& target, const Matc
   const std::vector<Support> feet = mapped(match.legs, support);
   for (const LimbPair& pair : match.arms) share_wrist_roll(target, pair.target, result);
   for (const Support& foot : feet) level_foot(target, foot, result);
-  if (!match.legs.empty() || !match.arms.empty()) plant(target, feet, mapped(match.arms, support), result);
+  if (match.legs.empty() && match.arms.empty()) return result;
+  plant(target, feet, mapped(match.arms, support), result);
+  std::vector<float> standing(take.frames.size());
+  for (const Support& foot : feet)
+    std::ranges::transform(standing, foot.work.touching, standing.begin(), std::ranges::max);
+  keep_body_up(target, standing, result);
+  for (const LimbPair& pair : match.arms) {
+    make_arm_room(target, pair.target, radians(arm_space), result);
+    keep_hand_up(target, pair.target, result);
+  }
   return result;
 }
 
 }  // namespace
 
-Take retarget(const Body& source, const Take& take, const Body& target, const JointMap& overrides) {
+Take retarget(const Body& source, const Take& take, const Body& target, const JointMap& overrides, float arm_space) {
   const std::vector<int> twins = overrides.empty() ? same_rig(source, target) : std::vector<int>();
   if (!twins.empty()) return copy_take(source, take, target, twins);
 
@@ -124,7 +135,7 @@ Take retarget(const Body& source, const Take& take, const Body& target, const Jo
   const Vec3 travel = travel_of(source, walked);
   // Feet can be planted only on a floor that stands still.
   const bool on_treadmill = step_off_treadmill(source, walked);
-  Take result = follow(source, walked, target, match, scale);
+  Take result = follow(source, walked, target, match, scale, arm_space);
   if (on_treadmill) add_travel(target, result, scale * travel - travel_of(target, result));
   move_to_start(target, result);
   if (take.loops) join_ends(target, result);
