@@ -1,6 +1,7 @@
 #include "ops/springs.hpp"
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "motion/spring/example.hpp"
 #include "motion/spring/follow_through.hpp"
 #include "motion/spring/squash.hpp"
@@ -9,12 +10,11 @@
 namespace pegbar::ops {
 namespace {
 
-constexpr float kMostAmount = 10;
 constexpr double kPoorFit = 0.5;
 
 void check_amount(float amount, std::string_view what) {
-  if (std::isnan(amount) || amount < 0 || amount > kMostAmount) {
-    throw InputError("the amount of {} is {}; give one from 0 to {}", what, amount, kMostAmount);
+  if (std::isnan(amount) || amount < 0 || amount > limits::kSpringAmount) {
+    throw InputError("the amount of {} is {}; give one from 0 to {}", what, amount, limits::kSpringAmount);
   }
 }
 
@@ -70,7 +70,7 @@ std::string apply_springs(const Character& character, const motion::Body& body, 
     motion::imitate(example, body, springs);
     report = fit_report(options.squash_like, example, body, springs);
   }
-  if (squash > 0) motion::squash(body, springs, squash, take);
+  if (squash > 0) motion::squash(character, body, springs, squash, take);
   if (swings) motion::follow_through(body, flesh, chains, options.follow_through, take);
   return report;
 }

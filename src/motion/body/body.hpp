@@ -15,6 +15,7 @@ struct Stance {
   /// How many times as long the flesh on each bone is; it thins to keep its volume. Empty if all are 1.
   /// This moves no joint: whoever stretches a bone moves the points too.
   std::vector<float> stretches;
+  float girth = 1;  ///< Widens all stretched flesh, to make up the volume that blending between bones loses.
 };
 
 /// A joint and the bone that starts at it. Vectors are as they lie in the neutral stance.

@@ -2,12 +2,12 @@
 
 #include "motion/spring/curves.hpp"
 #include "motion/spring/link.hpp"
+#include "motion/spring/surroundings.hpp"
 
 namespace pegbar::motion {
 
-/// For each frame, a small rotation vector in the link's own axes that takes it out of the `solids` and the floor. It
-/// may lie as deep in a solid as it was drawn.
-Curves dodges(const Body& body, const std::vector<Flesh>& flesh, const std::vector<int>& solids, const Link& link,
-              const Take& take, const std::vector<float>& floors);
+/// For each frame that is looked at, a small rotation vector in the link's own axes that takes it out of its
+/// surroundings. It may lie as deep in a solid as it was drawn.
+Curves dodges(const Body& body, const Surroundings& around, const Link& link, const Take& take);
 
 }  // namespace pegbar::motion

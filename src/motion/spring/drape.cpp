@@ -9,7 +9,6 @@ namespace {
 
 constexpr int kCells = 16;  // Along each side of the map of a cloth.
 constexpr int kClothPoints = 250;
-constexpr int kSolidPoints = 48;  // For each bone.
 constexpr int kHemPoints = 60;
 constexpr float kGap = 0.015F;  // In heights. Takes up the difference between skinned cloth and stiff pieces.
 // Whatever is this far round from the cloth is beside its hinge and not under it.
@@ -43,7 +42,7 @@ class Drape {
   [[nodiscard]] const Eigen::Matrix3f& axes() const { return axes_; }
 
   struct Clash {
-    float turn = 0;    ///< That would put the cloth over the point; negative if there is room.
+    float turn = 0;    ///< That would put the cloth over the point.
     float weight = 0;  ///< How much that matters; 0 if the cloth would miss it.
   };
 
@@ -56,37 +55,39 @@ class Drape {
     const Vec2 part = cell - whole.cast<float>();
     const auto in_row = [&](int row) {
       const int node = row * (kCells + 1) + whole.x();
-      return Vec2(nodes_[node] + part.x() * (nodes_[node + 1] - nodes_[node]));
+      return Vec4(nodes_[node] + part.x() * (nodes_[node + 1] - nodes_[node]));
     };
-    const Vec2 cloth = (1 - part.y()) * in_row(whole.y()) + part.y() * in_row(whole.y() + 1);
-    if (cloth.y() == 0) return {};
-    const float turn = std::atan2(point.z(), point.y()) - cloth.x() + gap_ / place.y();
-    return {turn, cloth.y() * smoothstep(kMostTurn, kFadeTurn, turn)};
+    const Vec4 cloth = (1 - part.y()) * in_row(whole.y()) + part.y() * in_row(whole.y() + 1);
+    const float beyond = cloth.x() * point.z() - cloth.y() * point.y() + gap_;
+    if (cloth.z() == 0 || beyond <= 0) return {};
+    const float turn = std::atan2(beyond, cloth.x() * point.y() + cloth.y() * point.z());
+    return {turn, cloth.z() * smoothstep(kMostTurn, kFadeTurn, turn)};
   }
 
  private:
-  /// The cloth's angle at a place, and how much a point there matters.
-  [[nodiscard]] Vec2 survey(const std::vector<Vec3>& places, const Vec2& at, float fringe) const {
+  /// The cosine and sine of the cloth's angle at a place, and how much a point there matters.
+  [[nodiscard]] Vec4 survey(const std::vector<Vec3>& places, const Vec2& at, float fringe) const {
     float nearest = fringe;
     float angle = 0;
     float total = 0;
     for (const Vec3& place : places) {
       const float distance = (place.head<2>() - at).norm();
-      const float weight = 1 / square(square(0.05F + square(distance / fringe)));
+      const float closeness = 1 / square(square(0.05F + square(distance / fringe)));
       nearest = std::min(nearest, distance);
-      angle += weight * place.z();
-      total += weight;
+      angle += closeness * place.z();
+      total += closeness;
     }
     // Close to the hinge no turn helps.
     const float leverage = smoothstep(0.25F * link_.length, 0.7F * link_.length, at.y());
-    return {angle / total, smoothstep(fringe, 0.4F * fringe, nearest) * leverage * link_.duty(at.y())};
+    const float weight = smoothstep(fringe, 0.4F * fringe, nearest) * leverage * link_.duty(at.y());
+    return {std::cos(angle / total), std::sin(angle / total), weight, 0};
   }
 
   const Link& link_;
   float gap_;
   Eigen::Matrix3f axes_;
   Box2 box_;
-  std::array<Vec2, std::size_t{kCells + 1} * (kCells + 1)> nodes_;
+  std::array<Vec4, std::size_t{kCells + 1} * (kCells + 1)> nodes_;
 };
 
 /// From a solid bone's flesh to the drape's axes.
@@ -127,33 +128,31 @@ std::optional<Vec3> outer_side(const Body& body, const Link& first) {
   return outward.normalized();
 }
 
-Curves lifts_for_cloth(const Body& body, const std::vector<Flesh>& flesh, const std::vector<int>& solids,
-                       const Link& link, const Vec3& outward, const Take& take, const std::vector<float>& floors) {
+Curves lifts_for_cloth(const Body& body, const Surroundings& around, const Link& link, const Vec3& outward,
+                       const Take& take) {
   const Drape drape(link, outward, kGap * body.height);
   std::vector<float> lifts(take.frames.size());
-  for (const int solid : solids) {
+  for (const Solid& solid : around.solids) {
     // A head is above a cape, not under it.
-    if (body.bones[solid].role == Role::kHead && !descends(body, link.joint, solid)) continue;
-    const std::vector<Vec3> points = outline_of(body.bones[solid], flesh[solid], kSolidPoints);
-    const Affine at_rest = solid_to_drape(body, body.rest, solid, link, drape);
-    const std::vector<float> as_drawn = mapped(points, [&](const Vec3& point) {
-      const Drape::Clash clash = drape.clash(at_rest * point);
-      return clash.weight > 0 ? std::max(clash.turn, 0.0F) : 0;
-    });
-    for (int frame = 0; frame < count(lifts); ++frame) {
-      const Affine to_drape = solid_to_drape(body, take.frames[frame], solid, link, drape);
+    if (body.bones[solid.joint()].role == Role::kHead && !descends(body, link.joint, solid.joint())) continue;
+    const std::vector<Vec3>& points = solid.outline();
+    const Affine at_rest = solid_to_drape(body, body.rest, solid.joint(), link, drape);
+    const std::vector<float> as_drawn =
+        mapped(points, [&](const Vec3& point) { return drape.clash(at_rest * point).turn; });
+    for (const int frame : around.frames) {
+      const Affine to_drape = solid_to_drape(body, take.frames[frame], solid.joint(), link, drape);
       for (int i = 0; i < count(points); ++i) {
         const Drape::Clash clash = drape.clash(to_drape * points[i]);
         lifts[frame] = std::max(lifts[frame], clash.weight * (clash.turn - as_drawn[i]));
       }
     }
   }
-  Curves turns(count(lifts), 3);
+  Curves turns = Curves::Zero(count(lifts), 3);
   const std::vector<Vec3> hem = thinned(link.points, kHemPoints);
-  for (int frame = 0; frame < count(lifts); ++frame) {
+  for (const int frame : around.frames) {
     const Stance& stance = take.frames[frame];
     const Vec3 up = drape.axes() * (stance.turns[link.joint].conjugate() * Vec3::UnitY());
-    const float floor = floors[frame] - stance.points[link.joint].y();
+    const float floor = around.floors[frame] - stance.points[link.joint].y();
     for (const Vec3& point : hem) {
       lifts[frame] = std::max(lifts[frame], link.duty(point.norm()) * lift_from_floor(drape.axes() * point, up, floor));
     }

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "motion/spring/fit.hpp"
+#include "motion/spring/squash.hpp"
 #include "motion/spring/stretch.hpp"
 #include "rig/frames.hpp"
 #include "rig/pose.hpp"
@@ -60,19 +61,27 @@ Trace trace_of(const Body& body, int joint, int end, Curves spans) {
   return trace;
 }
 
-/// Measured to the bone's end, or failing that by the scale of its flesh.
+/// Measured by our own leaf, or to the bone's end, or failing both by the scale of its joint.
 Trace trace_bone(const Character& cartoon, const Body& body, const Record& record, int joint) {
   const Bone& bone = body.bones[joint];
-  if (bone.next != kNone) {
-    Trace trace = trace_of(body, joint, bone.next, path_in(record, bone.next) - path_in(record, joint));
-    if (trace.strain > kLeastStrain) return trace;
+  const auto scaled_by = [&](int node, const Vec3& span) {
+    const auto carried = [&](const std::vector<Affine>& world) { return Vec3(world[node].linear() * span); };
+    return trace_of(body, joint, kNone, each_frame(record, carried));
+  };
+  Trace trace;
+  if (bone.next != kNone) trace = trace_of(body, joint, bone.next, path_in(record, bone.next) - path_in(record, joint));
+  const Vec3 own_span = bone.axes.inverse() * bone.span;
+  if (const int leaf = find_stretch_leaf(cartoon, joint); leaf != kNone) {
+    const Transform& rest = cartoon.joints[leaf].rest;
+    const Trace flesh = scaled_by(leaf, (rest.rotation.conjugate() * own_span).cwiseQuotient(rest.scale));
+    if (flesh.strain > kLeastStrain) {
+      if (bone.next == kNone) trace = flesh;
+      const double length = bone.span.norm();
+      trace.lengths = flesh.lengths.unaryExpr([&](double now) { return length * (1 + strain_behind(now / length)); });
+      trace.strain = flesh.strain;
+    }
   }
-  const int leaf = find_stretch_leaf(cartoon, joint);
-  const int scaled = leaf == kNone ? joint : leaf;
-  Vec3 span = bone.axes.inverse() * bone.span;
-  if (leaf != kNone) span = cartoon.joints[leaf].rest.rotation.conjugate() * span;
-  const auto carried = [&](const std::vector<Affine>& world) { return Vec3(world[scaled].linear() * span); };
-  return trace_of(body, joint, kNone, each_frame(record, carried));
+  return trace.strain > kLeastStrain ? trace : scaled_by(joint, own_span);
 }
 
 /// The bones that stretch, or if none does, any other links between joints that do.
@@ -100,25 +109,56 @@ std::vector<Trace> stretching_bones(const Character& cartoon, const Body& body, 
   return traces;
 }
 
-/// The accelerations along the bone that may be what pulls it longer: the inertia of its start, of its end if it kept
-/// its length, of that end if no bone stretched, and of the hips as they stand on it.
-Curves pulls_on(const Body& body, const Record& record, const std::vector<Trace>& traces, const Trace& trace) {
-  const auto excess = [](const Trace& one) {
-    return Curves(one.spans - one.lengths.mean() * one.spans.rowwise().normalized());
-  };
-  const Curves start = path_in(record, trace.joint);
-  const Curves end = start + trace.spans - excess(trace);
-  Curves rigid_end = end;
+/// How far the bone's end is from where it would be at its mean length.
+Curves excess_of(const Trace& trace) {
+  return trace.spans - trace.spans.rowwise().norm().mean() * trace.spans.rowwise().normalized();
+}
+
+/// How far the stretch of the bones above a joint has moved it.
+Curves excess_above(const Body& body, const std::vector<Trace>& traces, int joint) {
+  Curves excess = Curves::Zero(traces.front().spans.rows(), 3);
   for (const Trace& above : traces) {
-    if (above.end != kNone && descends(body, trace.joint, above.end)) rigid_end -= excess(above);
+    if (above.end != kNone && descends(body, joint, above.end)) excess += excess_of(above);
   }
-  const std::array<Curves, 4> paths = {-start, -end, -rigid_end, path_in(record, body.hips)};
+  return excess;
+}
+
+/// How far the stretch of the legs, and of the lowest most, has raised the body.
+Curves rise_on_legs(const Body& body, const Record& record, const std::vector<Trace>& traces) {
+  Curves rise = Curves::Zero(count(record.frames), 3);
+  Eigen::ArrayXd total = Eigen::ArrayXd::Zero(rise.rows());
+  for (const Limb& leg : body.legs) {
+    if (leg.end == kNone) continue;
+    const Curves below_hips = path_in(record, body.hips) - path_in(record, leg.end);
+    const Eigen::ArrayXd weights = (below_hips.col(1).array() / stride_scale(body)).min(10).max(-10).exp().square();
+    rise.col(1).array() -= weights * excess_above(body, traces, leg.end).col(1).array();
+    total += weights;
+  }
+  if (total.minCoeff() > 0) rise.col(1).array() /= total;
+  return rise;
+}
+
+/// The accelerations along the bone that may be what pulls it longer: the inertia of its start or its end, or the
+/// weight of the hips that stand on it. An animator may have had in mind the motion with or without its stretch.
+Curves pulls_on(const Body& body, const Record& record, const std::vector<Trace>& traces, const Trace& trace) {
+  const Curves start = path_in(record, trace.joint);
+  const Curves end = start + trace.spans - excess_of(trace);
+  const Curves rigid_end = end - excess_above(body, traces, trace.joint);
+  const Curves rise = rise_on_legs(body, record, traces);
+  const Curves hips = path_in(record, body.hips);
+  const auto sharp = [&](const Curves& path) { return sharp_derivative(path, 2, record.rate); };
   const int margin = derivative_margin(count(record.frames));
-  Curves pulls(count(record.frames) - 2 * margin, count(paths));
-  for (int column = 0; column < count(paths); ++column) {
-    const Curves accelerations = sharp_derivative(paths[column], 2, record.rate);
+  const int rows = count(record.frames) - 2 * margin;
+  const auto steadied = [&](const Curves& path) {
+    return Curves(acceleration_of(path, {record.rate}).middleRows(margin, rows));
+  };
+  // The last two are as our own squash has them.
+  const std::array<Curves, 6> accelerations = {
+      sharp(-start), sharp(-end), sharp(-rigid_end), sharp(hips), steadied(rise - rigid_end), steadied(hips - rise)};
+  Curves pulls(rows, count(accelerations));
+  for (int column = 0; column < count(accelerations); ++column) {
     for (int row = 0; row < pulls.rows(); ++row) {
-      pulls(row, column) = vector_at(accelerations, row).dot(vector_at(trace.spans, row + margin).normalized());
+      pulls(row, column) = vector_at(accelerations[column], row).dot(vector_at(trace.spans, row + margin).normalized());
     }
   }
   return pulls;

@@ -15,9 +15,11 @@ constexpr double kLeastDamping = 0.01;
 constexpr double kMostDamping = 5;
 constexpr int kStartingFrequencies = 14;  // A factor of 1.4 apart at most, which is within reach of the descent.
 constexpr int kMostSteps = 25;
+const Logs kOrdinary(std::log(2 * std::numbers::pi * 4), std::log(0.5));
+constexpr double kCaution = 0.03;
 constexpr double kLeastDrive = 1e-3;
 // A free drive must leave this much less unexplained, both as a share of the rest and of the whole.
-constexpr double kClearlyBetter = 0.6;
+constexpr double kClearlyBetter = 0.8;
 constexpr double kWorthExplaining = 0.002;
 
 /// The terms of the spring's equation, frame by frame.
@@ -42,6 +44,7 @@ class Regression {
     Logs logs;
     double drive = 1;
     Curves errors;
+    double unexplained = 0;
     double cost = 0;
   };
 
@@ -80,14 +83,18 @@ class Regression {
     sides -= unforced.lazyProduct(regress(unforced, sides));
     const double power = sides.col(1).squaredNorm();
     const double drive = free_drive_ && power > 0 ? std::max(sides.col(0).dot(sides.col(1)) / power, kLeastDrive) : 1;
-    const Curves errors = sides.col(0) - drive * sides.col(1);
-    return {logs, drive, errors, errors.squaredNorm()};
+    Curves errors(frames + 2, 1);
+    errors.topRows(frames) = sides.col(0) - drive * sides.col(1);
+    const double unexplained = errors.topRows(frames).squaredNorm();
+    // Where many springs fit about as well, this picks an ordinary one. It fades as the fit becomes exact.
+    errors.bottomRows(2) = std::sqrt(kCaution * unexplained) * (logs - kOrdinary);
+    return {logs, drive, errors, unexplained, errors.squaredNorm()};
   }
 
   /// One step of Gauss and Newton. False if it gains nothing.
   bool descend(Trial& trial) const {
     constexpr double kNudge = 1e-5;
-    Curves slopes(terms_.rows(), 2);
+    Curves slopes(trial.errors.rows(), 2);
     for (int k = 0; k < 2; ++k) {
       slopes.col(k) = (trial.errors - attempt(trial.logs + kNudge * Logs::Unit(k)).errors) / kNudge;
     }
@@ -144,7 +151,7 @@ SpringFit fit_spring(const Curves& lengths, const Curves& pulls, double rate) {
       terms.col(kPull) = pulls.col(column);
       const Curves filtered = smoothed(terms, {rate}, kNoiseSeconds);
       const Regression::Trial trial = Regression(filtered, rate, free_drive).best();
-      const double explained = 1 - trial.cost / filtered.col(kLength).squaredNorm();
+      const double explained = 1 - trial.unexplained / filtered.col(kLength).squaredNorm();
       if (column == 0 || explained > best.explained) best = {spring_of(trial.logs), trial.drive, explained};
     }
     best.explained = best.explained > 0 ? best.explained : 0;

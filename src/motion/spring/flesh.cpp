@@ -99,38 +99,19 @@ std::vector<Vec3> thinned(const std::vector<Vec3>& points, int most) {
   return few;
 }
 
-std::vector<Vec3> outline_of(const Bone& bone, const Flesh& flesh, int most) {
-  std::vector<Vec3> points = thinned(bone.hull, most / 2);
-  for (const Vec3& point : thinned(flesh.points, most - count(points))) points.push_back(point);
-  return points;
+Eigen::Matrix3f scaling_matrix(const Vec3& direction, float along, float across) {
+  if (!std::isnormal(direction.squaredNorm())) return Eigen::Matrix3f::Identity();
+  const Vec3 unit = direction.normalized();
+  return across * Eigen::Matrix3f::Identity() + (along - across) * unit * unit.transpose();
 }
 
 Eigen::Matrix3f stretch_matrix(const Vec3& direction, float stretch) {
-  if (stretch == 1 || !std::isnormal(direction.squaredNorm())) return Eigen::Matrix3f::Identity();
-  const Vec3 unit = direction.normalized();
-  const float thinning = 1 / std::sqrt(stretch);
-  return thinning * Eigen::Matrix3f::Identity() + (stretch - thinning) * unit * unit.transpose();
+  return scaling_matrix(direction, stretch, 1 / std::sqrt(stretch));
 }
 
 Eigen::Matrix3f flesh_matrix(const Body& body, const Stance& stance, int joint) {
   return stance.turns[joint].toRotationMatrix() *
          stretch_matrix(body.bones[joint].span, stance.stretches.empty() ? 1 : stance.stretches[joint]);
-}
-
-float lowest_flesh(const Body& body, const Stance& stance, int joint) {
-  const Vec3 up = flesh_matrix(body, stance, joint).row(1);
-  float lowest = 0;
-  for (const Vec3& point : body.bones[joint].hull) lowest = std::min(lowest, up.dot(point));
-  return stance.points[joint].y() + lowest;
-}
-
-float lowest_flesh(const Body& body, const Stance& stance) {
-  float lowest = lowest_flesh(body, stance, body.hips);
-  for (int joint = 0; joint < count(body.bones); ++joint) {
-    const Role role = body.bones[joint].role;
-    if (role != Role::kOther && !is_loose(role)) lowest = std::min(lowest, lowest_flesh(body, stance, joint));
-  }
-  return lowest;
 }
 
 }  // namespace pegbar::motion

@@ -1,7 +1,7 @@
 #include "motion/spring/follow_through.hpp"
 
-#include "core/lists.hpp"
 #include "core/rotation.hpp"
+#include "motion/contacts.hpp"
 #include "motion/spring/bone_springs.hpp"
 #include "motion/spring/dodge.hpp"
 #include "motion/spring/drape.hpp"
@@ -32,26 +32,6 @@ constexpr float kShortest = 0.01F;
 constexpr float kWalkingSpeed = 1.3F;    // Leg lengths a second.
 constexpr float kClothSway = 0.5F;       // Cloth swings less in its own plane than out of it.
 constexpr double kClearSeconds = 0.085;  // How long before a clash a chain starts to give way.
-constexpr float kFloorGap = 0.004F;      // In heights.
-
-/// What every link keeps clear of.
-struct Surroundings {
-  std::vector<int> solids;
-  std::vector<float> floors;  ///< For each frame.
-};
-
-Surroundings surroundings_of(const Body& body, const std::vector<Flesh>& flesh, const std::vector<Chain>& chains,
-                             const Take& take) {
-  std::vector<int> solids = body.order;
-  std::erase_if(solids, [&](int joint) { return flesh[joint].points.empty() || is_loose(body.bones[joint].role); });
-  for (const Chain& chain : chains) {
-    for (const int joint : chain.joints) std::erase(solids, joint);
-  }
-  // A swimmer may be under the ground altogether.
-  return {solids, mapped(take.frames, [&](const Stance& stance) {
-            return std::min(body.ground + kFloorGap * body.height, lowest_flesh(body, stance));
-          })};
-}
 
 /// A stub, such as an elf's ear, hardly bends. From 0 to 1.
 float suppleness(const Link& first) {
@@ -63,12 +43,13 @@ float suppleness(const Link& first) {
 
 class Swinger {
  public:
-  Swinger(const Body& body, const Link& first, float amount)
+  Swinger(const Body& body, const Link& first, float amount, Vec3 treadmill)
       : body_(body),
         temper_(temper_of(body.bones[first.joint].role)),
         length_(first.arm.norm()),
         outward_(outer_side(body, first)),
-        amount_(amount * (outward_ ? 1 : suppleness(first))) {}
+        amount_(amount * (outward_ ? 1 : suppleness(first))),
+        treadmill_(std::move(treadmill)) {}
 
   [[nodiscard]] const std::optional<Vec3>& outward() const { return outward_; }
 
@@ -103,8 +84,8 @@ class Swinger {
     const Vec3 drawn_up = body_.rest.turns[link.joint].conjugate() * Vec3::UnitY();
     Curves turns(count(take.frames), 3);
     for (int frame = 0; frame < count(take.frames); ++frame) {
-      const Vec3 push =
-          -inertia * vector_at(accelerations, frame) - drag * vector_at(velocities, frame) - sag * Vec3::UnitY();
+      const Vec3 push = -inertia * vector_at(accelerations, frame) -
+                        drag * (vector_at(velocities, frame) + treadmill_) - sag * Vec3::UnitY();
       const Vec3 own = take.frames[frame].turns[link.joint].conjugate() * push + sag * drawn_up;
       set_vector(turns, frame, link.arm.normalized().cross(own));
     }
@@ -116,6 +97,7 @@ class Swinger {
   float length_;
   std::optional<Vec3> outward_;
   float amount_;
+  Vec3 treadmill_;  ///< A run in place meets the same wind as one that travels.
 };
 
 void turn_link(const Body& body, const Link& link, const Curves& turns, Take& take) {
@@ -126,29 +108,35 @@ void turn_link(const Body& body, const Link& link, const Curves& turns, Take& ta
   }
 }
 
+void keep_clear(const Body& body, const Surroundings& around, const Link& link, const std::optional<Vec3>& outward,
+                Take& take) {
+  const auto give_way = [&](const Curves& turns) {
+    turn_link(body, link, enveloped(turns, beat_of(take), kClearSeconds), take);
+  };
+  const bool drapes = outward && !link.points.empty() && outward->cross(link.arm.normalized()).norm() > 0.3F;
+  if (!drapes) return give_way(dodges(body, around, link, take));
+  give_way(lifts_for_cloth(body, around, link, *outward, take));
+  give_way(dodges(body, {{}, around.floors, around.frames}, link, take));
+}
+
 }  // namespace
 
 void follow_through(const Body& body, const std::vector<Flesh>& flesh, const std::vector<Chain>& chains, float amount,
                     Take& take) {
-  const auto [solids, floors] = surroundings_of(body, flesh, chains, take);
+  const Surroundings around = surroundings_of(body, flesh, chains, take);
+  const Vec3 treadmill = treadmill_speed(body, take, body.ground);
   const Stance drawn = take.frames.front();
   for (const Chain& chain : chains) {
     const Link first = link_of(body, flesh, chain, drawn, chain.joints.front());
     if (first.arm.norm() < kShortest * body.height) continue;
-    const Swinger swinger(body, first, amount);
+    const Swinger swinger(body, first, amount, treadmill);
     // A link is done for the whole take before the next, which it drives. That gives overlap, and lets it see a clash
     // coming and ease out of the way.
     for (const int joint : chain.swinging) {
       const Link link = link_of(body, flesh, chain, drawn, joint);
       if (link.arm.norm() < kShortest * body.height) continue;
-      const auto give_way = [&](const Curves& turns) {
-        turn_link(body, link, enveloped(turns, beat_of(take), kClearSeconds), take);
-      };
       turn_link(body, link, swinger.swings(link, take), take);
-      const std::optional<Vec3>& outward = swinger.outward();
-      const bool drapes = outward && !link.points.empty() && outward->cross(link.arm.normalized()).norm() > 0.3F;
-      if (drapes) give_way(lifts_for_cloth(body, flesh, solids, link, *outward, take, floors));
-      give_way(dodges(body, flesh, drapes ? std::vector<int>() : solids, link, take, floors));
+      keep_clear(body, around, link, swinger.outward(), take);
     }
   }
 }

@@ -1,5 +1,7 @@
 #include "motion/spring/squash.hpp"
 
+#include "core/parallel.hpp"
+#include "motion/spring/bulk.hpp"
 #include "motion/spring/supports.hpp"
 
 namespace pegbar::motion {
@@ -8,7 +10,15 @@ namespace {
 // Shares of a bone's length, which are neared and never reached.
 constexpr double kMostSquash = 0.35;
 constexpr double kMostStretch = 0.5;
-constexpr double kHardestBlow = 6;  // In g. A cut or a glitch in the capture hits no harder than a landing.
+constexpr float kSoleHeight = 0.02F;  // In heights.
+constexpr double kHardestBlow = 6;    // In g. A cut or a glitch in the capture hits no harder than a landing.
+
+/// A shin whose own flesh stands on the ground, as in a stump of a leg, would swell into it.
+bool is_sole(const Body& body, const Stance& neutral, int joint) {
+  const Bone& bone = body.bones[joint];
+  return bone.role == Role::kShin && !bone.hull.empty() &&
+         lowest_point(body, neutral, joint) < kSoleHeight * body.height;
+}
 
 /// For each frame, from 0 if the bone's far end is carried along to 1 if the body stands on it.
 Curves standing_on(const Body& body, const std::vector<Support>& supports, int joint, int frames) {
@@ -43,7 +53,8 @@ Curves pull_on(const Body& body, const Take& take, int joint, const Curves& stan
 }
 
 /// Each joint stays on the same spot of its parent's flesh, so parts do not come apart.
-Stance stretched(const Body& body, const Stance& plain, const Curves& strains, int frame) {
+Stance stretched(const Body& body, const std::vector<float>& slacks, const Stance& plain, const Curves& strains,
+                 int frame) {
   Stance stance = plain;
   stance.stretches.resize(body.bones.size(), 1);
   const auto stretch = [&](int joint) {
@@ -54,29 +65,41 @@ Stance stretched(const Body& body, const Stance& plain, const Curves& strains, i
     stance.stretches[joint] *= stretch(joint);
     const int parent = body.bones[joint].parent;
     if (parent == kNone) continue;
+    const Vec3 span = plain.turns[parent] * body.bones[parent].span;
     stance.points[joint] =
-        stance.points[parent] + stretch_matrix(plain.turns[parent] * body.bones[parent].span, stretch(parent)) *
-                                    (plain.points[joint] - plain.points[parent]);
+        stance.points[parent] + stretch_matrix(span, stretch(parent)) * (plain.points[joint] - plain.points[parent]);
+    if (joint == body.bones[parent].next) stance.points[joint] -= slacks[parent] * (stretch(parent) - 1) * span;
   }
   return stance;
 }
 
 }  // namespace
 
-void squash(const Body& body, const std::vector<BoneSpring>& springs, float amount, Take& take) {
+double strain_behind(double stretch) {
+  const double limit = stretch < 1 ? kMostSquash : kMostStretch;
+  return limit * std::atanh(std::clamp((stretch - 1) / limit, -0.99, 0.99));
+}
+
+void squash(const Character& character, const Body& body, const std::vector<BoneSpring>& springs, float amount,
+            Take& take) {
   const int frames = count(take.frames);
   const std::vector<Support> supports = find_supports(body, take);
   const Curves hips = acceleration_of(path_of(take, body.hips), beat_of(take));
+  const Stance neutral = neutral_stance(body);
   Curves strains = Curves::Zero(frames, count(body.bones));
   for (int joint = 0; joint < count(body.bones); ++joint) {
-    if (!is_springy(body, joint)) continue;
+    if (!is_springy(body, joint) || is_sole(body, neutral, joint)) continue;
     const Curves pull = pull_on(body, take, joint, standing_on(body, supports, joint, frames), hips);
     strains.col(joint) = amount * springs[joint].give * respond(springs[joint].spring, pull, beat_of(take));
   }
+  const Bulk bulk(character, body);
+  const std::vector<float> slacks = bulk.slacks();
   const Take plain = take;
   for (int frame = 0; frame < frames; ++frame)
-    take.frames[frame] = stretched(body, plain.frames[frame], strains, frame);
+    take.frames[frame] = stretched(body, slacks, plain.frames[frame], strains, frame);
   restore_supports(body, supports, plain, take);
+  parallel_for(frames,
+               [&](int frame) { take.frames[frame].girth = bulk.girth(plain.frames[frame], take.frames[frame]); });
 }
 
 }  // namespace pegbar::motion

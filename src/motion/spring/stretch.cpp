@@ -11,10 +11,6 @@ namespace {
 constexpr std::string_view kLeafEnding = ".squash";
 constexpr float kUnseen = 1e-4F;  // A stretch this near to 1 is not worth a joint.
 
-bool is_leaf(const Joint& joint) {
-  return joint.parent != kNone && joint.name.ends_with(kLeafEnding);
-}
-
 bool has_track(const Clip& clip, int joint, Channel channel) {
   return std::ranges::any_of(clip.tracks,
                              [&](const Track& track) { return track.target == joint && track.channel == channel; });
@@ -44,7 +40,9 @@ int add_leaf(Character& character, const Body& body, int joint) {
   const Quat turn = rotation_between(Vec3::UnitY(), own_direction(body.bones[joint]));
   const Affine turn_back(turn.conjugate());
   const int leaf = count(character.joints);
-  character.joints.push_back({character.joints[joint].name + std::string(kLeafEnding), joint, {.rotation = turn}});
+  const std::string name = character.joints[joint].name;
+  character.joints.push_back(
+      {(name.empty() ? "joint_" + std::to_string(joint) : name) + std::string(kLeafEnding), joint, {.rotation = turn}});
   for (Skin& skin : character.skins) {
     const auto place = std::ranges::find(skin.joints, joint) - skin.joints.begin();
     if (place == count(skin.joints)) continue;
@@ -65,16 +63,16 @@ int add_leaf(Character& character, const Body& body, int joint) {
 }
 
 int find_or_add_leaf(Character& character, const Body& body, int joint) {
-  if (is_leaf(character.joints[joint])) return kNone;
+  if (is_stretch_leaf(character.joints[joint])) return kNone;
   const int leaf = find_stretch_leaf(character, joint);
   return leaf == kNone ? add_leaf(character, body, joint) : leaf;
 }
 
-Vec3 stretched_scale(const Transform& leaf, const Bone& bone, float stretch) {
+Vec3 stretched_scale(const Transform& leaf, const Bone& bone, float stretch, float girth) {
   // Another program may have given the leaf other axes since we made it.
   int along = 0;
   (leaf.rotation.conjugate() * own_direction(bone)).cwiseAbs().maxCoeff(&along);
-  Vec3 scale = Vec3::Constant(1 / std::sqrt(stretch));
+  Vec3 scale = Vec3::Constant(girth / std::sqrt(stretch));
   scale[along] = stretch;
   return scale.cwiseProduct(leaf.scale);
 }
@@ -97,11 +95,11 @@ void hold_unstretched(const Character& character, Clip& clip) {
   };
   std::vector<bool> stretches(character.joints.size());
   for (const Joint& joint : character.joints) {
-    if (is_leaf(joint)) stretches[joint.parent] = true;
+    if (is_stretch_leaf(joint)) stretches[joint.parent] = true;
   }
   for (int index = 0; index < count(character.joints); ++index) {
     const Joint& joint = character.joints[index];
-    if (is_leaf(joint)) {
+    if (is_stretch_leaf(joint)) {
       hold(index, Channel::kScale, joint.rest.scale);
     } else if (joint.parent != kNone && stretches[joint.parent]) {
       hold(index, Channel::kTranslation, joint.rest.translation);
@@ -111,9 +109,13 @@ void hold_unstretched(const Character& character, Clip& clip) {
 
 }  // namespace
 
+bool is_stretch_leaf(const Joint& joint) {
+  return joint.parent != kNone && joint.name.ends_with(kLeafEnding);
+}
+
 int find_stretch_leaf(const Character& character, int joint) {
-  const auto leaf =
-      std::ranges::find_if(character.joints, [&](const Joint& one) { return one.parent == joint && is_leaf(one); });
+  const auto leaf = std::ranges::find_if(character.joints,
+                                         [&](const Joint& one) { return one.parent == joint && is_stretch_leaf(one); });
   return leaf == character.joints.end() ? kNone : static_cast<int>(leaf - character.joints.begin());
 }
 
@@ -124,8 +126,8 @@ void add_stretch_tracks(Character& character, const Body& body, const Take& take
     if (leaf == kNone) continue;
     Track track{Channel::kScale, leaf, Interpolation::kLinear, {}, {}};
     for (int frame = 0; frame < count(take.frames); ++frame) {
-      const Vec3 scale =
-          stretched_scale(character.joints[leaf].rest, body.bones[joint], stretch_of(take.frames[frame], joint));
+      const Vec3 scale = stretched_scale(character.joints[leaf].rest, body.bones[joint],
+                                         stretch_of(take.frames[frame], joint), take.frames[frame].girth);
       track.times.push_back(static_cast<float>(frame) / take.rate);
       track.values.insert(track.values.end(), scale.begin(), scale.end());
     }
@@ -141,7 +143,7 @@ void stretch_rest_pose(Character& character, const Body& body, const Stance& sta
     const int leaf = is_stretched(stance, joint) ? find_or_add_leaf(character, body, joint) : kNone;
     if (leaf == kNone) continue;
     Transform& rest = character.joints[leaf].rest;
-    rest.scale = stretched_scale(rest, body.bones[joint], stance.stretches[joint]);
+    rest.scale = stretched_scale(rest, body.bones[joint], stance.stretches[joint], stance.girth);
   }
 }
 

@@ -11,6 +11,8 @@ void add_stretch_tracks(Character& character, const Body& body, const Take& take
 /// Likewise for the character's rest pose.
 void stretch_rest_pose(Character& character, const Body& body, const Stance& stance);
 
+bool is_stretch_leaf(const Joint& joint);
+
 /// The leaf that holds a joint's stretch, or kNone.
 int find_stretch_leaf(const Character& character, int joint);
 

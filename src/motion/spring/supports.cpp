@@ -17,7 +17,7 @@ constexpr double kShiftSeconds = 0.015;  // Rounds the corner where the weight p
 constexpr float kBent = 0.75F;
 constexpr float kStraight = 0.95F;
 constexpr float kLeastStretch = 0.5F;  // Not even to keep a contact does a bone go past these.
-constexpr float kMostStretch = 1.7F;
+constexpr float kMostStretch = 2;
 
 int last_bone(const Limb& limb) {
   return limb.lower == kNone ? limb.upper : limb.lower;
@@ -67,17 +67,19 @@ class LimbPin {
       const float farthest = std::max((goal - top).norm(), (end - top).norm());
       straightness = smoothstep(kBent, kStraight, farthest / ((knee - top).norm() + (end - knee).norm()));
     }
-    lengthen(std::pow(ratio, straightness), stance);
+    const auto [least, most] = std::minmax(stance.stretches[limb_.upper], stance.stretches[last_bone(limb_)]);
+    const float wanted = std::pow(ratio, straightness);
+    const float bounded =
+        std::clamp(wanted, std::min(kLeastStretch / least, 1.0F), std::max(kMostStretch / most, 1.0F));
+    lengthen(bounded, stance);
     aim(goal, stance);
-    if (jointed && straightness < 1) reach(body_, limb_, goal, stance);
+    if (jointed && (straightness < 1 || bounded != wanted)) reach(body_, limb_, goal, stance);
   }
 
  private:
   [[nodiscard]] bool in_extremity(int joint) const { return std::ranges::count(extremity_, joint) > 0; }
 
   void lengthen(float ratio, Stance& stance) const {
-    const auto [least, most] = std::minmax(stance.stretches[limb_.upper], stance.stretches[last_bone(limb_)]);
-    ratio = std::min(std::max(ratio, std::min(kLeastStretch / least, 1.0F)), std::max(kMostStretch / most, 1.0F));
     const Vec3 top = stance.points[limb_.upper];
     const Vec3 moved = (ratio - 1) * (end_of(body_, limb_, stance) - top);
     for (const int joint : joints_) {
@@ -104,12 +106,16 @@ double rise_onto_supports(const Body& body, const std::vector<Support>& supports
                           const Stance& stance, int frame) {
   double rise = 0;
   double held = 0;
+  double held_by_legs = 0;
+  // The legs come first, and arms take what weight is left.
   for (const Support& support : supports) {
-    rise += support.holds(frame) * (end_of(body, support.limb, plain) - end_of(body, support.limb, stance)).y();
-    held += support.holds(frame);
+    const double share = support.holds(frame) * (support.is_leg ? 1 : std::max(1 - held_by_legs, 0.0));
+    rise += share * (end_of(body, support.limb, plain) - end_of(body, support.limb, stance)).y();
+    held += share;
+    if (support.is_leg) held_by_legs = held;
   }
   if (held >= 1) return rise / held;
-  return rise + (1 - held) * (lowest_flesh(body, plain) - lowest_flesh(body, stance));
+  return rise + (1 - held) * (lowest_point(body, plain) - lowest_point(body, stance));
 }
 
 void raise_and_pin(const Body& body, const std::vector<Support>& supports, const Take& plain, const Curves& rises,
@@ -150,8 +156,8 @@ void restore_supports(const Body& body, const std::vector<Support>& supports, co
   raise_and_pin(body, supports, plain, rises, trial);
   Curves sunk(frames, 1);
   for (int frame = 0; frame < frames; ++frame) {
-    const float floor = std::min(body.ground, lowest_flesh(body, plain.frames[frame]));
-    sunk(frame) = std::max(floor - lowest_flesh(body, trial.frames[frame]), 0.0F);
+    const float floor = std::min(body.ground, lowest_point(body, plain.frames[frame]));
+    sunk(frame) = std::max(floor - lowest_point(body, trial.frames[frame]), 0.0F);
   }
   raise_and_pin(body, supports, plain, rises + enveloped(sunk, beat_of(take), kEaseSeconds), take);
 }
