@@ -22,6 +22,9 @@ inline constexpr double kBvhNumber = 1e9;
 inline constexpr double kLeastFrameTime = 1e-4;  ///< Seconds.
 inline constexpr double kMostFrameTime = 3600;
 inline constexpr float kSpringAmount = 10;
+inline constexpr int kTrackJoints = 1000;
+inline constexpr float kLeastTrackRate = 0.1F;  ///< Frames a second.
+inline constexpr float kMostTrackRate = 1000;
 inline constexpr int kOutlinePixels = 256;
 inline constexpr int kThreads = 1024;
 

@@ -98,7 +98,13 @@ std::vector<Performance> perform(const fs::path& file, const Performer& performe
     throw InputError("{}: is not named as a motion; use a .bvh, a .glb, a .gltf, or a 2D track in .json",
                      file.string());
   }
-  throw InputError("{}: cannot be lifted from {} degrees", file.string(), yaw);
+  const PointTrack track = formats::read_point_track(file);
+  Performance lifted;
+  lifted.name = clip.value_or(file.stem().string());
+  lifted.take =
+      concerning(file, [&] { return motion::lift(track, performer.body, yaw, performer.overrides, progress); });
+  lifted.padded = motion::notice_loop(performer.body, lifted.take);
+  return {lifted};
 }
 
 }  // namespace pegbar::ops
