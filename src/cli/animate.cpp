@@ -21,7 +21,7 @@ void add_spring_options(Command& command, ops::SpringOptions& springs) {
 }
 
 void check(const ops::AnimateRequest& request) {
-  if (!ops::is_character_file(request.output)) {
+  if (!ops::names_a_character(request.output)) {
     throw WrongCall("{}: the name must end in .glb, .gltf or .bvh", request.output.string());
   }
   if (request.clip && request.motions.size() > 1) throw WrongCall("--clip names one clip, so give one motion with it");

@@ -14,7 +14,7 @@ Command convert_command() {
   command.file("-o,--output", "OUT", request->output, "A .bvh, .glb or .gltf");
   command.text("--clip", "NAME", request->clip, "The only clip to write, or a name for that of a .bvh");
   command.check = [request] {
-    if (!ops::is_character_file(request->output)) {
+    if (!ops::names_a_character(request->output)) {
       throw WrongCall("{}: the name must end in .bvh, .glb or .gltf", request->output.string());
     }
   };

@@ -9,7 +9,7 @@ namespace pegbar::ops {
 namespace {
 
 void check_name(const std::filesystem::path& file) {
-  if (!ops::is_character_file(file)) {
+  if (!names_a_character(file)) {
     throw InputError("{}: is not named as a character's file; use a .glb, .gltf or .bvh", file.string());
   }
 }
@@ -30,7 +30,7 @@ bool is_bvh(const std::filesystem::path& file) {
   return extension_of(file) == ".bvh";
 }
 
-bool is_character_file(const std::filesystem::path& file) {
+bool names_a_character(const std::filesystem::path& file) {
   return is_bvh(file) || extension_of(file) == ".glb" || extension_of(file) == ".gltf";
 }
 

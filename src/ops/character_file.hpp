@@ -8,7 +8,7 @@
 namespace pegbar::ops {
 
 /// Whether the name ends as a file that characters are read from and written to.
-bool is_character_file(const std::filesystem::path& file);
+bool names_a_character(const std::filesystem::path& file);
 bool is_bvh(const std::filesystem::path& file);
 
 /// Reads glTF or BVH, without textures: motion needs none, and encode_character takes them from the original.

@@ -157,8 +157,8 @@ std::string as_table(const Json& list) {
 }  // namespace
 
 std::string inspect_file(const ArtFiles& files, ReportStyle style, const Progress& progress) {
-  const Json report = ops::is_character_file(files.art) ? describe(read_textured_character(files.art))
-                                                        : describe(study_art(files, progress));
+  const Json report = names_a_character(files.art) ? describe(read_textured_character(files.art))
+                                                   : describe(study_art(files, progress));
   if (style == ReportStyle::kJson) return dumped(report, 2) + '\n';
   std::string text;
   for (const auto& item : report.items()) {

@@ -90,7 +90,7 @@ std::vector<Performance> retarget_clips(const Character& source, const fs::path&
 
 std::vector<Performance> perform(const fs::path& file, const Performer& performer,
                                  const std::optional<std::string>& clip, float yaw, const Progress& progress) {
-  if (ops::is_character_file(file)) {
+  if (names_a_character(file)) {
     const Character source = read_character(file);
     return concerning(file, [&] { return retarget_clips(source, file, performer, clip, progress); });
   }

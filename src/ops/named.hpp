@@ -9,15 +9,18 @@
 
 namespace pegbar::ops {
 
-/// Quoted, with commas between.
+/// Quoted, with commas between. One with no name is given by its number.
 template <class Named>
 std::string names_of(const std::vector<Named>& choices) {
   std::string names;
-  for (const Named& choice : choices) names += fmt::format("{}'{}'", names.empty() ? "" : ", ", choice.name);
+  for (std::size_t k = 0; k < choices.size(); ++k) {
+    names += k == 0 ? "" : ", ";
+    names += choices[k].name.empty() ? std::to_string(k + 1) : fmt::format("'{}'", choices[k].name);
+  }
   return names;
 }
 
-/// By its exact name, or else whatever the case. `kind` is also the option that names it.
+/// By its exact name, or else whatever the case, or else by its number from 1. `kind` is also the option that names it.
 template <class Named>
 const Named& find_named(const std::vector<Named>& choices, const std::string& name, std::string_view kind) {
   auto found = std::ranges::find(choices, name, &Named::name);
@@ -25,6 +28,9 @@ const Named& find_named(const std::vector<Named>& choices, const std::string& na
     found = std::ranges::find(choices, folded(name), [](const Named& choice) { return folded(choice.name); });
   }
   if (found != choices.end()) return *found;
+  for (std::size_t k = 0; k < choices.size(); ++k) {
+    if (name == std::to_string(k + 1)) return choices[k];
+  }
   if (choices.empty()) throw InputError("it has no {0}s, so none is named '{1}'; leave out --{0}", kind, name);
   throw InputError("no {} is named '{}'; choose one of {}", kind, name, names_of(choices));
 }

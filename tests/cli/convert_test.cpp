@@ -99,10 +99,9 @@ TEST_F(ConvertCommand, OneOfSeveralClipsMustBeChosenForBvh) {
               AllOf(HasSubstr("two.glb: "), HasSubstr("--clip from 'tread', 'march'"), EndsWith("1")));
   EXPECT_THAT(shell("pegbar convert two.glb -o one.fbx 2>&1"), AllOf(HasSubstr("one.fbx: "), EndsWith("2")));
   EXPECT_FALSE(exists(folder_ / "one.bvh"));
-  ASSERT_EQ(shell("pegbar convert two.glb --clip march -o one.bvh && pegbar convert two.glb --clip march -o one.glb"),
-            "0");
+  ASSERT_EQ(shell("pegbar convert two.glb --clip march -o one.bvh && pegbar convert two.glb --clip 2 -o one.glb"), "0");
   EXPECT_LT(farthest_apart(character, read("one.bvh")), 1e-3F);
-  EXPECT_EQ(read("one.glb").clips.size(), 1);
+  EXPECT_THAT(read("one.glb").clips, ::testing::ElementsAre(::testing::Field(&Clip::name, "march")));
 }
 
 TEST_F(ConvertCommand, InspectGivesEachJointsRoleAndSide) {

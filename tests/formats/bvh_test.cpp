@@ -1,5 +1,6 @@
 #include "formats/bvh.hpp"
 
+#include <map>
 #include <regex>
 
 #include <gmock/gmock.h>
@@ -66,17 +67,17 @@ std::string complaint(const std::string& text) {
   return testing::complaint_of([&] { parsed(text); });
 }
 
-Vec3 place_of(const Character& character, const std::string& name, float seconds) {
-  const auto joint = std::ranges::find(character.joints, name, &Joint::name) - character.joints.begin();
-  return rig::world_transforms(character, rig::sample(character, character.clips.at(0), seconds))
-      .at(joint)
-      .translation();
+std::map<std::string, Vec3> places(const Character& character, float seconds) {
+  const auto world = rig::world_transforms(character, rig::sample(character, character.clips.at(0), seconds));
+  std::map<std::string, Vec3> by_name;
+  for (int joint = 0; joint < count(world); ++joint) by_name[character.joints[joint].name] = world[joint].translation();
+  return by_name;
 }
 
 /// The last frame of kArm, worked by hand.
 void expect_arm(const Character& arm) {
-  EXPECT_LT((place_of(arm, "hand", 1) - Vec3(10, 20.5F, 32)).norm(), 1e-4F);
-  EXPECT_LT((place_of(arm, "hand_end", 1) - Vec3(10, 19.5F, 32)).norm(), 1e-4F);
+  EXPECT_LT((places(arm, 1).at("hand") - Vec3(10, 20.5F, 32)).norm(), 1e-4F);
+  EXPECT_LT((places(arm, 1).at("hand_end") - Vec3(10, 19.5F, 32)).norm(), 1e-4F);
 }
 
 std::vector<float> numbers_after(const std::string& label, const std::string& text) {
@@ -261,9 +262,9 @@ std::string any_file(int frames) {
 float farthest_apart(const Character& given, const Character& read, int frames) {
   float farthest = 0;
   for (const float time : beats(frames, 0.1)) {
-    for (const Joint& joint : given.joints) {
-      farthest = std::max(farthest, (place_of(given, joint.name, time) - place_of(read, joint.name, time)).norm());
-    }
+    const std::map<std::string, Vec3> found = places(read, time);
+    for (const auto& [name, place] : places(given, time))
+      farthest = std::max(farthest, (place - found.at(name)).norm());
   }
   return farthest;
 }

@@ -38,6 +38,12 @@ void check_channel(const nlohmann::json& channel) {
   if (!channel.value("sampler", nlohmann::json()).is_number_integer()) refuse("a clip has a channel with no sampler");
 }
 
+/// Likewise a transform that is not all numbers.
+void check_node_value(const nlohmann::json& member, const nlohmann::json& value) {
+  const bool in_transform = member == "translation" || member == "rotation" || member == "scale" || member == "matrix";
+  if (in_transform && !value.is_number()) refuse("a node's {} is not all numbers", member.get<std::string>());
+}
+
 /// The library recurses on the JSON and fills every buffer that is declared, so both must be bounded beforehand.
 void check_bounds(ByteView text) {
   using nlohmann::json;
@@ -50,12 +56,7 @@ void check_bounds(ByteView text) {
     if (parsed.is_number_unsigned() && section == "buffers" && member == "byteLength")
       buffer_bytes += parsed.get<double>();
     if (buffer_bytes > limits::kFileBytes) refuse_size();
-    // The library would drop such a transform without a word.
-    const bool in_transform =
-        section == "nodes" && depth == 4 &&
-        (member == "translation" || member == "rotation" || member == "scale" || member == "matrix");
-    if (in_transform && event == json::parse_event_t::value && !parsed.is_number())
-      refuse("a node's {} is not all numbers", member.get<std::string>());
+    if (section == "nodes" && depth == 4 && event == json::parse_event_t::value) check_node_value(member, parsed);
     const bool ends = event == json::parse_event_t::object_end;
     const bool in_channels = section == "animations" && member == "channels";
     if (in_channels && depth == 4 && ends) check_channel(parsed);

@@ -1,11 +1,11 @@
 #include "formats/gltf/document.hpp"
 
-#include <map>
-
+#include "formats/gltf.hpp"
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/glb.hpp"
 
-namespace pegbar::formats::gltf {
+namespace pegbar::formats {
+namespace gltf {
 namespace {
 
 using nlohmann::json;
@@ -155,4 +155,14 @@ Bytes Document::save() && {
   return pack_glb(root_.dump(-1, ' ', /*ensure_ascii=*/false, json::error_handler_t::replace), buffer);
 }
 
-}  // namespace pegbar::formats::gltf
+}  // namespace gltf
+
+Bytes glb_as_text(ByteView glb) {
+  nlohmann::json root = nlohmann::json::parse(gltf::json_text(glb));
+  if (root.contains("buffers")) root["buffers"][0]["uri"] = gltf::buffer_as_uri(glb, root["buffers"][0]["byteLength"]);
+  const std::string text = root.dump(2) + '\n';
+  gltf::check_written_size(text.size());
+  return {text.begin(), text.end()};
+}
+
+}  // namespace pegbar::formats

@@ -1,14 +1,11 @@
 #include "formats/gltf/glb.hpp"
 
+#include <algorithm>
 #include <cstring>
 
-#include <nlohmann/json.hpp>
-
-#include "formats/gltf.hpp"
 #include "formats/gltf/container.hpp"
 
-namespace pegbar::formats {
-namespace gltf {
+namespace pegbar::formats::gltf {
 namespace {
 
 constexpr std::size_t kJsonStart = 20;
@@ -81,19 +78,8 @@ Bytes pack_glb(std::string text, ByteView buffer) {
   return file;
 }
 
-}  // namespace gltf
-
-Bytes glb_as_text(ByteView glb) {
-  const ByteView chunk = gltf::json_text(glb);
-  nlohmann::json root = nlohmann::json::parse(chunk);
-  if (root.contains("buffers")) {
-    nlohmann::json& buffer = root["buffers"][0];
-    buffer["uri"] =
-        gltf::data_uri(glb.subspan(gltf::kJsonStart + chunk.size() + gltf::kChunkHeader, buffer["byteLength"]));
-  }
-  const std::string text = root.dump(2) + '\n';
-  gltf::check_written_size(text.size());
-  return {text.begin(), text.end()};
+std::string buffer_as_uri(ByteView glb, std::size_t length) {
+  return data_uri(glb.subspan(kJsonStart + json_text(glb).size() + kChunkHeader, length));
 }
 
-}  // namespace pegbar::formats
+}  // namespace pegbar::formats::gltf
