@@ -40,6 +40,8 @@ Command animate_command() {
   command.text("--clip", "NAME", request->clip, "Which of the motion's clips to take, or what to call its only one");
   command.value("--yaw", "DEG", request->yaw, parse_degrees, "an angle in degrees",
                 "Where the camera of a 2D track stands: 0 on +Z, 90 on +X");
+  command.value("--arm-space", "DEG", request->arm_space, parse_arm_space, "an angle from 0 to 90 degrees",
+                fmt::format("How far on average the arms may give way to the body (default {})", request->arm_space));
   command.flag("--loop", request->loop, true, "Cut it to a cycle, and close that");
   command.flag("--in-place", request->travel, ops::Travel::kInPlace, "Face forward, and take the travel out");
   command

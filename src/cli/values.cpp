@@ -64,6 +64,10 @@ std::optional<float> parse_degrees(std::string_view text) {
   return std::remainder(*degrees, 360.0F);
 }
 
+std::optional<float> parse_arm_space(std::string_view text) {
+  return parse_number<float>(text, 0, 90);
+}
+
 std::optional<float> parse_amount(std::string_view text) {
   return parse_number<float>(text, 0, limits::kSpringAmount);
 }

@@ -26,6 +26,9 @@ std::optional<ops::FrameRange> parse_frames(std::string_view text);
 /// Any finite number.
 std::optional<float> parse_degrees(std::string_view text);
 
+/// Degrees, from 0 to 90.
+std::optional<float> parse_arm_space(std::string_view text);
+
 /// How much of a spring's effect to give.
 std::optional<float> parse_amount(std::string_view text);
 

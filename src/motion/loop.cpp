@@ -177,7 +177,7 @@ bool notice_loop(const Body& body, Take& take) {
   const int last = count(take.frames) - 1;
   if (last < 4) return false;
   const Shapes shapes(body, take);
-  const Shape step = shapes[last] - shapes[last - 1];
+  const Shape step = (shapes[last] - shapes[last - 1] + shapes[1] - shapes[0]) / 2;
   const float ends_apart = (shapes[last] - shapes[0]).norm();
   const float next_apart = (shapes[last] + step - shapes[0]).norm();
   take.travel = travel_of(body, take);

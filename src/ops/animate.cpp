@@ -70,7 +70,7 @@ AnimateReport animate_file(const AnimateRequest& request, const Progress& progre
   SpringOptions springs = request.springs;
   springs.loose = hints.loose;
   const motion::Body body = motion::study_body(original);
-  const Performer performer{original, body, hints.joints};
+  const Performer performer{original, body, hints.joints, request.arm_space};
 
   Character character = original;
   // A BVH file's frames are its one clip, which is what is being replaced.

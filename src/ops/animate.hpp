@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/progress.hpp"
+#include "motion/retarget/retarget.hpp"
 #include "ops/springs.hpp"
 
 namespace pegbar::ops {
@@ -24,6 +25,7 @@ struct AnimateRequest {
   /// Which of a motion's several clips to take, or what to call its only one. It replaces a clip of that name.
   std::optional<std::string> clip;
   float yaw = 0;  ///< Of the camera that saw a 2D track, in degrees.
+  float arm_space = motion::kArmSpace;
   bool loop = false;
   Travel travel = Travel::kAsGiven;
   SpringOptions springs;  ///< Its `loose` comes from the hints.

@@ -80,7 +80,7 @@ std::vector<Performance> retarget_clips(const Character& source, const fs::path&
     Performance& performance = performances.emplace_back();
     performance.name = wanted && chosen == nullptr ? *wanted : default_name(source, clip, file);
     performance.padded = motion::notice_loop(body, take);
-    performance.take = motion::retarget(body, take, performer.body, performer.overrides);
+    performance.take = motion::retarget(body, take, performer.body, performer.overrides, performer.arm_space);
     performance.extras = extras_of(source, clip, performer.character, twins, count(take.frames));
   }
   return performances;

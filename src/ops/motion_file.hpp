@@ -24,6 +24,7 @@ struct Performer {
   const Character& character;
   const motion::Body& body;
   const JointMap& overrides;
+  float arm_space;  ///< As for motion::retarget.
 };
 
 /// Retargets the clips of a BVH or glTF file, or lifts a 2D track that was seen from `yaw`. `clip` picks one of several

@@ -82,7 +82,7 @@ class Anatomist {
   }
 
   [[nodiscard]] bool hangs_high(const Branch& branch) const {
-    const float ground = survey_.tree_extent(survey_.top, -layout_.up);
+    const float ground = survey_.tree_extent(body_.legs.front().upper, -layout_.up);
     const float gap = ground - survey_.tree_extent(branch.top, -layout_.up);
     return !stands(branch.twin) && gap > survey_[branch.top].reach;
   }
@@ -118,7 +118,7 @@ class Anatomist {
       // What hangs from the bulkiest joint beyond the arms is an ear.
       if (kind == Kind::kArm && kind_named(branch.top) == Kind::kNeither && is_on_unnamed_head(branch)) continue;
       (kind == Kind::kLeg ? body_.legs : body_.arms)
-          .push_back(divide_limb(survey_, branch, kind == Kind::kLeg, body_.bones));
+          .push_back(divide_limb(survey_, layout_, branch, kind == Kind::kLeg, body_.bones));
     }
     std::ranges::reverse(body_.arms);
   }

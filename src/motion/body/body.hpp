@@ -44,8 +44,8 @@ struct Limb {
 /// What a skeleton is, whatever its names, axes, unit and rest pose.
 ///
 /// In the neutral stance it stands on y = 0 and faces +Z, with its left at +X. An upright body's legs hang straight,
-/// its feet are flat, and its arms point straight out to the sides, with elbows that flex toward +Z. Its trunk and
-/// head, and all of a body that is not upright, have the shape that they have at rest.
+/// its feet are flat, and its arms point straight out to the sides, palms down, with elbows that flex toward +Z. Its
+/// trunk and head, and all of a body that is not upright, have the shape that they have at rest.
 struct Body {
   std::vector<Bone> bones;  ///< One for each of the character's joints, at the same index.
   std::vector<int> order;   ///< Every joint, each after its parent.

@@ -34,10 +34,13 @@ float likeness(const Survey& survey, int a, int b) {
 }
 
 Vec3 snapped(const Vec3& direction) {
-  int axis = 0;
-  direction.cwiseAbs().maxCoeff(&axis);
-  const Vec3 unit = std::copysign(1.0F, direction[axis]) * Vec3::Unit(axis);
-  return angle_between(unit, direction) < kSnapAngle ? unit : Vec3(direction.x(), 0, direction.z()).normalized();
+  // One that is askew was turned about Y.
+  const Vec3 level = Vec3(direction.x(), 0, direction.z()).normalized();
+  for (const Vec3& tried : {direction, level}) {
+    int axis = 0;
+    if (tried.cwiseAbs().maxCoeff(&axis) > std::cos(kSnapAngle) * tried.norm()) return Vec3::Unit(axis);
+  }
+  return level;
 }
 
 /// The line between siblings that are alike, in either sense.

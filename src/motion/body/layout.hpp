@@ -31,7 +31,8 @@ Layout find_layout(const Survey& survey, bool faces_z);
 void find_anatomy(const Character& character, const Survey& survey, const Layout& layout, Body& body);
 
 /// Finds the joints of the limb that starts at the branch, and gives every bone in it a role.
-Limb divide_limb(const Survey& survey, const Branch& branch, bool is_leg, std::vector<Bone>& bones);
+Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branch, bool is_leg,
+                 std::vector<Bone>& bones);
 
 /// Given the anatomy, fills in the rest of the body: the neutral stance, and how the rest pose and clips lie.
 void find_neutral(const Character& character, const Survey& survey, const Layout& layout, Body& body);

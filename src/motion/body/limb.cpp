@@ -52,6 +52,12 @@ float misshapenness(const Chain& chain, const Places& places) {
          3 * square(remainder - 0.35F) + 10 * crookedness + (starts_idle ? 0.5F : 0);
 }
 
+/// A hip bone goes out to the side, so a leg that starts far below its top has lost its thigh.
+float lost_drop(const Chain& chain, const Places& places, const Vec3& up) {
+  const float length = chain.along[places[2]] - chain.along[places[0]];
+  return 8 * square(up.dot(chain.points.front() - chain.points[places[0]]) / length);
+}
+
 float name_support(const Survey& survey, const Chain& chain, const Places& places, const Parts& parts) {
   const auto role = [&](int place) {
     return place < count(chain.joints) ? survey[chain.joints[place]].label.role : Role::kOther;
@@ -62,7 +68,8 @@ float name_support(const Survey& survey, const Chain& chain, const Places& place
 }
 
 /// The places in the chain of the upper, lower and end joints. The lower is kNone if there is one bone.
-Places best_places(const Survey& survey, const Chain& chain, const Parts& parts) {
+/// `up` is zero for an arm.
+Places best_places(const Survey& survey, const Chain& chain, const Parts& parts, const Vec3& up) {
   const int points = count(chain.points);
   Places best{0, kNone, points - 1};
   float least = std::numeric_limits<float>::max() / 2;
@@ -70,8 +77,9 @@ Places best_places(const Survey& survey, const Chain& chain, const Parts& parts)
     for (int lower = upper + 1; lower < points; ++lower) {
       for (int end = lower + 1; end < points; ++end) {
         const Places places{upper, lower, end};
-        const float cost = misshapenness(chain, places) - name_support(survey, chain, places, parts);
-        if (cost >= least) continue;
+        const float cost =
+            misshapenness(chain, places) + lost_drop(chain, places, up) - name_support(survey, chain, places, parts);
+        if (std::isnan(cost) || cost >= least) continue;
         least = cost;
         best = places;
       }
@@ -82,10 +90,11 @@ Places best_places(const Survey& survey, const Chain& chain, const Parts& parts)
 
 }  // namespace
 
-Limb divide_limb(const Survey& survey, const Branch& branch, bool is_leg, std::vector<Bone>& bones) {
+Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branch, bool is_leg,
+                 std::vector<Bone>& bones) {
   const Parts& parts = is_leg ? kLeg : kArm;
   const Chain chain = measure_chain(survey, branch.top);
-  const auto [upper, lower, end] = best_places(survey, chain, parts);
+  const auto [upper, lower, end] = best_places(survey, chain, parts, is_leg ? layout.up : Vec3::Zero());
   const auto joint_at = [&](int place) {
     return place >= 0 && place < count(chain.joints) ? chain.joints[place] : kNone;
   };

@@ -13,6 +13,8 @@ constexpr float kTellingBend = radians(25);
 constexpr float kMostRoll = radians(45);
 // A hand keeps this much of the angle that it has to its forearm, since its direction is only roughly known.
 constexpr float kWristPlay = radians(15);
+// A hand that is thinner than this for its breadth has a palm to go by.
+constexpr float kFlatHand = 0.8F;
 // How steeply a flat foot runs down from its ankle to its ball.
 constexpr float kInstep = radians(30);
 // These are shares of the height.
@@ -34,6 +36,17 @@ void straighten(const Body& body, const Limb& limb, const Vec3& way, Stance& sta
   aim(body, stance, limb.lower, limb.end, way);
 }
 
+/// Artists draw a hand flat to the viewer. Turns such a one palm down, half at the wrist and half along the forearm.
+void turn_palm_down(const Body& body, const Limb& arm, Stance& stance) {
+  Box3 box;
+  for (int joint = 0; joint < count(body.bones); ++joint) {
+    if (!descends(body, joint, arm.end)) continue;
+    for (const Vec3& point : body.bones[joint].hull) box.extend(stance.points[joint] + stance.turns[joint] * point);
+  }
+  if (box.isEmpty() || box.sizes().z() > kFlatHand * box.sizes().y()) return;
+  for (const int joint : {arm.lower, arm.end}) turn_branch(body, stance, joint, rotation_by(kPi / 4 * Vec3::UnitX()));
+}
+
 void spread_arm(const Body& body, const Limb& arm, bool fleshed, Stance& stance) {
   const Vec3 out = static_cast<float>(arm.side) * Vec3::UnitX();
   aim(body, stance, arm.upper, arm.lower == kNone ? arm.end : arm.lower, out);
@@ -48,6 +61,7 @@ void spread_arm(const Body& body, const Limb& arm, bool fleshed, Stance& stance)
   const Vec3 to_straight = rotation_vector(rotation_between(direction(body, stance, arm.end, kNone), out));
   const float excess = std::max(to_straight.norm() - kWristPlay, 0.0F);
   turn_branch(body, stance, arm.end, rotation_by(excess * to_straight.normalized()));
+  turn_palm_down(body, arm, stance);
 }
 
 void stand_leg(const Body& body, const Limb& leg, const Survey& survey, float ground, Stance& stance) {
@@ -92,22 +106,34 @@ void take_studied_pose(const Survey& survey, const Quat& orientation, Body& body
   rebase(studied, body);
 }
 
-/// The axis that is up in the clips, which need not be the rest pose's: the one with a floor at zero under the figure.
+/// The axis that is up in the clips, which need not be the rest pose's: the one that the figure stands along, on a
+/// floor at zero.
 Vec3 clip_up(const Character& character, const Survey& survey, const Body& body, const Vec3& rest_up) {
+  const std::vector<rig::Pose> poses = glimpses(character);
+  if (poses.empty() || !body.upright || body.legs.empty()) return survey.averaged ? Vec3::UnitY() : rest_up;
   std::array<std::vector<float>, 3> floors;
   Vec3 trunk = Vec3::Zero();
-  for (const rig::Pose& pose : glimpses(character)) {
+  Vec3 legs = Vec3::Zero();
+  for (const rig::Pose& pose : poses) {
     const std::vector<Affine> world = rig::world_transforms(character, pose);
     Box3 box;
     for (const int joint : survey.tree(body.hips)) box.extend(world[joint].translation());
     for (int axis = 0; axis < 3; ++axis) floors[axis].push_back(box.min()[axis]);
-    trunk += (world[body.spine.back()].translation() - world[body.hips].translation()).normalized();
+    const Vec3 hips = world[body.hips].translation();
+    trunk += (world[body.spine.back()].translation() - hips).normalized();
+    for (const Limb& leg : body.legs) legs += (hips - world[survey.chain(leg.upper).back()].translation()).normalized();
   }
-  if (floors[0].empty() || !body.upright) return rest_up;
-  trunk /= static_cast<float>(floors[0].size());
+  const auto has_floor = [&](int axis, float within) {
+    return std::max(std::abs(quantile(floors[axis], 0.05F)), std::abs(quantile(floors[axis], 0.3F))) <
+           within * body.height;
+  };
+  int rest_axis = 0;
+  rest_up.cwiseAbs().maxCoeff(&rest_axis);
+  // One that lies on the floor is stretched along another axis.
+  if (!survey.averaged && has_floor(rest_axis, kFootOnGround)) return rest_up;
   for (const int axis : {1, 2}) {
-    const bool floored = std::abs(quantile(floors[axis], 0.25F)) < kFloorAtZero * body.height;
-    if (trunk[axis] > 0.8F && (floored || axis == 1 || survey.averaged)) return Vec3::Unit(axis);
+    const bool stands = trunk.normalized()[axis] > 0.8F && legs.normalized()[axis] > 0.8F;
+    if (stands && (axis == 1 || has_floor(axis, kFloorAtZero) || survey.averaged)) return Vec3::Unit(axis);
   }
   return survey.averaged ? Vec3::UnitY() : rest_up;
 }

@@ -11,7 +11,7 @@ namespace {
 /// Words that some rigs join their side to, as in `lthigh`.
 constexpr std::string_view kSidedWords =
     " hip hipjoint thigh femur knee tibia shin leg ankle foot toe toes heel clavicle collar shoulder shldr humerus arm"
-    " elbow radius forearm wrist hand thumb fingers eye ear ";
+    " elbow radius forearm wrist hand thumb fingers eye ";
 
 /// The name's words without a namespace, and each two in a row joined, so that `fore_arm` holds `forearm`.
 std::vector<std::string> terms_of(std::string_view name) {
@@ -35,7 +35,7 @@ bool mentions(const std::vector<std::string>& terms, std::string_view list) {
 Role role_of(const std::vector<std::string>& terms, Side side) {
   // The more particular come first, so that `LeftHandThumb` is a finger and `head_hair` is hair.
   static constexpr std::array<std::pair<Role, std::string_view>, 19> kTerms{{
-      {Role::kHair, " hair ponytail pigtail braid bangs fringe beard mane plume tassel "},
+      {Role::kHair, " hair ponytail pigtail braid bangs fringe beard mane plume tassel topknot tuft "},
       {Role::kCloth, " cape cloak mantle skirt scarf cloth coattail ribbon "},
       {Role::kEar, " ear antenna antennae feeler "},
       {Role::kTail, " tail "},

@@ -169,10 +169,13 @@ void keep_hand_up(const Body& body, const Limb& arm, Take& take) {
         [&](const Stance& stance) { return depth(stance) > 0; }, [](int) { return 1.0F; });
   }
   if (arm.lower != kNone) joints.push_back(arm.lower);
-  const std::vector<float> lifts = envelope(mapped(take.frames, depth), take.frames_in(kEase));
-  for (int frame = 0; frame < count(lifts); ++frame) {
-    Stance& stance = take.frames[frame];
-    if (lifts[frame] > 0) reach(body, arm, end_point(body, arm, stance) + lifts[frame] * Vec3::UnitY(), stance);
+  // Raising the wrist turns the forearm, which may then be the lowest.
+  for (int pass = 0; pass < 3; ++pass) {
+    const std::vector<float> lifts = envelope(mapped(take.frames, depth), take.frames_in(kEase));
+    for (int frame = 0; frame < count(lifts); ++frame) {
+      Stance& stance = take.frames[frame];
+      if (lifts[frame] > 0) reach(body, arm, end_point(body, arm, stance) + lifts[frame] * Vec3::UnitY(), stance);
+    }
   }
 }
 
