@@ -6,7 +6,7 @@ namespace {
 // For a bone that carries half the body.
 constexpr double kFrequency = 2 * std::numbers::pi * 4.5;  // Above any gait, so that steps do not pump it up.
 constexpr double kDamping = 0.55;                          // One small rebound, and no wobble.
-constexpr double kGive = 0.14;                             // A walk shows a few percent, and a landing a quarter.
+constexpr double kGive = 0.11;                             // A walk shows a few percent, and a landing a quarter.
 
 constexpr double kLeastShare = 0.01;       // Of the body's mass: a lighter load is taken as this.
 constexpr double kGravity = 9.81 / 0.93;   // In lengths of a person's leg.

@@ -52,7 +52,14 @@ Curves from_steps(const Curves& path, const Beat& beat, double before, double af
   }
   // Differencing, and joining frames by lines, each blur by a sixth of a frame squared already.
   const double variance = kJitterSeconds * kJitterSeconds - 1 / (3 * beat.rate * beat.rate);
-  return smoothed(result, beat, std::sqrt(std::max(variance, 0.0)));
+  result = smoothed(result, beat, std::sqrt(std::max(variance, 0.0)));
+  // Near an open end the filter sees only one side, and a tremor would come through as a jolt.
+  const int unsure = beat.loops ? 0 : std::min(static_cast<int>(frames_in(3 * kJitterSeconds, beat)), (rows - 1) / 2);
+  for (int row = 0; row < unsure; ++row) {
+    result.row(row) = result.row(unsure);
+    result.row(rows - 1 - row) = result.row(rows - 1 - unsure);
+  }
+  return result;
 }
 
 }  // namespace

@@ -34,11 +34,14 @@ constexpr float kClothSway = 0.5F;       // Cloth swings less in its own plane t
 constexpr double kClearSeconds = 0.085;  // How long before a clash a chain starts to give way.
 
 /// A stub, such as an elf's ear, hardly bends. From 0 to 1.
-float suppleness(const Link& first) {
+float suppleness(const Body& body, const Link& first) {
   float squares = 0;
   for (const Vec3& point : first.points) squares += point.cross(first.arm.normalized()).squaredNorm();
   const float girth = std::sqrt(squares / static_cast<float>(std::max(count(first.points), 1)));
-  return std::lerp(0.25F, 1.0F, smoothstep(0.5F, 0.2F, girth / first.arm.norm()));
+  const float length = first.arm.norm();
+  const float long_enough =
+      body.bones[first.joint].role == Role::kEar ? smoothstep(0, kUsualLength, length / body.height) : 1;
+  return std::lerp(0.3F, 1.0F, long_enough * smoothstep(0.65F, 0.3F, girth / length));
 }
 
 class Swinger {
@@ -48,14 +51,14 @@ class Swinger {
         temper_(temper_of(body.bones[first.joint].role)),
         length_(first.arm.norm()),
         outward_(outer_side(body, first)),
-        amount_(amount * (outward_ ? 1 : suppleness(first))),
+        amount_(amount * (outward_ ? 1 : suppleness(body, first))),
         treadmill_(std::move(treadmill)) {}
 
   [[nodiscard]] const std::optional<Vec3>& outward() const { return outward_; }
 
   /// For each frame, the rotation vector in its own axes by which the link's spring turns it.
   [[nodiscard]] Curves swings(const Link& link, const Take& take) const {
-    const double quickness = std::clamp(std::cbrt(kUsualLength * body_.height / length_), 0.6F, 1.8F);
+    const double quickness = std::clamp(std::sqrt(kUsualLength * body_.height / length_), 0.6F, 2.0F);
     const Spring spring{2 * std::numbers::pi * temper_.hertz * quickness, temper_.damping};
     Curves turns = respond(spring, settled_turns(link, spring, take), beat_of(take));
     const float most = temper_.most * std::sqrt(share_of(link) / 2) * std::min(amount_, 1.5F);

@@ -29,6 +29,7 @@ Curves respond(const Spring& spring, const Curves& rest, const Beat& beat) {
   const auto rows = static_cast<int>(rest.rows());
   const Matrix2d step = transition(spring, 1 / beat.rate);
   const double delay = 2 * spring.damping / spring.frequency;
+  const auto settling = static_cast<int>(std::min<double>(1 + beat.rate / spring.frequency, rows));
   Curves places = rest;
   for (int column = 0; column < rest.cols() && rows > 1; ++column) {
     const auto run_from = [&](State state) {
@@ -46,7 +47,7 @@ Curves respond(const Spring& spring, const Curves& rest, const Beat& beat) {
       const Matrix2d lap = transition(spring, (rows - 1) / beat.rate);
       run_from((Matrix2d::Identity() - lap).inverse() * run_from(State::Zero()));
     } else {
-      run_from(State(rest(0, column), 0));
+      run_from(State(rest.col(column).head(settling).mean(), 0));
     }
   }
   return places;

@@ -13,7 +13,8 @@ struct Spring {
 };
 
 /// Where the mass is, when `rest` says where it would settle under the force of each frame. Exact for a force that runs
-/// straight from frame to frame, and so stable at any rate. It starts settled, or in a loop as it ends.
+/// straight from frame to frame, and so stable at any rate. It starts settled under the first few frames, or in a loop
+/// as it ends.
 Curves respond(const Spring& spring, const Curves& rest, const Beat& beat);
 
 /// The mass's two motions under no force: let go from 1, and struck at 0.

@@ -10,15 +10,7 @@ namespace {
 // Shares of a bone's length, which are neared and never reached.
 constexpr double kMostSquash = 0.35;
 constexpr double kMostStretch = 0.5;
-constexpr float kSoleHeight = 0.02F;  // In heights.
-constexpr double kHardestBlow = 6;    // In g. A cut or a glitch in the capture hits no harder than a landing.
-
-/// A shin whose own flesh stands on the ground, as in a stump of a leg, would swell into it.
-bool is_sole(const Body& body, const Stance& neutral, int joint) {
-  const Bone& bone = body.bones[joint];
-  return bone.role == Role::kShin && !bone.hull.empty() &&
-         lowest_point(body, neutral, joint) < kSoleHeight * body.height;
-}
+constexpr double kHardestBlow = 6;  // In g. A cut or a glitch in the capture hits no harder than a landing.
 
 /// For each frame, from 0 if the bone's far end is carried along to 1 if the body stands on it.
 Curves standing_on(const Body& body, const std::vector<Support>& supports, int joint, int frames) {
@@ -85,10 +77,9 @@ void squash(const Character& character, const Body& body, const std::vector<Bone
   const int frames = count(take.frames);
   const std::vector<Support> supports = find_supports(body, take);
   const Curves hips = acceleration_of(path_of(take, body.hips), beat_of(take));
-  const Stance neutral = neutral_stance(body);
   Curves strains = Curves::Zero(frames, count(body.bones));
   for (int joint = 0; joint < count(body.bones); ++joint) {
-    if (!is_springy(body, joint) || is_sole(body, neutral, joint)) continue;
+    if (!is_springy(body, joint)) continue;
     const Curves pull = pull_on(body, take, joint, standing_on(body, supports, joint, frames), hips);
     strains.col(joint) = amount * springs[joint].give * respond(springs[joint].spring, pull, beat_of(take));
   }

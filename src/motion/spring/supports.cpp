@@ -16,6 +16,7 @@ constexpr double kShiftSeconds = 0.015;  // Rounds the corner where the weight p
 // A limb's reach as a share of its length. Nearly straight, a knee would have to snap to make up a small distance.
 constexpr float kBent = 0.75F;
 constexpr float kStraight = 0.95F;
+constexpr float kUnseen = 1e-4F;       // In heights.
 constexpr float kLeastStretch = 0.5F;  // Not even to keep a contact does a bone go past these.
 constexpr float kMostStretch = 2;
 
@@ -52,10 +53,28 @@ Support support_of(const Body& body, const Limb& limb, bool is_leg, const Take& 
 /// Brings a limb's end to a goal: by its length and its aim where it is straight, and by its knee where it is bent.
 class LimbPin {
  public:
-  LimbPin(const Body& body, const Limb& limb)
-      : body_(body), limb_(limb), joints_(branch_of(body, limb.upper)), extremity_(branch_of(body, limb.end)) {}
+  LimbPin(const Body& body, const Support& support)
+      : body_(body),
+        limb_(support.limb),
+        is_leg_(support.is_leg),
+        joints_(branch_of(body, limb_.upper)),
+        extremity_(branch_of(body, limb_.end)) {}
 
-  void pin(const Vec3& goal, Stance& stance) const {
+  /// Brings the end that share of the way to where it is in `plain`. A hand goes higher if its arm has swollen into the
+  /// ground.
+  void pin(const Stance& plain, float hold, Stance& stance) const {
+    const Vec3 free = end_of(body_, limb_, stance);
+    Vec3 goal = free + hold * (end_of(body_, limb_, plain) - free);
+    move_end(goal, stance);
+    if (is_leg_) return;
+    const float sunk =
+        std::min(body_.ground, lowest_point(body_, plain, joints_)) - lowest_point(body_, stance, joints_);
+    goal.y() += hold * sunk;
+    if (sunk > kUnseen * body_.height) move_end(goal, stance);
+  }
+
+ private:
+  void move_end(const Vec3& goal, Stance& stance) const {
     const Vec3 top = stance.points[limb_.upper];
     const Vec3 end = end_of(body_, limb_, stance);
     const float ratio = (goal - top).norm() / (end - top).norm();
@@ -76,7 +95,6 @@ class LimbPin {
     if (jointed && (straightness < 1 || bounded != wanted)) reach(body_, limb_, goal, stance);
   }
 
- private:
   [[nodiscard]] bool in_extremity(int joint) const { return std::ranges::count(extremity_, joint) > 0; }
 
   void lengthen(float ratio, Stance& stance) const {
@@ -97,6 +115,7 @@ class LimbPin {
 
   const Body& body_;
   Limb limb_;
+  bool is_leg_;
   std::vector<int> joints_;
   std::vector<int> extremity_;  ///< The hand or the foot, which keeps its shape and its turn.
 };
@@ -124,12 +143,10 @@ void raise_and_pin(const Body& body, const std::vector<Support>& supports, const
     shift_body(body, take.frames[frame], Vec3(0, static_cast<float>(rises(frame)), 0));
   }
   for (const Support& support : supports) {
-    const LimbPin limb(body, support.limb);
+    const LimbPin limb(body, support);
     for (int frame = 0; frame < count(take.frames); ++frame) {
       const auto hold = static_cast<float>(support.holds(frame));
-      if (hold == 0) continue;
-      const Vec3 free = end_of(body, support.limb, take.frames[frame]);
-      limb.pin(free + hold * (end_of(body, support.limb, plain.frames[frame]) - free), take.frames[frame]);
+      if (hold > 0) limb.pin(plain.frames[frame], hold, take.frames[frame]);
     }
   }
 }
