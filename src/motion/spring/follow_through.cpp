@@ -31,7 +31,15 @@ constexpr float kUsualLength = 0.3F;
 constexpr float kShortest = 0.01F;
 constexpr float kWalkingSpeed = 1.3F;    // Leg lengths a second.
 constexpr float kClothSway = 0.5F;       // Cloth swings less in its own plane than out of it.
+constexpr float kFlop = 0.5F;            // An upright ear carries its weight behind it, or a landing would not bend it.
 constexpr double kClearSeconds = 0.085;  // How long before a clash a chain starts to give way.
+
+/// Measured round its curls.
+float length_along(const Body& body, const Link& first) {
+  float length = 0;
+  for (int joint = first.joint; joint != kNone; joint = body.bones[joint].next) length += body.bones[joint].span.norm();
+  return std::max(length, first.arm.norm());
+}
 
 /// A stub, such as an elf's ear, hardly bends. From 0 to 1.
 float suppleness(const Body& body, const Link& first) {
@@ -49,7 +57,7 @@ class Swinger {
   Swinger(const Body& body, const Link& first, float amount, Vec3 treadmill)
       : body_(body),
         temper_(temper_of(body.bones[first.joint].role)),
-        length_(first.arm.norm()),
+        length_(length_along(body, first)),
         outward_(outer_side(body, first)),
         amount_(amount * (outward_ ? 1 : suppleness(body, first))),
         treadmill_(std::move(treadmill)) {}
@@ -85,12 +93,14 @@ class Swinger {
     // Each link takes back a part of what those above it left.
     const float sag = 1 - std::pow(1 - temper_.sag, share_of(link));
     const Vec3 drawn_up = body_.rest.turns[link.joint].conjugate() * Vec3::UnitY();
+    const Vec3 along = link.arm.normalized();
+    const Vec3 weight = (along - kFlop * smoothstep(0.5F, 0.9F, along.y()) * Vec3::UnitZ()).normalized();
     Curves turns(count(take.frames), 3);
     for (int frame = 0; frame < count(take.frames); ++frame) {
       const Vec3 push = -inertia * vector_at(accelerations, frame) -
                         drag * (vector_at(velocities, frame) + treadmill_) - sag * Vec3::UnitY();
       const Vec3 own = take.frames[frame].turns[link.joint].conjugate() * push + sag * drawn_up;
-      set_vector(turns, frame, link.arm.normalized().cross(own));
+      set_vector(turns, frame, weight.cross(own));
     }
     return turns;
   }
