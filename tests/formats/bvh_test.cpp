@@ -200,9 +200,10 @@ TEST(BvhWriting, AnglesRunOnThroughWholeTurnsAndGimbalLock) {
 TEST(BvhWriting, OnlyBonesAreWrittenAndNoNameBreaksTheSyntax) {
   Character character;
   const Transform up{.translation = {0, 1, 0}};
-  character.joints = {{"Scene", kNone, up}, {"a {\n} b", 0, up}, {"", 1, up},    {"twin", 2, up},
-                      {"twin", 2, up},      {"sword", 3, up},    {"lamp", 0, up}};
-  character.skins = {{{1, 2, 3, 4}, {}}};
+  character.joints = {
+      {"Scene", kNone, up}, {"a {\n} b", 0, up}, {"", 1, up},     {"twin", 2, up},
+      {"twin", 2, up},      {"sword", 3, up},    {"lamp", 0, up}, {"twin.squash", 4, {.scale = {1, 2, 1}}}};
+  character.skins = {{{1, 2, 3, 4, 7}, {}}};
   character.parts.emplace_back().joint = 5;
   const std::string text = as_text(encode_bvh(character, nullptr));
   const Character read = parsed(text);

@@ -19,28 +19,42 @@ std::vector<bool> plain_bones(const Character& character) {
   return plain;
 }
 
-/// The leaves that do nothing but hold a mesh in place, as a sword's node does under a hand.
-std::vector<bool> mesh_holders(const Character& character) {
-  std::vector<bool> holders(character.joints.size());
+/// The joints that do nothing which BVH could show: they hold a mesh in place, as a sword's node does under a hand, or
+/// scale their parent's flesh from where it is, as those for squash do.
+std::vector<bool> attachments(const Character& character, const std::vector<bool>& plain) {
+  const std::vector<bool> moved = keyed_joints(character, Channel::kTranslation, Channel::kRotation);
+  const std::vector<bool> scaled = keyed_joints(character, Channel::kScale, Channel::kScale);
+  std::vector<bool> attached(character.joints.size());
   for (const Part& part : character.parts) {
-    if (part.joint != kNone) holders[part.joint] = true;
+    if (part.joint != kNone) attached[part.joint] = !plain[part.joint];
   }
-  for (const Joint& joint : character.joints) {
-    if (joint.parent != kNone) holders[joint.parent] = false;
+  std::vector<bool> carries_bone(attached.size());
+  for (int index = count(attached) - 1; index >= 0; --index) {
+    const Joint& joint = character.joints[index];
+    const bool only_scales = joint.parent != kNone && joint.rest.translation == Vec3::Zero() &&
+                             (scaled[index] || joint.rest.scale != Vec3::Ones());
+    attached[index] =
+        (attached[index] || (only_scales && plain[joint.parent])) && !moved[index] && !carries_bone[index];
+    if (joint.parent != kNone && !attached[index]) carries_bone[joint.parent] = true;
   }
-  for (const Clip& clip : character.clips) {
-    for (const Track& track : clip.tracks) {
-      if (track.channel <= Channel::kShear) holders[track.target] = false;
-    }
-  }
-  return holders;
+  return attached;
 }
 
 }  // namespace
 
+std::vector<bool> keyed_joints(const Character& character, Channel first, Channel last) {
+  std::vector<bool> keyed(character.joints.size());
+  for (const Clip& clip : character.clips) {
+    for (const Track& track : clip.tracks) {
+      if (track.channel >= first && track.channel <= last) keyed[track.target] = true;
+    }
+  }
+  return keyed;
+}
+
 std::vector<int> bones_of(const Character& character) {
   const std::vector<bool> plain = plain_bones(character);
-  const std::vector<bool> holders = mesh_holders(character);
+  const std::vector<bool> attached = attachments(character, plain);
   std::vector<int> branches(plain.size());  // How many of a joint's children lead to a plain bone.
   for (int joint = count(plain) - 1; joint >= 0; --joint) {
     const int parent = character.joints[joint].parent;
@@ -54,7 +68,7 @@ std::vector<int> bones_of(const Character& character) {
     under_bone[joint] = parent != kNone && (plain[parent] || under_bone[parent]);
     // Where bones branch from a node that is none, it is kept, as most programs want a single root.
     const bool joins = branches[joint] > (parent != kNone && kept[parent] ? 0 : 1);
-    kept[joint] = plain[joint] || joins || (under_bone[joint] && !holders[joint]);
+    kept[joint] = !attached[joint] && (plain[joint] || joins || under_bone[joint]);
     if (kept[joint]) bones.push_back(joint);
   }
   return bones;

@@ -16,21 +16,10 @@ constexpr std::array<Column, 6> kRootColumns = {{{false, 0}, {false, 1}, {false,
 // A last bone has no length of its own, and is drawn this long against the one before it.
 constexpr float kLastBoneShare = 0.5F;
 
-/// Whether each joint has a track.
-std::vector<bool> keyed_joints(const Character& character) {
-  std::vector<bool> keyed(character.joints.size());
-  for (const Clip& clip : character.clips) {
-    for (const Track& track : clip.tracks) {
-      if (track.channel <= Channel::kShear) keyed[track.target] = true;
-    }
-  }
-  return keyed;
-}
-
 /// Ends every branch in an End Site, which is how importers learn the last bone's length.
 void end_branches(const Character& character, Plan& plan) {
   const int given = count(plan.nodes);
-  const std::vector<bool> keyed = keyed_joints(character);
+  const std::vector<bool> keyed = keyed_joints(character, Channel::kTranslation, Channel::kRotation);
   std::vector<int> children(given);
   for (const Node& node : plan.nodes) {
     if (node.parent != kNone) ++children[node.parent];
