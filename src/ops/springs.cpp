@@ -10,8 +10,6 @@
 namespace pegbar::ops {
 namespace {
 
-constexpr double kPoorFit = 0.5;
-
 void check_amount(float amount, std::string_view what) {
   if (std::isnan(amount) || amount < 0 || amount > limits::kSpringAmount) {
     throw InputError("the amount of {} is {}; give one from 0 to {}", what, amount, limits::kSpringAmount);
@@ -39,8 +37,8 @@ std::string fit_report(const std::filesystem::path& file, const std::vector<moti
     text += spring_row(one.name, one.found,
                        fmt::format(" {:>7.3g} {:>7.1f}% {:>6.3f}", one.drive, 100 * one.strain, one.explained));
   }
-  if (std::ranges::all_of(example, [](const motion::ExampleSpring& one) { return one.explained < kPoorFit; })) {
-    text += "  The fit is poor: this cartoon's stretch does not follow from its motion as a spring's would.\n";
+  if (std::ranges::all_of(example, [](const motion::ExampleSpring& one) { return one.explained < motion::kPoorFit; })) {
+    text += "  The fit is poor, so only the depth of the cartoon's squash is taken.\n";
   }
   text += "springs given to the character\n" + spring_heading("");
   for (const int joint : body.order) {

@@ -16,7 +16,9 @@ namespace {
 constexpr double kLeastStrain = 0.001;  // Less is rounding in the file.
 constexpr float kShortest = 0.005F;     // In heights; a shorter bone's strain is all noise.
 constexpr int kMostFrames = 2400;       // More adds time and no accuracy.
-constexpr double kMostGive = 10;        // Times the usual. Beyond it a bone only flips between its bounds.
+constexpr float kGoodFit = 0.9F;
+constexpr double kUsualStrain = 0.08;  // What the usual springs make of a lively motion.
+constexpr double kMostGive = 10;       // Times the usual. Beyond it a bone only flips between its bounds.
 
 /// A clip as the world sees it.
 struct Record {
@@ -164,6 +166,23 @@ Curves pulls_on(const Body& body, const Record& record, const std::vector<Trace>
   return pulls;
 }
 
+ExampleSpring fit_bone(const Body& body, const Trace& trace, const Curves& pulls, double rate,
+                       const BoneSpring& usual) {
+  const auto [spring, drive, explained] = fit_spring(trace.lengths, pulls, rate);
+  const BoneSpring found{spring, usual.mass,
+                         drive * gravity_for(body) / std::pow(spring.frequency, 2) / trace.lengths.mean()};
+
+  const double give = usual.give * trace.strain / kUsualStrain;
+  const double trust = smoothstep(kPoorFit, kGoodFit, static_cast<float>(explained));
+  const auto mixed = [&](double ordinary, double fitted) { return ordinary * std::pow(fitted / ordinary, trust); };
+  const BoneSpring trusted{
+      {mixed(usual.spring.frequency, spring.frequency), mixed(usual.spring.damping, spring.damping)},
+      usual.mass,
+      mixed(give, found.give)};
+  const Bone& bone = body.bones[trace.joint];
+  return {bone.name, bone.role, found, trusted, usual, drive, explained, trace.strain};
+}
+
 double total_strain(const std::vector<Trace>& traces) {
   double total = 0;
   for (const Trace& trace : traces) total += trace.strain;
@@ -206,14 +225,7 @@ std::vector<ExampleSpring> fit_example(const Character& cartoon) {
   std::vector<ExampleSpring> example(traces.size());
   parallel_for(count(traces), [&](int index) {
     const Trace& trace = traces[index];
-    const auto [spring, drive, explained] =
-        fit_spring(trace.lengths, pulls_on(body, chosen, traces, trace), chosen.rate);
-    // Regression shrinks what it cannot explain. Dividing by R gives back the cartoon's own depth of squash.
-    const double give = drive * gravity_for(body) / std::pow(spring.frequency, 2) / trace.lengths.mean() /
-                        std::sqrt(std::max(explained, 0.1));
-    const Bone& bone = body.bones[trace.joint];
-    const BoneSpring& own = usual[trace.joint];
-    example[index] = {bone.name, bone.role, {spring, own.mass, give}, own, drive, explained, trace.strain};
+    example[index] = fit_bone(body, trace, pulls_on(body, chosen, traces, trace), chosen.rate, usual[trace.joint]);
   });
   return example;
 }
@@ -223,7 +235,7 @@ void imitate(const std::vector<ExampleSpring>& example, const Body& body, std::v
     const std::vector<ExampleSpring> models = models_for(body.bones[joint], example);
     const auto times_usual = [&](const auto& measure) -> double {
       return median(mapped(models, [&](const ExampleSpring& one) {
-        return static_cast<float>(measure(one.found) / measure(one.usual));
+        return static_cast<float>(measure(one.trusted) / measure(one.usual));
       }));
     };
     springs[joint].spring.frequency *= times_usual([](const BoneSpring& one) { return one.spring.frequency; });

@@ -7,11 +7,15 @@
 
 namespace pegbar::motion {
 
+/// Below this R², a fitted spring says nothing about the cartoon.
+inline constexpr float kPoorFit = 0.6F;
+
 /// The spring that was found in one bone of a cartoon.
 struct ExampleSpring {
   std::string name;
   Role role = Role::kOther;
   BoneSpring found;
+  BoneSpring trusted;    ///< That, or where it fits poorly, an ordinary spring that squashes as deeply.
   BoneSpring usual;      ///< What the bone would have had from its mass alone.
   double drive = 1;      ///< As in SpringFit.
   double explained = 0;  ///< Likewise.

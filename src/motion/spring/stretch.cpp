@@ -27,7 +27,8 @@ bool is_piece_of(const Character& character, const Body& body, const Part& part,
   if (part.skin != kNone || part.joint == kNone) return false;
   if (part.joint == joint) return true;
   const auto moves = [&](const Clip& clip) { return has_track(clip, part.joint, Channel::kRotation); };
-  return part.joint < count(body.bones) && character.joints[part.joint].parent == joint &&
+  const Joint& node = character.joints[part.joint];
+  return part.joint < count(body.bones) && node.parent == joint && label_named(node.name).role != Role::kHead &&
          body.bones[part.joint].role == Role::kOther && std::ranges::none_of(character.clips, moves);
 }
 
@@ -56,8 +57,9 @@ int add_leaf(Character& character, const Body& body, int joint) {
   for (Part& part : character.parts) {
     if (!is_piece(part)) continue;
     const Affine held = part.joint == joint ? Affine::Identity() : rig::to_affine(character.joints[part.joint].rest);
+    const std::string piece = character.joints[part.joint].name + ".piece";
     part.joint = count(character.joints);
-    character.joints.push_back({part.name + ".piece", leaf, rig::to_transform(turn_back * held)});
+    character.joints.push_back({piece, leaf, rig::to_transform(turn_back * held)});
   }
   return leaf;
 }
