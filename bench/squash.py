@@ -4,13 +4,13 @@ import pathlib
 import subprocess
 import sys
 import tempfile
-from typing import Callable
+from typing import Callable, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.integrate import solve_ivp
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 SECONDS = 4
 LENGTH = 0.5
 SPRINGS = [(120.0, 4.0), (400.0, 8.0), (400.0, 28.0), (1000.0, 15.0)]  # k/m and b/m

@@ -18,10 +18,11 @@ constexpr float kShortestSpring = 0.005F;  // Likewise; a shorter bone has no di
 std::vector<BoneSpring> bone_springs(const Body& body, const std::vector<Flesh>& flesh) {
   std::vector<float> branches(flesh.size());
   float total = 0;
-  for (auto joint = body.order.rbegin(); joint != body.order.rend(); ++joint) {
-    const int parent = body.bones[*joint].parent;
-    branches[*joint] += flesh[*joint].mass;
-    (parent == kNone ? total : branches[parent]) += branches[*joint];
+  for (int place = count(body.order) - 1; place >= 0; --place) {
+    const int joint = body.order[place];
+    const int parent = body.bones[joint].parent;
+    branches[joint] += flesh[joint].mass;
+    (parent == kNone ? total : branches[parent]) += branches[joint];
   }
   std::vector<BoneSpring> springs(flesh.size());
   for (int joint = 0; joint < count(springs); ++joint) {

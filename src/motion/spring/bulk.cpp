@@ -136,12 +136,13 @@ std::vector<float> Bulk::slacks() const {
   std::vector<Slopes> slopes(body_.bones.size());
   for (const Piece& piece : pieces_) add_slopes(body_, piece.surface, piece.influences, slopes);
   // A bone that stretches shifts each child with all that the child carries.
-  for (auto joint = body_.order.rbegin(); joint != body_.order.rend(); ++joint) {
-    const int parent = body_.bones[*joint].parent;
+  for (int place = count(body_.order) - 1; place >= 0; --place) {
+    const int joint = body_.order[place];
+    const int parent = body_.bones[joint].parent;
     if (parent == kNone) continue;
-    const Vec3 shift = slopes[*joint].by_shift;
+    const Vec3 shift = slopes[joint].by_shift;
     slopes[parent].by_shift += shift;
-    slopes[parent].by_strain += shift * (body_.rest.points[*joint] - body_.rest.points[parent]).transpose();
+    slopes[parent].by_strain += shift * (body_.rest.points[joint] - body_.rest.points[parent]).transpose();
   }
   std::vector<float> slacks(slopes.size());
   for (int joint = 0; joint < count(slacks); ++joint) {

@@ -21,7 +21,8 @@ bool is_animated(const Body& body, const Take& take, int joint) {
 std::vector<bool> loose_joints(const Body& body, const std::map<std::string, bool>& loose) {
   for (const auto& [name, swings] : loose) {
     if (std::ranges::count(body.bones, name, &Bone::name) == 0) {
-      throw InputError("the hints' \"loose\" names \"{}\", which is no joint; `pegbar inspect` lists the joints", name);
+      throw InputError("the hints make '{}' loose or stiff, but there is no such joint; `pegbar inspect` lists them",
+                       name);
     }
   }
   std::vector<std::optional<bool>> hinted(body.bones.size());

@@ -103,10 +103,10 @@ std::vector<Trace> stretching_bones(const Character& cartoon, const Body& body, 
     if (on_body && !is_travel(joint, body.bones[joint].next)) keep(trace_bone(cartoon, body, record, joint));
   }
   if (!traces.empty()) return traces;
-  for (const int joint : body.order) {
-    const int parent = body.bones[joint].parent;
-    if (parent == kNone || is_travel(parent, joint)) continue;
-    keep(trace_of(body, parent, joint, path_in(record, joint) - path_in(record, parent)));
+  for (const int end : body.order) {
+    const int joint = body.bones[end].parent;
+    if (joint == kNone || is_travel(joint, end)) continue;
+    keep(trace_of(body, joint, end, path_in(record, end) - path_in(record, joint)));
   }
   return traces;
 }

@@ -15,8 +15,8 @@ constexpr double kLeastDamping = 0.01;
 constexpr double kMostDamping = 5;
 constexpr int kStartingFrequencies = 14;  // A factor of 1.4 apart at most, which is within reach of the descent.
 constexpr int kMostSteps = 25;
-const Logs kOrdinary(std::log(2 * std::numbers::pi * 4), std::log(0.5));
-constexpr double kCaution = 0.03;
+constexpr Spring kOrdinary{2 * std::numbers::pi * 4, 0.5};
+constexpr double kCaution = 0.03;  // The share of the error worth paying to be a factor of e nearer to that.
 constexpr double kLeastDrive = 1e-3;
 // A free drive must leave this much less unexplained, both as a share of the rest and of the whole.
 constexpr double kClearlyBetter = 0.8;
@@ -87,7 +87,8 @@ class Regression {
     errors.topRows(frames) = sides.col(0) - drive * sides.col(1);
     const double unexplained = errors.topRows(frames).squaredNorm();
     // Where many springs fit about as well, this picks an ordinary one. It fades as the fit becomes exact.
-    errors.bottomRows(2) = std::sqrt(kCaution * unexplained) * (logs - kOrdinary);
+    errors.bottomRows(2) =
+        std::sqrt(kCaution * unexplained) * (logs - Logs(std::log(kOrdinary.frequency), std::log(kOrdinary.damping)));
     return {logs, drive, errors, unexplained, errors.squaredNorm()};
   }
 

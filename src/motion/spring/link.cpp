@@ -5,7 +5,7 @@ namespace pegbar::motion {
 Link link_of(const Body& body, const std::vector<Flesh>& flesh, const Chain& chain, const Stance& drawn, int joint) {
   Link link{joint, Vec3::Zero(), body.bones[joint].span.norm(), {}};
   for (const int below : chain.joints) {
-    if (!descends(body, below, joint)) continue;
+    if (!descends(body, below, link.joint)) continue;
     const auto from_joint = [&](const Vec3& point) {
       return Vec3(drawn.turns[joint].conjugate() *
                   (drawn.points[below] + drawn.turns[below] * point - drawn.points[joint]));

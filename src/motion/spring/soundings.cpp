@@ -7,8 +7,11 @@ namespace pegbar::motion {
 namespace {
 
 constexpr int kRays = 56;  // Along each side of the grid; a forearm is still several rays wide.
-// Rays lie off the middle of their cells, where the edges of a symmetric or boxy mesh would be.
-const Vec2 kPlaceInCell(0.4713F, 0.5319F);
+
+/// Rays lie off the middle of their cells, where the edges of a symmetric or boxy mesh would be.
+Vec2 place_in_cell() {
+  return {0.4713F, 0.5319F};
+}
 
 struct Crossing {
   float depth = 0;
@@ -31,14 +34,14 @@ class Rays {
   void cross(const OwnedSurface& owned, int surface) {
     std::vector<Vec2> places(owned.surface.points.size());
     for (int vertex = 0; vertex < count(places); ++vertex) {
-      places[vertex] = (across(owned.surface.points[vertex]) - corner_).cwiseQuotient(cell_) - kPlaceInCell;
+      places[vertex] = (across(owned.surface.points[vertex]) - corner_).cwiseQuotient(cell_) - place_in_cell();
     }
     for (const Triangle& corners : owned.surface.triangles) cross(owned, surface, corners, places);
   }
 
   [[nodiscard]] Vec3 point(int ray, float depth) const {
     const Eigen::Vector2i cell(ray % kRays, ray / kRays);
-    const Vec2 place = corner_ + (cell.cast<float>() + kPlaceInCell).cwiseProduct(cell_);
+    const Vec2 place = corner_ + (cell.cast<float>() + place_in_cell()).cwiseProduct(cell_);
     Vec3 point;
     point[axis_] = depth;
     point[(axis_ + 1) % 3] = place.x();
@@ -53,7 +56,7 @@ class Rays {
   [[nodiscard]] Vec2 across(const Vec3& point) const { return {point[(axis_ + 1) % 3], point[(axis_ + 2) % 3]}; }
 
   void cross(const OwnedSurface& owned, int surface, const Triangle& corners, const std::vector<Vec2>& places) {
-    const Vec2 &a = places[corners[0]], &b = places[corners[1]], &c = places[corners[2]];
+    const auto [a, b, c] = std::array{places[corners[0]], places[corners[1]], places[corners[2]]};
     const Vec2 least = a.cwiseMin(b).cwiseMin(c);
     const Vec2 most = a.cwiseMax(b).cwiseMax(c).cwiseMin(kRays - 1);
     // No place is as low as -1, so adding 1 and truncating rounds up.
