@@ -61,6 +61,11 @@ std::vector<Value> bridged(const std::vector<Value>& values, const std::vector<f
   return result;
 }
 
+/// The value where it is small, and never past the limit either way.
+inline float softly_within(float limit, float value) {
+  return limit * std::tanh(value / limit);
+}
+
 /// The least share from 0 to 1, to within a hundredth, that is enough; 1 if none is.
 float least_share(const auto& is_enough) {
   float share = 1;

@@ -41,7 +41,10 @@ class Anatomist {
   }
 
  private:
-  [[nodiscard]] bool is_fixture(int joint) const { return names_a_fixture(character_.joints[joint].name); }
+  [[nodiscard]] bool is_fixture(int joint) const {
+    return std::ranges::any_of(survey_.lineage(joint),
+                               [&](int above) { return survey_[above].is_fixture && !contains(line_, above); });
+  }
 
   /// The middle joint that the spine leads to: a named head, or else the highest and foremost.
   [[nodiscard]] int crown() const {
@@ -84,7 +87,7 @@ class Anatomist {
   [[nodiscard]] bool hangs_high(const Branch& branch) const {
     const float ground = survey_.tree_extent(body_.legs.front().upper, -layout_.up);
     const float gap = ground - survey_.tree_extent(branch.top, -layout_.up);
-    return !stands(branch.twin) && gap > survey_[branch.top].reach;
+    return !stands(branch.twin) && gap > 0.6F * survey_[branch.top].reach;
   }
 
   [[nodiscard]] bool may_be_limb(const Branch& branch) const {
@@ -100,6 +103,12 @@ class Anatomist {
   void find_limbs() {
     std::vector<Branch> limbs = layout_.branches;
     std::erase_if(limbs, [&](const Branch& branch) { return !may_be_limb(branch); });
+    // Wings stand in for arms only on a creature that has none.
+    const auto is_wing = [&](const Branch& branch) {
+      return name_key(character_.joints[branch.top].name).find("wing") != std::string::npos;
+    };
+    const auto is_arm = [&](const Branch& branch) { return kind_named(branch.top) == Kind::kArm && !is_wing(branch); };
+    if (std::ranges::any_of(limbs, is_arm)) std::erase_if(limbs, is_wing);
     const auto rank = [&](const Branch& branch) {
       return std::pair(level_of(branch.top), (layout_.up + layout_.forward).dot(survey_[branch.top].point));
     };
@@ -112,15 +121,25 @@ class Anatomist {
       const bool above_legs = leg_level != kNone && level > leg_level && rises(line_[leg_level], line_[level]);
       if (kind == Kind::kNeither)
         kind = (stands(branch.top) || stands(branch.twin)) && !above_legs ? Kind::kLeg : Kind::kArm;
-      // A dinosaur's front legs never reach the ground.
+      // Whatever their names, an animal's forelimbs are legs if it stands on them, and a dinosaur's are not.
+      if (leg_level != kNone && level > leg_level && !above_legs && stands(branch.top)) kind = Kind::kLeg;
       if (leg_level != kNone && level > leg_level && hangs_high(branch)) kind = Kind::kArm;
       if (kind == Kind::kLeg && leg_level == kNone) leg_level = level;
-      // What hangs from the bulkiest joint beyond the arms is an ear.
-      if (kind == Kind::kArm && kind_named(branch.top) == Kind::kNeither && is_on_unnamed_head(branch)) continue;
+
+      if (kind == Kind::kArm && kind_named(branch.top) == Kind::kNeither &&
+          (is_on_unnamed_head(branch) || is_skirt(branch, limbs)))
+        continue;
       (kind == Kind::kLeg ? body_.legs : body_.arms)
           .push_back(divide_limb(survey_, layout_, branch, kind == Kind::kLeg, body_.bones));
     }
     std::ranges::reverse(body_.arms);
+  }
+
+  /// Whether the branch hangs from the hips, beside the legs, of a figure that has limbs higher up.
+  [[nodiscard]] bool is_skirt(const Branch& branch, const std::vector<Branch>& limbs) const {
+    const int level = level_of(branch.top);
+    const auto is_leg_beside = [&](const Branch& other) { return level_of(other.top) >= level && stands(other.top); };
+    return level < level_of(limbs.back().top) && std::ranges::any_of(limbs, is_leg_beside);
   }
 
   /// Whether the branch is at the very end of the spine, and lower joints have arms or forelegs already.
@@ -199,10 +218,16 @@ class Anatomist {
     if (named != Role::kOther || !slender || count(chain) < 3 || is_fixture(joint)) return Role::kOther;
     const int parent = survey_[joint].parent;
     if (body_.head != kNone && contains(survey_.lineage(parent), body_.head)) {
+      // The bones of a face stay within it.
+      if (survey_[body_.head].flesh.contains(survey_[chain.back()].tip) ||
+          survey_[joint].reach < kShortestLimb * survey_.size)
+        return Role::kOther;
       return body_.bones[joint].side == Side::kMiddle ? Role::kHair : Role::kEar;
     }
     const Vec3 way = survey_[chain.back()].tip - survey_[joint].point;
-    if (!contains(body_.spine, parent) || layout_.forward.dot(way) > 0) return Role::kOther;
+    if (!contains(body_.spine, parent)) return Role::kOther;
+    if (body_.upright && angle_between(way, -layout_.up) < kUprightLean) return Role::kCloth;
+    if (layout_.forward.dot(way) > 0) return Role::kOther;
     return parent == body_.hips ? Role::kTail : Role::kCloth;
   }
 

@@ -7,6 +7,8 @@ namespace {
 
 // Joints further down a chain than this are not tried as its shoulder, elbow or wrist.
 constexpr int kLongestChain = 32;
+// The most that a hand's length counts against it, since it may hold a staff.
+constexpr float kLongProp = 1;
 
 /// The roles along a limb.
 struct Parts {
@@ -49,7 +51,7 @@ float misshapenness(const Chain& chain, const Places& places) {
   const float crookedness = (chain.along[end] - chain.along[upper]) / both - 1;
   const bool starts_idle = chain.along[upper + 1] - chain.along[upper] < 0.15F * first;
   return 2 * square(std::log(first / second)) + 2 * square(std::max(girdle - 0.3F, 0.0F)) +
-         3 * square(remainder - 0.35F) + 10 * crookedness + (starts_idle ? 0.5F : 0);
+         std::min(3 * square(remainder - 0.35F), kLongProp) + 10 * crookedness + (starts_idle ? 0.5F : 0);
 }
 
 /// A hip bone goes out to the side, so a leg that starts far below its top has lost its thigh.
@@ -63,8 +65,9 @@ float name_support(const Survey& survey, const Chain& chain, const Places& place
     return place < count(chain.joints) ? survey[chain.joints[place]].label.role : Role::kOther;
   };
   const auto starts = [&](int place, Role wanted) { return role(place) == wanted && role(place - 1) != wanted; };
-  return (starts(places[0], parts.upper) ? 1.0F : 0) + (starts(places[1], parts.lower) ? 1.0F : 0) +
-         (starts(places[2], parts.end) ? 1.5F : 0);
+  // One name may mislead, but hardly all three.
+  return square((starts(places[0], parts.upper) ? 0.8F : 0) + (starts(places[1], parts.lower) ? 0.8F : 0) +
+                (starts(places[2], parts.end) ? 1.1F : 0));
 }
 
 /// The places in the chain of the upper, lower and end joints. The lower is kNone if there is one bone.
@@ -113,7 +116,9 @@ Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branc
   if (limb.end == kNone) return limb;
   for (const int joint : survey.tree(limb.end)) {
     const bool tip_of_end = survey[joint].is_end && survey[joint].parent == limb.end;
-    if (joint != limb.end) bones[joint].role = tip_of_end ? parts.end : parts.digit;
+    const bool held =
+        survey[joint].is_fixture || (joint != limb.end && bones[survey[joint].parent].role == Role::kOther);
+    if (joint != limb.end && !held) bones[joint].role = tip_of_end ? parts.end : parts.digit;
   }
   return limb;
 }

@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "core/lists.hpp"
 #include "core/rotation.hpp"
 #include "core/statistics.hpp"
 #include "motion/body/layout.hpp"
@@ -64,7 +65,8 @@ void spread_arm(const Body& body, const Limb& arm, bool fleshed, Stance& stance)
   turn_palm_down(body, arm, stance);
 }
 
-void stand_leg(const Body& body, const Limb& leg, const Survey& survey, float ground, Stance& stance) {
+/// Returns whether its foot was flat on the ground already.
+bool stand_leg(const Body& body, const Limb& leg, const Survey& survey, float ground, Stance& stance) {
   float sole = std::numeric_limits<float>::max();
   for (const int joint : survey.tree(leg.upper)) sole = std::min(sole, lowest_point(body, stance, joint));
   const bool bent = leg.lower != kNone && angle_between(direction(body, stance, leg.upper, leg.lower),
@@ -72,12 +74,21 @@ void stand_leg(const Body& body, const Limb& leg, const Survey& survey, float gr
   // Capture skeletons splay a straight leg together with its foot. Any other foot on the ground is flat already.
   const bool flat = sole < ground + kFootOnGround * survey.size && (survey.fleshed || survey.averaged || bent);
   straighten(body, leg, -Vec3::UnitY(), stance);
-  if (leg.end == kNone) return;
+  if (leg.end == kNone) return false;
   if (flat) set_turn(body, stance, leg.end, Quat::Identity());
-  if (!survey.averaged) return;
+  if (!survey.averaged) return flat;
   // A dancer's mean foot is pointed.
   aim(body, stance, leg.end, kNone, rotation_by(kInstep * Vec3::UnitX()) * Vec3::UnitZ());
   aim(body, stance, leg.toe, kNone, Vec3::UnitZ());
+  return true;
+}
+
+void stand_legs(const Body& body, const Survey& survey, float ground, Stance& stance) {
+  const auto flat = mapped(body.legs, [&](const Limb& leg) { return stand_leg(body, leg, survey, ground, stance); });
+  if (flat.size() != 2 || flat[0] == flat[1] || !survey.fleshed) return;
+  // A foot that was drawn in the air is put down like the other.
+  const Vec3 other = direction(body, stance, body.legs[flat[0] ? 0 : 1].end, kNone);
+  aim(body, stance, body.legs[flat[0] ? 1 : 0].end, kNone, {-other.x(), other.y(), other.z()});
 }
 
 /// Makes `stance` the neutral one.
@@ -151,7 +162,7 @@ void find_neutral(const Character& character, const Survey& survey, const Layout
   const float ground = lowest_point(body, stance);
   if (body.upright) {
     for (const Limb& arm : body.arms) spread_arm(body, arm, survey.fleshed, stance);
-    for (const Limb& leg : body.legs) stand_leg(body, leg, survey, ground, stance);
+    stand_legs(body, survey, ground, stance);
   }
   shift_body(body, stance, -lowest_point(body, stance) * Vec3::UnitY());
   for (const int joint : survey.tree(body.hips)) {

@@ -89,9 +89,11 @@ bool names_a_control(std::string_view name) {
 }
 
 bool names_a_fixture(std::string_view name) {
-  return mentions(terms_of(name),
-                  " eye eyes lid eyelid brow eyebrow nose snout muzzle beak jaw tongue teeth lip mouth cheek face horn"
-                  " antler tusk hat helmet breast belly weapon sword shield gun prop slot socket ");
+  return mentions(
+      terms_of(name),
+      " eye eyes lid eyelid brow eyebrow nose snout muzzle beak jaw tongue teeth lip mouth cheek chin forehead temple "
+      "face horn"
+      " antler tusk hat helmet breast belly weapon sword shield gun axe staff spear wand knife prop slot socket ");
 }
 
 std::string_view role_name(Role role) {

@@ -5,9 +5,6 @@
 namespace pegbar::motion {
 namespace {
 
-// A joint is moved to another's flesh only if that is this much nearer than its own parent.
-constexpr float kMuchNearer = 0.5F;
-
 void add_flesh(Station& station, std::vector<Vec3> hull) {
   station.hull = std::move(hull);
   station.tip = station.point;
@@ -19,73 +16,14 @@ void add_flesh(Station& station, std::vector<Vec3> hull) {
   station.tip += length * outward;
 }
 
-bool has_ancestor(const Survey& survey, int joint, const auto& test) {
-  for (int above = survey[joint].parent; above != kNone; above = survey[above].parent) {
-    if (test(above)) return true;
-  }
-  return false;
-}
-
-/// The joints with flesh that have none above them, but for the one that carries the most.
-std::vector<int> strays(const Survey& survey) {
-  std::vector<int> tops(survey.stations.size(), kNone);
-  std::vector<float> bulk(tops.size());
-  std::vector<int> found;
-  for (int joint = 0; joint < count(tops); ++joint) {
-    if (survey[joint].parent != kNone) tops[joint] = tops[survey[joint].parent];
-    if (survey[joint].hull.empty()) continue;
-    if (tops[joint] == kNone) found.push_back(tops[joint] = joint);
-    bulk[tops[joint]] += survey[joint].flesh.sizes().squaredNorm();
-  }
-  if (!found.empty()) found.erase(std::ranges::max_element(found, {}, [&](int top) { return bulk[top]; }));
-  return found;
-}
-
-/// Rigs made for IK hang feet and hands from the root, and exporters flatten deforming bones. Each goes to the flesh
-/// that it touches.
-void adopt_strays(Survey& survey) {
-  for (const int stray : strays(survey)) {
-    const Vec3 point = survey[stray].point;
-    int above = survey[stray].parent;
-    while (above != kNone && survey[above].point.isApprox(point)) above = survey[above].parent;
-    const float own = survey[stray].flesh.diagonal().norm();
-    float nearest = kMuchNearer * (above == kNone ? own : (survey[above].point - point).norm());
-    int adopter = survey[stray].parent;
-    for (int other = 0; other < count(survey.stations); ++other) {
-      if (other == stray || survey[other].hull.empty()) continue;
-      const Box3& flesh = survey[other].flesh;
-      const float distance = flesh.exteriorDistance(point) + 0.1F * (flesh.center() - point).norm();
-      if (distance >= nearest || has_ancestor(survey, other, [&](int joint) { return joint == stray; })) continue;
-      nearest = distance;
-      adopter = other;
-    }
-    survey.stations[stray].parent = adopter;
-  }
-}
-
-/// With no flesh to go by, a foot or a hand that hangs from no limb goes to the nearest shin or forearm of its side.
-void adopt_named_strays(Survey& survey) {
-  for (int stray = 0; stray < count(survey.stations); ++stray) {
-    const Label label = survey[stray].label;
-    const auto has_side = [&](int joint) { return survey[joint].label.side != Side::kMiddle; };
-    if ((label.role != Role::kFoot && label.role != Role::kHand) || has_ancestor(survey, stray, has_side)) continue;
-    float nearest = std::numeric_limits<float>::max();
-    for (int other = 0; other < count(survey.stations); ++other) {
-      const Label limb = survey[other].label;
-      const float distance = (survey[other].point - survey[stray].point).norm();
-      if (limb.side != label.side || limb.role != (label.role == Role::kFoot ? Role::kShin : Role::kForearm)) continue;
-      if (distance >= nearest || has_ancestor(survey, other, [&](int joint) { return joint == stray; })) continue;
-      nearest = distance;
-      survey.stations[stray].parent = other;
-    }
-  }
-}
-
 void mark_live(const Character& character, Survey& survey) {
   std::vector<Station>& stations = survey.stations;
   for (Station& station : stations) station.is_end = station.hull.empty() && station.parent != kNone;
   for (const Joint& joint : character.joints) {
     if (joint.parent != kNone) stations[joint.parent].is_end = false;
+  }
+  for (const Part& part : character.parts) {
+    if (part.joint != kNone) stations[part.joint].is_end = false;
   }
   std::vector<bool> forks(stations.size());
   for (int joint = 0; joint < count(stations); ++joint) {
@@ -108,11 +46,13 @@ void measure_tree(Survey& survey, int top) {
   const std::vector<int> tree = survey.tree(top);
   for (int place = count(tree) - 1; place >= 0; --place) {
     Station& station = survey.stations[tree[place]];
-    if (station.children.empty()) station.reach = (station.tip - station.point).norm();
+    station.reach = (station.tip - station.point).norm();
+
     for (const int child : station.children) {
       station.joints += survey[child].joints;
       const float reach = (survey[child].point - station.point).norm() + survey[child].reach;
-      if (station.heir != kNone && reach <= station.reach) continue;
+      // A sword is not more of the arm.
+      if (survey[child].is_fixture || (station.heir != kNone && reach <= station.reach)) continue;
       station.heir = child;
       station.reach = reach;
     }
@@ -130,7 +70,7 @@ void link(Survey& survey) {
   survey.top = *std::ranges::max_element(tops, {}, [&](int top) { return survey[top].joints; });
   // A node that only places the figure may be far from it.
   int fork = survey.top;
-  while (survey[fork].children.size() == 1 && survey[fork].hull.empty()) fork = survey[fork].heir;
+  while (survey[fork].children.size() == 1 && survey[fork].hull.empty()) fork = survey[fork].children.front();
   Box3 box;
   for (const int joint : survey.tree(survey[fork].joints > 2 ? fork : survey.top)) {
     box.extend(survey[joint].point).extend(survey[joint].flesh);
@@ -183,13 +123,13 @@ Survey survey_skeleton(const Character& character) {
   for (int joint = 0; joint < count(world); ++joint) {
     Station& station = survey.stations.emplace_back();
     station.label = label_named(character.joints[joint].name);
+    station.is_fixture = station.label.role == Role::kOther && names_a_fixture(character.joints[joint].name);
     station.point = world[joint].translation();
     station.axes = world[joint].linear();
     station.parent = character.joints[joint].parent;
     add_flesh(station, std::move(hulls[joint]));
   }
-  if (!survey.fleshed) adopt_named_strays(survey);
-  if (!character.skins.empty()) adopt_strays(survey);
+  if (!survey.fleshed || !character.skins.empty()) adopt_strays(survey);
   mark_live(character, survey);
   link(survey);
   for (int joint = 0; joint < count(world); ++joint) {

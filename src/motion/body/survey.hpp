@@ -17,6 +17,7 @@ struct Station {
   Vec3 tip = Vec3::Zero();  ///< The far end of its flesh, or its own point.
   bool live = false;        ///< Part of the body, and not a control or the node of a skinned mesh.
   bool is_end = false;      ///< Only marks where its parent's bone ends.
+  bool is_fixture = false;  ///< By its name.
   int parent = kNone;
   std::vector<int> children;  ///< The live ones.
   int heir = kNone;           ///< The child on the longest way down.
@@ -48,6 +49,10 @@ struct Survey {
 
 /// The character must have a joint.
 Survey survey_skeleton(const Character& character);
+
+/// Rigs made for IK hang feet and hands from the root, and exporters flatten deforming bones. Gives each such joint the
+/// parent that it has in the body. For a survey that has no children listed yet.
+void adopt_strays(Survey& survey);
 
 /// The pose to study a bare skeleton in: its rest, with whatever its first clip shows to be wrong there put right.
 /// Sets `averaged` if that was every rotation.

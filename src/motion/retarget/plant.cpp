@@ -1,4 +1,5 @@
 #include <map>
+#include <span>
 
 #include "core/lists.hpp"
 #include "core/parallel.hpp"
@@ -23,6 +24,8 @@ constexpr float kSwingRoom = 0.6F;
 constexpr float kRock = 0.006F;
 // The furthest that a foot or the pelvis is turned from the source's.
 constexpr float kMostTwist = radians(25);
+// A glitch in a capture can roll a foot right over.
+constexpr float kMostUnroll = radians(70);
 // Hips count as narrow at this share of a leg.
 constexpr float kNarrowHips = 0.15F;
 constexpr float kMostToeBend = radians(50);
@@ -56,7 +59,18 @@ float hold_over(const Footwork& work, int frame) {
          smoothstep(0, 0.5F, std::min(work.planted[frame - 1], work.planted[frame]));
 }
 
-/// Moves the hips by the weighted mean of what the supports want on each frame. Hands count only where no foot does.
+/// Each run of frames through which a foot is held: its first, and the one after its last.
+std::vector<std::pair<int, int>> spells_of(const Footwork& work) {
+  std::vector<std::pair<int, int>> spells;
+  for (int frame = 1; frame < count(work.planted); ++frame) {
+    if (hold_over(work, frame) <= 0) continue;
+    if (spells.empty() || spells.back().second < frame) spells.emplace_back(frame - 1, frame);
+    spells.back().second = frame + 1;
+  }
+  return spells;
+}
+
+/// The weighted mean of what the supports want on each frame. Hands count only where no foot does.
 /// `wish` gives a support's shift and its weight.
 template <class Wish>
 std::vector<Vec3> agreed(const std::vector<Support>& feet, const std::vector<Support>& hands, int frames,
@@ -138,18 +152,16 @@ std::vector<Vec3> undone(const Footwork& work, const Take& take, const auto& dri
   const int frames = count(take.frames);
   std::vector<Vec3> shifts(frames, Vec3::Zero());
   std::vector<float> trust(frames);
-  for (int first = 0; first < frames;) {
-    int end = first + 1;
+  for (const auto& [first, end] : spells_of(work)) {
     Vec3 sum = Vec3::Zero();
-    for (; end < frames && hold_over(work, end) > 0; ++end) {
-      shifts[end] = shifts[end - 1] - hold_over(work, end) * drift(end);
-      sum += shifts[end];
+    for (int frame = first + 1; frame < end; ++frame) {
+      shifts[frame] = shifts[frame - 1] - hold_over(work, frame) * drift(frame);
+      sum += shifts[frame];
     }
-    for (int frame = first; frame < end && end > first + 1; ++frame) {
+    for (int frame = first; frame < end; ++frame) {
       shifts[frame] -= sum / static_cast<float>(end - first);
       trust[frame] = 1;
     }
-    first = end;
   }
   shifts = bridged<Vec3>(shifts, trust, Vec3::Zero());
   const std::vector<float> kept = envelope(trust, take.frames_in(kFootEase));
@@ -157,18 +169,21 @@ std::vector<Vec3> undone(const Footwork& work, const Take& take, const auto& dri
   return shifts;
 }
 
-/// A planted foot that is longer than the source's swivels less, so that neither end of it sweeps further.
-void steady_heading(const Body& body, const Support& foot, std::vector<Quat>& turns, const Take& take) {
+/// Keeps a planted foot from rolling onto its side, as captured ones do. One that is longer than the source's also
+/// swivels less, so that neither end of it sweeps further.
+void steady_foot(const Body& body, const Support& foot, std::vector<Quat>& turns, const Take& take) {
   const Stance neutral = neutral_stance(body);
-  const float length = (far_point(body, foot.limb, neutral) - end_point(body, foot.limb, neutral)).z() / body.height;
-  if (length <= foot.work.length) return;
-  const auto swivel = [&](int frame) -> Vec3 {
-    const float angle = twist_angle(turns[frame] * turns[frame - 1].conjugate(), Vec3::UnitY());
-    return (1 - foot.work.length / length) * angle * Vec3::UnitY();
+  const float length =
+      on_ground(far_point(body, foot.limb, neutral) - end_point(body, foot.limb, neutral)).norm() / body.height;
+  const float excess = length > foot.work.length ? 1 - foot.work.length / length : 0;
+  const auto drift = [&](int frame) -> Vec3 {
+    const float swivel = twist_angle(turns[frame] * turns[frame - 1].conjugate(), Vec3::UnitY());
+    return {0, excess * swivel, twist_angle(turns[frame - 1].conjugate() * turns[frame], Vec3::UnitZ())};
   };
-  const std::vector<Vec3> held = undone(foot.work, take, swivel);
+  const std::vector<Vec3> held = undone(foot.work, take, drift);
   for (int frame = 0; frame < count(turns); ++frame) {
-    turns[frame] = rotation_by(kMostTwist * std::tanh(held[frame].y() / kMostTwist) * Vec3::UnitY()) * turns[frame];
+    const Quat swivel = rotation_by(softly_within(kMostTwist, held[frame].y()) * Vec3::UnitY());
+    turns[frame] = swivel * turns[frame] * rotation_by(softly_within(kMostUnroll, held[frame].z()) * Vec3::UnitZ());
   }
 }
 
@@ -189,7 +204,7 @@ void suit_pelvis(const Body& body, const std::vector<Support>& feet, const std::
     const Vec3 turn =
         across.cross(gap) /
         (across.squaredNorm() + square(kNarrowHips * (end_point(body, one, stance) - stance.points[one.upper]).norm()));
-    turns.emplace_back(kMostTwist * std::tanh(turn.norm() / kMostTwist) * turn.normalized());
+    turns.emplace_back(softly_within(kMostTwist, turn.norm()) * turn.normalized());
   }
   turns = smoothed(turns, kHipsEase * take.rate);
   for (int frame = 0; frame < count(turns); ++frame) {
@@ -219,8 +234,7 @@ std::vector<Vec3> foot_goals(const Body& body, const Support& foot, const Take& 
 Vec3 eased(const Body& body, const Limb& leg, const Stance& stance, const Vec3& goal) {
   const Vec3 way = goal - stance.points[leg.upper];
   const float spare = (end_point(body, leg, stance) - stance.points[leg.upper]).norm() - way.norm();
-  const float slack = kSlack * body.height;
-  return goal + slack * std::tanh(spare / slack) * way.normalized();
+  return goal + softly_within(kSlack * body.height, spare) * way.normalized();
 }
 
 /// How far the hip must come down for the leg to reach.
@@ -244,7 +258,7 @@ void level_foot(const Body& body, const Support& foot, Take& take) {
   const std::vector<int> joints = extremity(body, leg);
   const float flat = drop_of(body, leg, joints, neutral_stance(body));
   auto turns = mapped(take.frames, [&](const Stance& stance) { return stance.turns[leg.end] * foot.work.level; });
-  steady_heading(body, foot, turns, take);
+  steady_foot(body, foot, turns, take);
   std::vector<float> excess(turns.size());
   parallel_for(count(turns), [&](int frame) {
     Stance& stance = take.frames[frame];
@@ -256,6 +270,11 @@ void level_foot(const Body& body, const Support& foot, Take& take) {
     };
     if (!fits(0)) excess[frame] = least_share(fits);
   });
+  // A share that changed while the foot was planted would itself move the toes.
+  for (const auto& [first, end] : spells_of(foot.work)) {
+    const auto spell = std::span(excess).subspan(first, end - first);
+    std::ranges::fill(spell, std::ranges::max(spell));
+  }
   excess = envelope(excess, take.frames_in(kHipsEase));
   for (int frame = 0; frame < count(turns); ++frame) {
     tilt_foot(body, leg, turns[frame], 1 - excess[frame], foot.work.touching[frame], take.frames[frame]);

@@ -110,7 +110,7 @@ Take follow(const Body& source, const Take& take, const Body& target, const Matc
   for (const LimbPair& pair : match.arms) share_wrist_roll(target, pair.target, result);
   for (const Support& foot : feet) level_foot(target, foot, result);
   if (match.legs.empty() && match.arms.empty()) return result;
-  plant(target, feet, mapped(match.arms, support), result);
+  if (!feet.empty()) plant(target, feet, mapped(match.arms, support), result);
   std::vector<float> standing(take.frames.size());
   for (const Support& foot : feet)
     std::ranges::transform(standing, foot.work.touching, standing.begin(), std::ranges::max);
