@@ -16,6 +16,7 @@ constexpr double kShiftSeconds = 0.015;  // Rounds the corner where the weight p
 // A limb's reach as a share of its length. Nearly straight, a knee would have to snap to make up a small distance.
 constexpr float kBent = 0.75F;
 constexpr float kStraight = 0.95F;
+constexpr int kLiftRounds = 4;
 constexpr float kUnseen = 1e-4F;       // In heights.
 constexpr float kLeastStretch = 0.5F;  // Not even to keep a contact does a bone go past these.
 constexpr float kMostStretch = 2;
@@ -67,10 +68,14 @@ class LimbPin {
     Vec3 goal = free + hold * (end_of(body_, limb_, plain) - free);
     move_end(goal, stance);
     if (is_leg_) return;
-    const float sunk =
-        std::min(body_.ground, lowest_point(body_, plain, joints_)) - lowest_point(body_, stance, joints_);
-    goal.y() += hold * sunk;
-    if (sunk > kUnseen * body_.height) move_end(goal, stance);
+    // Raising the hand raises the elbow by less, so it may take a few tries.
+    const float floor = std::min(body_.ground, lowest_point(body_, plain, joints_));
+    for (int round = 0; round < kLiftRounds; ++round) {
+      const float sunk = floor - lowest_point(body_, stance, joints_);
+      if (sunk < kUnseen * body_.height) break;
+      goal.y() += hold * sunk;
+      move_end(goal, stance);
+    }
   }
 
  private:
