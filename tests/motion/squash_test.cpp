@@ -191,17 +191,17 @@ TEST(Stretch, ReachesRigidParts) {
   EXPECT_NEAR(sizes.x(), 0.5 / 1.2, 0.01);
 }
 
-/// With a cape of three panels, from the chest to below the knees.
-Character caped() {
+/// With a cape of three panels, which from the chest reaches below the knees.
+Character caped(const std::string& from = "chest", float panel = 0.4F) {
   Character character = mannequin();
-  int parent = joint_named(character, "chest");
+  int parent = joint_named(character, from);
   for (const std::string name : {"cape", "cape_2", "cape_3"}) {
     character.joints.push_back(
-        {name, parent, {.translation = name == "cape" ? Vec3(0, 0.1F, -0.2F) : Vec3(0, -0.4F, 0)}});
+        {name, parent, {.translation = name == "cape" ? Vec3(0, 0.1F, -0.2F) : Vec3(0, -panel, 0)}});
     parent = count(character.joints) - 1;
-    hang_sheet(character, parent, 0.4F);
+    hang_sheet(character, parent, panel);
   }
-  character.joints.push_back({"cape_tip", parent, {.translation = Vec3(0, -0.4F, 0)}});
+  character.joints.push_back({"cape_tip", parent, {.translation = Vec3(0, -panel, 0)}});
   return character;
 }
 
@@ -246,6 +246,16 @@ TEST(FollowThrough, LiftsACapeSmoothlyOverAKick) {
     EXPECT_LT(knee_behind_cape(take.frames[frame]), 0);
     EXPECT_LT((hem(frame - 1) - 2 * hem(frame) + hem(frame + 1)).norm(), 0.04);
   }
+}
+
+TEST(FollowThrough, LetsArmsSwingOutsideASkirt) {
+  const Subject subject(caped("hips", 0.2F));
+  Stance stance = subject.body.rest;
+  turn_branch(subject.body, stance, subject.joint("upper_arm.L"),
+              rotation_by(radians(35) * Vec3::UnitX()) * rotation_by(-radians(90) * Vec3::UnitZ()));
+  const Take take = subject.followed({.frames = std::vector<Stance>(5, stance)});
+  const int hem = subject.joint("cape_tip");
+  EXPECT_LT((take.frames[2].points[hem] - stance.points[hem]).norm(), 0.01);
 }
 
 TEST(FollowThrough, KeepsACapeAboveTheGround) {

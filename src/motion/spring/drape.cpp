@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kCells = 16;  // Along each side of the map of a cloth.
 constexpr int kClothPoints = 250;
+constexpr float kCollarDepth = 0.1F;  // In heights below the shoulders: cloth from lower down is no cape.
 constexpr int kHemPoints = 60;
 constexpr float kGap = 0.015F;  // In heights. Takes up the difference between skinned cloth and stiff pieces.
 // Whatever is this far round from the cloth is beside its hinge and not under it.
@@ -90,6 +91,18 @@ class Drape {
   std::array<Vec4, std::size_t{kCells + 1} * (kCells + 1)> nodes_;
 };
 
+/// A head is above a cape, and arms are under a cape but outside a skirt or a bib.
+bool lies_under(const Body& body, int solid, const Link& link, const Vec3& outward) {
+  if (body.bones[solid].role == Role::kHead) return descends(body, link.joint, solid);
+  const Limb* arm = arm_of(body, solid);
+  if (arm == nullptr) return true;
+  int top = link.joint;
+  while (body.bones[top].parent != kNone && is_loose(body.bones[body.bones[top].parent].role))
+    top = body.bones[top].parent;
+  const Stance neutral = neutral_stance(body);
+  return outward.z() < 0 && neutral.points[top].y() > neutral.points[arm->upper].y() - kCollarDepth * body.height;
+}
+
 /// From a solid bone's flesh to the drape's axes.
 Affine solid_to_drape(const Body& body, const Stance& stance, int solid, const Link& link, const Drape& drape) {
   const Eigen::Matrix3f to_drape = drape.axes() * stance.turns[link.joint].conjugate().toRotationMatrix();
@@ -115,6 +128,8 @@ float lift_from_floor(const Vec3& point, const Vec3& up, float floor) {
 
 std::optional<Vec3> outer_side(const Body& body, const Link& first) {
   if (body.bones[first.joint].role != Role::kCloth || first.points.empty()) return std::nullopt;
+  // A sleeve has no one side that faces out.
+  if (arm_of(body, first.joint) != nullptr) return std::nullopt;
   const Stance neutral = neutral_stance(body);
   Vec3 middle = Vec3::Zero();
   for (const Vec3& point : first.points) middle += point / count(first.points);
@@ -133,8 +148,7 @@ Curves lifts_for_cloth(const Body& body, const Surroundings& around, const Link&
   const Drape drape(link, outward, kGap * body.height);
   std::vector<float> lifts(take.frames.size());
   for (const Solid& solid : around.solids) {
-    // A head is above a cape, not under it.
-    if (body.bones[solid.joint()].role == Role::kHead && !descends(body, link.joint, solid.joint())) continue;
+    if (!lies_under(body, solid.joint(), link, outward)) continue;
     const std::vector<Vec3>& points = solid.outline();
     const Affine at_rest = solid_to_drape(body, body.rest, solid.joint(), link, drape);
     const std::vector<float> as_drawn =

@@ -127,9 +127,11 @@ void keep_clear(const Body& body, const Surroundings& around, const Link& link, 
     turn_link(body, link, enveloped(turns, beat_of(take), kClearSeconds), take);
   };
   const bool drapes = outward && !link.points.empty() && outward->cross(link.arm.normalized()).norm() > 0.3F;
-  if (!drapes) return give_way(dodges(body, around, link, take));
-  give_way(lifts_for_cloth(body, around, link, *outward, take));
-  give_way(dodges(body, {{}, around.floors, around.frames}, link, take));
+  if (drapes) give_way(lifts_for_cloth(body, around, link, *outward, take));
+  // A swinging arm would flick long hair aside at every step, which shows more than passing through it.
+  Surroundings left = around;
+  std::erase_if(left.solids, [&](const Solid& solid) { return drapes || arm_of(body, solid.joint()) != nullptr; });
+  give_way(dodges(body, left, link, take));
 }
 
 }  // namespace

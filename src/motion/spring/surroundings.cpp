@@ -46,6 +46,11 @@ bool Solid::may_be_within(float distance, const Vec3& point, const Stance& stanc
   return box_.exteriorDistance(own) < distance + std::abs(stretch - 1) * box_.sizes().norm();
 }
 
+const Limb* arm_of(const Body& body, int joint) {
+  const auto arm = std::ranges::find_if(body.arms, [&](const Limb& one) { return descends(body, joint, one.upper); });
+  return arm == body.arms.end() ? nullptr : &*arm;
+}
+
 Surroundings surroundings_of(const Body& body, const std::vector<Flesh>& flesh, const std::vector<Chain>& chains,
                              const Take& take) {
   std::vector<int> joints = body.order;

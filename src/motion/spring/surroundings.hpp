@@ -37,6 +37,9 @@ class Solid {
   Eigen::Matrix<float, kFaces, 1> distances_;
 };
 
+/// The arm that a joint is part of, or null.
+const Limb* arm_of(const Body& body, int joint);
+
 /// What loose things keep clear of.
 struct Surroundings {
   std::vector<Solid> solids;
