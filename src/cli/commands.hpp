@@ -9,6 +9,7 @@ Command animate_command();
 Command build_command();
 Command convert_command();
 Command inspect_command();
+Command pose_command();
 Command render_command();
 
 }  // namespace pegbar::cli

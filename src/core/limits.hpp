@@ -25,6 +25,8 @@ inline constexpr float kSpringAmount = 10;
 inline constexpr int kTrackJoints = 1000;
 inline constexpr float kLeastTrackRate = 0.1F;  ///< Frames a second.
 inline constexpr float kMostTrackRate = 1000;
+inline constexpr std::int64_t kSvgBytes = 16 << 20;  ///< Without its pictures; and likewise of the paths that it draws.
+inline constexpr int kStoryboardPages = 2000;
 inline constexpr int kOutlinePixels = 256;
 inline constexpr int kThreads = 1024;
 

@@ -20,6 +20,16 @@ std::string names_of(const std::vector<Named>& choices) {
   return names;
 }
 
+/// `wanted`, with a number after it if one of `taken` has that name.
+template <class Named>
+std::string unused_name(const std::string& wanted, const std::vector<Named>& taken) {
+  std::string name = wanted;
+  for (int number = 2; std::ranges::count(taken, name, &Named::name) > 0; ++number) {
+    name = fmt::format("{}_{}", wanted, number);
+  }
+  return name;
+}
+
 /// By its exact name, or else whatever the case, or else by its number from 1. `kind` is also the option that names it.
 template <class Named>
 const Named& find_named(const std::vector<Named>& choices, const std::string& name, std::string_view kind) {

@@ -1,0 +1,224 @@
+#include "motion/sketch/outline/outline.hpp"
+
+#include <algorithm>
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/lists.hpp"
+#include "core/rotation.hpp"
+#include "image/centre_lines.hpp"
+#include "image/sampling.hpp"
+#include "motion/sketch/outline/limb_search.hpp"
+#include "motion/sketch/stick/stick.hpp"
+
+namespace pegbar::motion::sketch {
+namespace {
+
+constexpr int kLeans = 24;
+constexpr int kLeansTried = 2;
+constexpr Annealing kTrunkAnnealing{.first = 0.07F, .last = 0.025F, .rounds = 6, .rounds_per_look = 6};
+constexpr Annealing kRoughAnnealing{.first = 0.045F, .last = 0.02F, .rounds = 4, .rounds_per_look = 4};
+constexpr Annealing kFineAnnealing{.first = 0.025F, .last = 0.012F, .rounds = 6, .rounds_per_look = 3};
+/// An edge that is farther than this from the ink, or ink from an edge, is unexplained.
+constexpr float kNear = 0.03F;
+/// The cost of an outline that is wholly unexplained.
+constexpr float kMismatchCost = 400;
+/// Where less of the outline than this is explained, it was not drawn in the character's proportions.
+constexpr float kLeastTraced = 0.72F;
+constexpr float kStretchSlack = 0.2F;
+
+/// Every `stride`th item.
+template <class Item>
+std::vector<Item> thinned(const std::vector<Item>& items, int stride) {
+  std::vector<Item> kept;
+  for (int i = 0; i < count(items); i += stride) kept.push_back(items[i]);
+  return kept;
+}
+
+/// The mean of how near each of `from` is to one of `to`, from 0 at kNear to 1.
+float nearness(std::span<const Vec2> from, std::span<const Vec2> to) {
+  float sum = 0;
+  for (const Vec2& point : from) {
+    float least = square(kNear);
+    for (const Vec2& other : to) least = std::min(least, (other - point).squaredNorm());
+    sum += 1 - least / square(kNear);
+  }
+  return sum / std::max(1.0F, static_cast<float>(from.size()));
+}
+
+class Fitter {
+ public:
+  Fitter(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& region, bool stretch)
+      : armature_(armature), flesh_(flesh), region_(region), stretch_(stretch), trunk_(armature.nodes.size(), true) {
+    for (const Stroke& stroke : ink.strokes) add_dots(stroke, kNone, dots_);
+    for (const Chain& chain : std::span(armature.chains).subspan(1)) {
+      if (chain.kind != ChainKind::kLoose) show(chain, false, trunk_);
+    }
+  }
+
+  /// Starts with the body at rest, as large as the region and over its middle, at the leans that cover it best.
+  [[nodiscard]] std::vector<Posture> placings() const {
+    Posture posture = start_posture(armature_);
+    const Grid roomy{Vec2(-1.25F, -1.25F), {200, 200}};
+    const std::vector<bool> all(armature_.nodes.size(), true);
+    const Frames frames = frames_of(armature_, posture);
+    const cv::Moments own = cv::moments(silhouette_of(flesh_, all, frames, roomy).covered, true);
+    const cv::Moments drawn = cv::moments(region_.inside, true);
+    if (own.m00 == 0 || drawn.m00 == 0) return {};
+    const auto middle = [](const cv::Moments& of) { return Vec2(of.m10 / of.m00 + 0.5, of.m01 / of.m00 + 0.5); };
+    posture.scale = static_cast<float>(std::sqrt(drawn.m00 / own.m00));
+    const std::vector<Feature> rim = thinned(silhouette_of(flesh_, trunk_, frames, roomy).rim, 3);
+    const Vec2 own_middle = roomy.from_pixels(middle(own));
+    const Quat& link = armature_.nodes[0].link;
+    std::vector<std::pair<float, Posture>> ranked;
+    for (int step = 0; step < kLeans; ++step) {
+      const float lean = 2 * kPi * static_cast<float>(step) / kLeans;
+      const Eigen::Matrix2f turn = posture.scale * Eigen::Rotation2Df(lean).toRotationMatrix();
+      Posture leaning = posture;
+      leaning.origin = region_.grid.from_pixels(middle(drawn)) - turn * own_middle;
+      leaning.turns[0] =
+          rotation_vector(link.conjugate() * rotation_by(Vec3(0, 0, lean)) * link * rotation_by(posture.turns[0]));
+      float cost = 0.008F * (1 - std::cos(lean));
+      for (const Feature& feature : rim) {
+        const Vec2 point = leaning.origin + turn * feature.site.in(frames).head<2>();
+        const float depth = image::nearest(region_.depth, region_.grid.to_pixels(point));
+        cost += std::max(-depth, 0.3F * depth) / static_cast<float>(count(rim));
+      }
+      ranked.emplace_back(cost, std::move(leaning));
+    }
+    std::vector<std::pair<float, Posture>> dips;
+    for (int step = 0; step < kLeans; ++step) {
+      const float beside = std::min(ranked[(step + 1) % kLeans].first, ranked[(step + kLeans - 1) % kLeans].first);
+      if (ranked[step].first <= beside) dips.push_back(ranked[step]);
+    }
+    std::ranges::stable_sort(dips, {}, &std::pair<float, Posture>::first);
+    dips.resize(std::min(count(dips), kLeansTried));
+    return mapped(dips, &std::pair<float, Posture>::second);
+  }
+
+  void match_trunk(Posture& posture) const {
+    Freedom freedom = no_freedom(armature_);
+    for (int node = 0; node <= armature_.chains.front().end; ++node) freedom.turns[node] = true;
+    // The limbs' ink would otherwise draw the trunk out to any size.
+    const Site spine = Site::bone(0, armature_.face);
+    const Vec2 seen = spine.in(frames_of(armature_, posture)).head<2>();
+    const std::array held{pull_to(spine, seen, seen.normalized(), 0.03F * seen.norm() + 1e-3F, 1)};
+    match(freedom, trunk_, held, kTrunkAnnealing, 3, posture);
+  }
+
+  [[nodiscard]] Solution with_limbs_found(Posture posture, bool whole) const {
+    const Mask trunk = silhouette_of(flesh_, trunk_, frames_of(armature_, posture), region_.grid).covered;
+    Solution solution;
+    solution.posed = search_limbs(armature_, flesh_, region_, trunk, whole, posture);
+    solution.posed.front() = whole ? count(armature_.chains.front().nodes) : 0;
+    solution.posture = std::move(posture);
+    solution.stands = whole;
+    return solution;
+  }
+
+  /// Fits the chains that the solution poses, and judges it.
+  [[nodiscard]] Solution matched(Solution solution, const Annealing& annealing, int stride) const {
+    Freedom freedom = no_freedom(armature_);
+    freedom.placed = solution.stands;
+    std::vector<bool> shown(armature_.nodes.size(), solution.stands);
+    for (int index = 0; index < count(armature_.chains); ++index) {
+      const Chain& chain = armature_.chains[index];
+      if (solution.posed[index] == 0) continue;
+      show(chain, true, shown);
+      for (int place = chain.root; place <= chain.end && place + 1 < count(chain.nodes); ++place) {
+        freedom.turns[chain.nodes[place]] = true;
+        const int next = chain.nodes[place + 1];
+        if (stretch_ && index > 0 && place < chain.end && armature_.nodes[next].elastic)
+          freedom.slack[next] = kStretchSlack;
+      }
+    }
+    freedom.turns[0] = solution.stands;
+    match(freedom, shown, {}, annealing, stride, solution.posture);
+    const Frames frames = frames_of(armature_, solution.posture);
+    const std::vector<Feature> rim = silhouette_of(flesh_, shown, frames, region_.grid).rim;
+    const auto edge = mapped(rim, [&](const Feature& feature) -> Vec2 { return feature.site.in(frames).head<2>(); });
+    const std::vector<Vec2> ink = mapped(dots_, &Dot::at);
+    const float inked = nearness(thinned(edge, 2), ink);
+    const float reached = nearness(thinned(ink, 2), edge);
+    solution.explained = solution.stands ? inked : reached;
+    solution.cost = habit_cost(armature_, freedom, solution.posture) +
+                    (solution.stands ? kMismatchCost * (1 - (inked + reached) / 2) : 20 * (1 - inked));
+    return solution;
+  }
+
+ private:
+  static void show(const Chain& chain, bool is_shown, std::vector<bool>& nodes) {
+    for (const int node : std::span(chain.nodes).subspan(chain.root)) nodes[node] = is_shown;
+  }
+
+  void match(const Freedom& freedom, const std::vector<bool>& shown, std::span<const Pull> held,
+             const Annealing& annealing, int stride, Posture& posture) const {
+    const auto find_features = [&](const Frames& frames) {
+      return thinned(silhouette_of(flesh_, shown, frames, region_.grid).rim, stride);
+    };
+    match_points(armature_, freedom, thinned(dots_, stride), find_features, held, annealing, posture);
+  }
+
+  const Armature& armature_;
+  const Flesh& flesh_;
+  const Region& region_;
+  bool stretch_;
+  std::vector<bool> trunk_;  ///< The nodes that are no part of a limb.
+  std::vector<Dot> dots_;
+};
+
+/// The stick figure that lies along the middle of the region.
+std::optional<Solution> read_middle(const Armature& armature, const Region& region, bool stretch) {
+  Ink middle;
+  for (Stroke& line : image::centre_lines(region.inside)) {
+    for (Vec2& point : line) point = region.grid.from_pixels(point);
+    middle.strokes.push_back(resampled(line, kSpacing));
+  }
+  middle.shake = Grid::kPixel / 2;
+  return middle.strokes.empty() ? std::nullopt : read_stick_figure(armature, middle, std::nullopt, stretch);
+}
+
+}  // namespace
+
+std::optional<Solution> read_outline(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& region,
+                                     bool stretch) {
+  const Fitter fitter(armature, flesh, ink, region, stretch);
+  std::optional<Solution> best;
+  const auto consider = [&](const Solution& start) {
+    Solution solution = fitter.matched(start, kRoughAnnealing, 3);
+    if (!best || solution.cost < best->cost) best = std::move(solution);
+  };
+  for (Posture& posture : fitter.placings()) {
+    fitter.match_trunk(posture);
+    consider(fitter.with_limbs_found(posture, true));
+  }
+  std::optional<Solution> middle = read_middle(armature, region, stretch);
+  if (best && middle && middle->traced) consider(fitter.with_limbs_found(middle->posture, true));
+  if (best) {
+    consider(fitter.with_limbs_found(best->posture, true));
+    best = fitter.matched(*best, kFineAnnealing, 2);
+  }
+  if (middle && (!best || best->explained < kLeastTraced)) {
+    best = middle;
+    best->traced = false;
+    best->explained = std::min(best->explained, kLeastTraced);
+  }
+  if (best) best->sole = region.grid.from_pixels(Vec2(0, cv::boundingRect(region.inside).y)).y();
+  return best;
+}
+
+std::optional<Solution> read_limb_outlines(const Armature& armature, const Flesh& flesh, const Ink& ink,
+                                           const Posture& placed, bool stretch) {
+  // A limb's outline is left open where it meets the body.
+  float girth = 0;
+  for (const Chain& chain : std::span(armature.chains).subspan(1)) {
+    if (chain.kind != ChainKind::kLoose) girth = std::max(girth, flesh.girths[chain.nodes[chain.root]]);
+  }
+  const Region region = enclosed_by(ink, std::nullopt, std::min(0.3F, 3.2F * girth * placed.scale + 0.03F));
+  const Fitter fitter(armature, flesh, ink, region, stretch);
+  const Solution found = fitter.with_limbs_found(placed, false);
+  if (std::ranges::max(found.posed) == 0) return std::nullopt;
+  return fitter.matched(fitter.matched(found, kRoughAnnealing, 1), kFineAnnealing, 1);
+}
+
+}  // namespace pegbar::motion::sketch

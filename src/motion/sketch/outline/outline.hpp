@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "motion/sketch/outline/flesh.hpp"
+#include "motion/sketch/outline/region.hpp"
+#include "motion/sketch/solution.hpp"
+
+namespace pegbar::motion::sketch {
+
+/// Reads the ink as the outline of the whole body, of any size and anywhere. If the character's own flesh cannot fill
+/// it, or it has none, the bones follow the middle of the region instead.
+std::optional<Solution> read_outline(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& region,
+                                     bool stretch);
+
+/// Reads it as the outlines of limbs alone, on a body with the origin and scale of `placed`.
+std::optional<Solution> read_limb_outlines(const Armature& armature, const Flesh& flesh, const Ink& ink,
+                                           const Posture& placed, bool stretch);
+
+}  // namespace pegbar::motion::sketch

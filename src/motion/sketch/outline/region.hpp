@@ -1,0 +1,30 @@
+#pragma once
+
+#include "image/image.hpp"
+#include "motion/sketch/ink.hpp"
+
+namespace pegbar::motion::sketch {
+
+/// A grid of pixels over the ink, with rows that rise as y does.
+struct Grid {
+  Vec2 corner = Vec2::Zero();
+  cv::Size size;
+
+  static constexpr float kPixel = kSpacing;
+
+  [[nodiscard]] Vec2 to_pixels(const Vec2& point) const { return (point - corner) / kPixel; }
+  [[nodiscard]] Vec2 from_pixels(const Vec2& pixel) const { return corner + pixel * kPixel; }
+};
+
+/// What the strokes enclose.
+struct Region {
+  Grid grid;
+  Mask inside;
+  cv::Mat1f depth;  ///< How far inside each pixel is, in the ink's units; negative outside.
+  float share = 0;  ///< Of the ink, that borders it or lies in it.
+};
+
+/// `gap` is the widest opening that counts as closed. `head` is a ring that has been taken out of the ink.
+Region enclosed_by(const Ink& ink, const std::optional<Ring>& head, float gap);
+
+}  // namespace pegbar::motion::sketch
