@@ -66,7 +66,7 @@ std::vector<int> extremity(const Body& body, const Limb& limb) {
   const int top = bare_tip ? last_bone : limb.end;
   std::vector<int> joints;
   for (const int joint : body.order) {
-    if (descends(body, joint, top) && (joint == top || body.bones[joint].role != Role::kOther)) joints.push_back(joint);
+    if (descends(body, joint, top) && !is_loose(body.bones[joint].role)) joints.push_back(joint);
   }
   return joints;
 }

@@ -123,7 +123,7 @@ class Anatomist {
         kind = (stands(branch.top) || stands(branch.twin)) && !above_legs ? Kind::kLeg : Kind::kArm;
       // Whatever their names, an animal's forelimbs are legs if it stands on them, and a dinosaur's are not.
       if (leg_level != kNone && level > leg_level && !above_legs && stands(branch.top)) kind = Kind::kLeg;
-      if (leg_level != kNone && level > leg_level && hangs_high(branch)) kind = Kind::kArm;
+      if (leg_level != kNone && hangs_high(branch)) kind = Kind::kArm;
       if (kind == Kind::kLeg && leg_level == kNone) leg_level = level;
 
       if (kind == Kind::kArm && kind_named(branch.top) == Kind::kNeither &&

@@ -2,6 +2,7 @@
 
 #include "core/lists.hpp"
 #include "motion/body/survey.hpp"
+#include "motion/spring/stretch.hpp"
 #include "rig/deform.hpp"
 
 namespace pegbar::motion {
@@ -57,8 +58,15 @@ std::vector<int> owners(const Character& character) {
   for (const Joint& joint : character.joints) {
     if (joint.parent != kNone) has_child[joint.parent] = true;
   }
+  std::vector<int> stretched(joints, kNone);  // The bone whose stretch leaf holds a rigid piece.
   for (const Part& part : character.parts) {
-    if (part.skin == kNone && part.joint != kNone) has_part[part.joint] = true;
+    if (part.skin != kNone || part.joint == kNone) continue;
+    has_part[part.joint] = true;
+    const int holder = character.joints[part.joint].parent;
+    if (holder == kNone || !is_stretch_leaf(character.joints[holder])) continue;
+    stretched[part.joint] = character.joints[holder].parent;
+    if (character.joints[part.joint].name == character.joints[stretched[part.joint]].name + ".piece")
+      has_part[stretched[part.joint]] = true;
   }
   std::vector<int> owner(joints);
   for (int index = 0; index < joints; ++index) {
@@ -66,6 +74,7 @@ std::vector<int> owners(const Character& character) {
     const bool leaf = joint.parent != kNone && !has_child[index];
     const bool gives = leaf && (joint.rest.translation.isZero() || (has_part[index] && !has_part[joint.parent]));
     owner[index] = gives ? joint.parent : index;
+    if (stretched[index] != kNone) owner[index] = stretched[index];
   }
   return owner;
 }

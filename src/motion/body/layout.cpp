@@ -19,12 +19,27 @@ constexpr float kSnapAngle = radians(25);
 // Siblings past this many are not compared, which would take the square of their number.
 constexpr int kMostSiblings = 64;
 
-/// From the parent to where a tree sets out, past any collar or hip joint that starts in the middle.
+/// From the parent to where a tree sets out: between its top and a quarter of the way down, since a collar or a hip
+/// joint may start in the middle.
 Vec3 departure(const Survey& survey, int top) {
-  const Vec3 from = survey[survey[top].parent].point;
-  int joint = top;
-  if (survey[top].heir != kNone && survey[survey[top].heir].reach > 0.6F * survey[top].reach) joint = survey[top].heir;
-  return 0.5F * (survey[top].point + survey[joint].point) - from;
+  Vec3 point = survey[top].point;
+  float left = 0.25F * survey[top].reach;
+  for (int joint = top; joint != kNone && left > 0; joint = survey[joint].heir) {
+    const Vec3 way = (survey[joint].heir == kNone ? survey[joint].tip : survey[survey[joint].heir].point) - point;
+    point += std::min(left, way.norm()) * way.normalized();
+    left -= way.norm();
+  }
+  return 0.5F * (survey[top].point + point) - survey[survey[top].parent].point;
+}
+
+/// The direction between two chains, where they first lie well apart.
+Vec3 line_between(const Survey& survey, int a, int b) {
+  const auto line = [&]() -> Vec3 { return survey[a].point - survey[b].point; };
+  while (line().norm() < kAside * survey.size && survey[a].heir != kNone && survey[b].heir != kNone) {
+    a = survey[a].heir;
+    b = survey[b].heir;
+  }
+  return line().normalized();
 }
 
 float likeness(const Survey& survey, int a, int b) {
@@ -45,19 +60,28 @@ Vec3 snapped(const Vec3& direction) {
 
 /// The line between siblings that are alike, in either sense.
 Vec3 sideways(const Survey& survey) {
-  Vec3 sum = Vec3::Zero();
+  std::vector<Vec3> lines;
   for (const int joint : survey.tree(survey.top)) {
     const std::vector<int>& children = survey[joint].children;
     for (int a = 0; a < std::min(count(children), kMostSiblings); ++a) {
       for (int b = 0; b < a; ++b) {
         const float alike = likeness(survey, children[a], children[b]);
         if (alike < kAlike) continue;
-        const bool named = survey[children[a]].label.side != survey[children[b]].label.side;
-        const Vec3 line = (departure(survey, children[a]) - departure(survey, children[b])).normalized();
-        const float weight = square(survey[children[a]].reach) * std::pow(alike, 4.0F) * (named ? 3.0F : 1.0F);
-        sum += std::copysign(weight, sum.dot(line)) * line;
+        const int sides =
+            static_cast<int>(survey[children[a]].label.side) * static_cast<int>(survey[children[b]].label.side);
+        const Vec3 line = line_between(survey, children[a], children[b]);
+        lines.emplace_back(square(survey[children[a]].reach) * std::pow(alike, 6.0F) * (sides < 0 ? 3.0F : 1.0F) *
+                           line);
       }
     }
+  }
+  if (lines.empty()) return Vec3::UnitX();
+  // The weightiest pair decides, with those that agree with it: a spine may be as long as a leg.
+  const Vec3 first = *std::ranges::max_element(lines, {}, [](const Vec3& line) { return line.norm(); });
+  Vec3 sum = Vec3::Zero();
+  for (const Vec3& line : lines) {
+    const Vec3 along = std::copysign(1.0F, line.dot(first)) * line;
+    if (angle_between(along, first) < 2 * kSnapAngle) sum += along;
   }
   return sum.norm() > square(0.5F * kLimbLike * survey.size) ? snapped(sum) : Vec3::UnitX();
 }
@@ -133,10 +157,22 @@ float custom_lead(const Survey& survey, const Vec3& up) {
   return kCustomLead * survey.size * (custom + (on_floor ? 2.0F : 0.0F));
 }
 
+/// From the first fork to the furthest. A mean pose may sit or crawl, but its trunk still shows which way is up.
+Vec3 along_trunk(const Survey& survey, const Layout& layout) {
+  const Vec3 hips = survey[survey[layout.branches.front().top].parent].point;
+  Vec3 trunk = Vec3::Zero();
+  for (const Branch& branch : layout.branches) {
+    const Vec3 way = survey[survey[branch.top].parent].point - hips;
+    if (way.norm() > trunk.norm()) trunk = way;
+  }
+  return (trunk - trunk.dot(layout.left) * layout.left).normalized();
+}
+
 Vec3 upward(const Survey& survey, const Layout& layout) {
   const auto level = [&](const Vec3& axis) -> Vec3 {
     return (axis - axis.dot(layout.left) * layout.left).normalized();
   };
+  if (survey.averaged && !along_trunk(survey, layout).isZero()) return along_trunk(survey, layout);
   Vec3 up = layout.left.unitOrthogonal();
   float most = std::numeric_limits<float>::lowest();
   for (const int axis : {1, 2, 0}) {
@@ -171,8 +207,10 @@ float faces_forward(const Survey& survey, const Layout& layout) {
   }
   // Toward +Z in a Y-up file, and toward -Y in a Z-up one.
   const float custom = layout.forward.z() - layout.forward.y();
-  return std::clamp(names, -1.0F, 1.0F) + std::clamp(10 * toes / survey.size, -1.2F, 1.2F) +
-         std::clamp(3 * head / survey.size, -1.0F, 1.0F) + 0.4F * custom;
+  // Artists name sides as they see them, but captures do not.
+  return (survey.fleshed ? 1.0F : 3.0F) * std::clamp(names, -1.0F, 1.0F) +
+         std::clamp(10 * toes / survey.size, -1.2F, 1.2F) + std::clamp(3 * head / survey.size, -1.0F, 1.0F) +
+         0.4F * custom;
 }
 
 }  // namespace

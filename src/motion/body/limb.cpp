@@ -91,6 +91,18 @@ Places best_places(const Survey& survey, const Chain& chain, const Parts& parts,
   return best;
 }
 
+/// Twist bones and fingers may be the siblings of the bone that they lie along. Makes them its children.
+void pass_down_siblings(const Survey& survey, int joint, int next, std::vector<Bone>& bones) {
+  const Vec3 here = survey[next].point;
+  const Vec3 onward = (survey[next].heir == kNone ? survey[next].tip : survey[survey[next].heir].point) - here;
+  const Vec3 between = onward.normalized() + (here - survey[joint].point).normalized();
+  for (const int sibling : survey[joint].children) {
+    const Box3& flesh = survey[sibling].flesh;
+    const bool beyond = !flesh.isEmpty() && between.dot(flesh.center() - here) > 0.2F * onward.norm();
+    if (sibling != next && beyond && !survey[sibling].is_fixture) bones[sibling].parent = next;
+  }
+}
+
 }  // namespace
 
 Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branch, bool is_leg,
@@ -105,6 +117,9 @@ Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branc
   limb.hinge = is_leg ? Vec3::UnitX() : Vec3(0, -static_cast<float>(branch.side), 0);
   if (is_leg && joint_at(end + 1) != kNone && !survey[joint_at(end + 1)].is_end) limb.toe = joint_at(end + 1);
 
+  for (const int joint : {limb.lower, limb.end}) {
+    if (joint != kNone) pass_down_siblings(survey, survey[joint].parent, joint, bones);
+  }
   Role role = parts.girdle;
   for (const int joint : chain.joints) {
     if (joint == limb.upper) role = parts.upper;

@@ -32,9 +32,34 @@ void aim(const Body& body, Stance& stance, int joint, int to, const Vec3& way) {
   if (joint != kNone) turn_branch(body, stance, joint, rotation_between(direction(body, stance, joint, to), way));
 }
 
-void straighten(const Body& body, const Limb& limb, const Vec3& way, Stance& stance) {
-  aim(body, stance, limb.upper, limb.lower == kNone ? limb.end : limb.lower, way);
-  aim(body, stance, limb.lower, limb.end, way);
+/// Rolls a limb whose middle joint is bent, so that it bends toward `way`.
+void roll_to_flex(const Body& body, const Limb& limb, const Survey& survey, const Vec3& way, Stance& stance) {
+  if (limb.lower == kNone) return;
+  const Vec3 along = direction(body, stance, limb.upper, limb.lower);
+  const Vec3 lower = direction(body, stance, limb.lower, limb.end);
+  const float roll = std::atan2(along.dot(lower.cross(way)), lower.dot(way));
+  // A mean pose has nothing else to go by.
+  const float telling = survey.averaged ? kTellingBend / 5 : kTellingBend;
+  if (angle_between(lower, along) > telling && (!survey.fleshed || std::abs(roll) < kMostRoll)) {
+    turn_branch(body, stance, limb.upper, rotation_by(roll * along));
+  }
+}
+
+/// Takes the slouch and the twist out of a mean pose.
+void straighten_trunk(const Body& body, Stance& stance) {
+  for (const int joint : body.spine) {
+    if (joint != body.hips) aim(body, stance, joint, kNone, Vec3::UnitY());
+  }
+  if (body.arms.size() != 2 || body.chest == body.hips) return;
+  const auto start = [&](const Limb& arm) -> Vec3 {
+    const int collar = body.bones[arm.upper].parent;
+    const bool leaves_middle = body.bones[collar].role == Role::kCollar && !body.bones[collar].offset.isZero();
+    return static_cast<float>(arm.side) * stance.points[leaves_middle ? collar : arm.upper];
+  };
+  const Vec3 across = start(body.arms[0]) + start(body.arms[1]);
+  if (across.x() > 0.02F * body.bones[body.arms[0].upper].span.norm()) {
+    turn_branch(body, stance, body.chest, rotation_between(Vec3(across.x(), 0, across.z()), Vec3::UnitX()));
+  }
 }
 
 /// Artists draw a hand flat to the viewer. Turns such a one palm down, half at the wrist and half along the forearm.
@@ -48,15 +73,11 @@ void turn_palm_down(const Body& body, const Limb& arm, Stance& stance) {
   for (const int joint : {arm.lower, arm.end}) turn_branch(body, stance, joint, rotation_by(kPi / 4 * Vec3::UnitX()));
 }
 
-void spread_arm(const Body& body, const Limb& arm, bool fleshed, Stance& stance) {
+void spread_arm(const Body& body, const Limb& arm, const Survey& survey, Stance& stance) {
   const Vec3 out = static_cast<float>(arm.side) * Vec3::UnitX();
   aim(body, stance, arm.upper, arm.lower == kNone ? arm.end : arm.lower, out);
   if (arm.lower == kNone) return;
-  const Vec3 forearm = direction(body, stance, arm.lower, arm.end);
-  const float roll = std::atan2(forearm.y(), forearm.z());
-  if (angle_between(forearm, out) > kTellingBend && (!fleshed || std::abs(roll) < kMostRoll)) {
-    turn_branch(body, stance, arm.upper, rotation_by(roll * Vec3::UnitX()));
-  }
+  roll_to_flex(body, arm, survey, Vec3::UnitZ(), stance);
   aim(body, stance, arm.lower, arm.end, out);
   if (arm.end == kNone) return;
   const Vec3 to_straight = rotation_vector(rotation_between(direction(body, stance, arm.end, kNone), out));
@@ -65,30 +86,36 @@ void spread_arm(const Body& body, const Limb& arm, bool fleshed, Stance& stance)
   turn_palm_down(body, arm, stance);
 }
 
-/// Returns whether its foot was flat on the ground already.
-bool stand_leg(const Body& body, const Limb& leg, const Survey& survey, float ground, Stance& stance) {
+void stand_leg(const Body& body, const Limb& leg, const Survey& survey, float ground, Stance& stance) {
   float sole = std::numeric_limits<float>::max();
   for (const int joint : survey.tree(leg.upper)) sole = std::min(sole, lowest_point(body, stance, joint));
   const bool bent = leg.lower != kNone && angle_between(direction(body, stance, leg.upper, leg.lower),
                                                         direction(body, stance, leg.lower, leg.end)) > kTellingBend;
   // Capture skeletons splay a straight leg together with its foot. Any other foot on the ground is flat already.
-  const bool flat = sole < ground + kFootOnGround * survey.size && (survey.fleshed || survey.averaged || bent);
-  straighten(body, leg, -Vec3::UnitY(), stance);
-  if (leg.end == kNone) return false;
+  const bool flat = sole < ground + kFootOnGround * survey.size && (survey.fleshed || bent) && !survey.averaged;
+  aim(body, stance, leg.upper, leg.lower == kNone ? leg.end : leg.lower, -Vec3::UnitY());
+  if (survey.averaged) roll_to_flex(body, leg, survey, -Vec3::UnitZ(), stance);
+  aim(body, stance, leg.lower, leg.end, -Vec3::UnitY());
+  if (leg.end == kNone) return;
   if (flat) set_turn(body, stance, leg.end, Quat::Identity());
-  if (!survey.averaged) return flat;
+  if (!survey.averaged) return;
   // A dancer's mean foot is pointed.
   aim(body, stance, leg.end, kNone, rotation_by(kInstep * Vec3::UnitX()) * Vec3::UnitZ());
   aim(body, stance, leg.toe, kNone, Vec3::UnitZ());
-  return true;
 }
 
 void stand_legs(const Body& body, const Survey& survey, float ground, Stance& stance) {
-  const auto flat = mapped(body.legs, [&](const Limb& leg) { return stand_leg(body, leg, survey, ground, stance); });
-  if (flat.size() != 2 || flat[0] == flat[1] || !survey.fleshed) return;
-  // A foot that was drawn in the air is put down like the other.
-  const Vec3 other = direction(body, stance, body.legs[flat[0] ? 0 : 1].end, kNone);
-  aim(body, stance, body.legs[flat[0] ? 1 : 0].end, kNone, {-other.x(), other.y(), other.z()});
+  const auto ankles =
+      mapped(body.legs, [&](const Limb& leg) { return leg.end == kNone ? 0 : stance.points[leg.end].y(); });
+  for (const Limb& leg : body.legs) stand_leg(body, leg, survey, ground, stance);
+  if (ankles.size() != 2 || !survey.fleshed || std::abs(ankles[0] - ankles[1]) < 0.5F * kFootOnGround * survey.size)
+    return;
+  // A foot that was drawn raised, or on its toes, is put down like the other.
+  const int raised = body.legs[ankles[0] > ankles[1] ? 0 : 1].end;
+  const int standing = body.legs[ankles[0] > ankles[1] ? 1 : 0].end;
+  if (raised == kNone || standing == kNone) return;
+  const Vec3 way = direction(body, stance, standing, kNone);
+  aim(body, stance, raised, kNone, {-way.x(), way.y(), way.z()});
 }
 
 /// Makes `stance` the neutral one.
@@ -141,10 +168,10 @@ Vec3 clip_up(const Character& character, const Survey& survey, const Body& body,
   int rest_axis = 0;
   rest_up.cwiseAbs().maxCoeff(&rest_axis);
   // One that lies on the floor is stretched along another axis.
-  if (!survey.averaged && has_floor(rest_axis, kFootOnGround)) return rest_up;
+  if (has_floor(survey.averaged ? 1 : rest_axis, kFootOnGround)) return survey.averaged ? Vec3::UnitY() : rest_up;
   for (const int axis : {1, 2}) {
     const bool stands = trunk.normalized()[axis] > 0.8F && legs.normalized()[axis] > 0.8F;
-    if (stands && (axis == 1 || has_floor(axis, kFloorAtZero) || survey.averaged)) return Vec3::Unit(axis);
+    if (stands && (axis == 1 || has_floor(axis, kFloorAtZero))) return Vec3::Unit(axis);
   }
   return survey.averaged ? Vec3::UnitY() : rest_up;
 }
@@ -152,16 +179,13 @@ Vec3 clip_up(const Character& character, const Survey& survey, const Body& body,
 }  // namespace
 
 void find_neutral(const Character& character, const Survey& survey, const Layout& layout, Body& body) {
-  Quat orientation = layout.orientation();
-  if (survey.averaged && body.spine.size() > 1) {
-    const Vec3 trunk = survey[body.spine.back()].point - survey[body.hips].point;
-    orientation = rotation_between(layout.up, trunk) * orientation;
-  }
+  const Quat orientation = layout.orientation();
   take_studied_pose(survey, orientation, body);
   Stance stance = neutral_stance(body);
   const float ground = lowest_point(body, stance);
   if (body.upright) {
-    for (const Limb& arm : body.arms) spread_arm(body, arm, survey.fleshed, stance);
+    if (survey.averaged) straighten_trunk(body, stance);
+    for (const Limb& arm : body.arms) spread_arm(body, arm, survey, stance);
     stand_legs(body, survey, ground, stance);
   }
   shift_body(body, stance, -lowest_point(body, stance) * Vec3::UnitY());

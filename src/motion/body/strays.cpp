@@ -7,7 +7,7 @@ namespace {
 
 // A joint is moved to another's flesh only if that is this much nearer than where the file has it branch off.
 constexpr float kMuchNearer = 0.5F;
-// Or if it is within this share of the height of both that flesh and the ground.
+// Or if it is to one side, within this share of the height of the ground, and twice that of the flesh.
 constexpr float kFootRoom = 0.12F;
 
 bool has_ancestor(const Survey& survey, int joint, const auto& test) {
@@ -88,7 +88,8 @@ void join_islands(Survey& survey) {
     }
     next = std::ranges::min_element(islands, {}, &Island::distance);
     const float foot_room = kFootRoom * whole.sizes().y();
-    const bool is_foot = survey[next->top].point.y() < whole.min().y() + foot_room && next->distance < foot_room;
+    const bool is_foot = survey[next->top].point.y() < whole.min().y() + foot_room && aside(survey[next->top]) != 0 &&
+                         next->distance < 2 * foot_room;
     if (is_foot || next->distance < nearness_needed(survey, *next, trunk_lineage))
       survey.stations[next->top].parent = next->nearest;
   }

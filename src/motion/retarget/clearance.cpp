@@ -103,11 +103,12 @@ Vec3 freeing_swing(const Body& body, const Limb& arm, const std::vector<Probe>& 
 }
 
 /// How far the trunk, the head, the knees and the elbows are under the ground.
-float sinking(const Body& body, const Stance& stance) {
+float sinking(const Body& body, const Stance& stance, bool with_feet) {
   float lowest = body.ground;
   for (int joint = 0; joint < count(body.bones); ++joint) {
     const Role role = body.bones[joint].role;
-    const bool bears = (role >= Role::kHips && role <= Role::kUpperArm) || role == Role::kThigh;
+    const bool bears = (role >= Role::kHips && role <= Role::kUpperArm) || role == Role::kThigh ||
+                       (with_feet && role >= Role::kShin && role <= Role::kToe);
     if (bears) lowest = std::min(lowest, lowest_point(body, stance, joint));
   }
   return body.ground - lowest;
@@ -180,7 +181,7 @@ void keep_hand_up(const Body& body, const Limb& arm, Take& take) {
 }
 
 void keep_body_up(const Body& body, const std::vector<float>& standing, Take& take) {
-  if (body.spine.size() > 2 && body.legs.size() <= 2) {
+  if (!standing.empty() && body.spine.size() > 2 && body.legs.size() <= 2) {
     const int waist = body.spine[1];
     const int top = body.spine.back();
     const Take stooped = take;
@@ -196,7 +197,8 @@ void keep_body_up(const Body& body, const std::vector<float>& standing, Take& ta
     }
   }
   const std::vector<float> lifts =
-      envelope(mapped(take.frames, [&](const Stance& stance) { return sinking(body, stance); }), take.frames_in(kEase));
+      envelope(mapped(take.frames, [&](const Stance& stance) { return sinking(body, stance, standing.empty()); }),
+               take.frames_in(kEase));
   for (int frame = 0; frame < count(lifts); ++frame) shift_body(body, take.frames[frame], lifts[frame] * Vec3::UnitY());
 }
 

@@ -21,7 +21,7 @@ constexpr float kLeaving = 0.35F;
 // At speeds below this, heel and toes are both still.
 constexpr float kCalm = 0.03F;
 constexpr float kBlur = 0.03F;
-// A figure that stays this far above the floor is swimming or flying.
+// A figure that stays this far above the floor is swimming or climbing, and its height is meant.
 constexpr float kAfloat = 0.14F;
 constexpr float kTouching = 0.012F;
 constexpr float kNear = 0.08F;
@@ -49,10 +49,11 @@ std::vector<float> borne(const Body& body, const Take& take, const std::vector<f
 }
 
 /// The frames in which it stands with its ankle at the lowest.
-std::vector<int> flat_frames(const std::vector<float>& ankles, const std::vector<float>& planted) {
+std::vector<int> flat_frames(const Limb& leg, const Take& take, const std::vector<float>& ankles,
+                             const std::vector<float>& planted) {
   std::vector<int> frames;
   for (int frame = 0; frame < count(ankles); ++frame) {
-    if (planted[frame] > 0.5F) frames.push_back(frame);
+    if (planted[frame] > 0.5F && shin_rise(leg, take.frames[frame]) > 0.8F) frames.push_back(frame);
   }
   std::ranges::stable_sort(frames, {}, [&](int frame) { return ankles[frame]; });
   frames.resize((frames.size() + 2) / 3);
@@ -105,17 +106,17 @@ std::vector<float> floor_under(const Body& body, const Take& take) {
   const std::vector<float> lowest =
       mapped(take.frames, [&](const Stance& stance) { return lowest_point(body, stance); });
   const std::vector<float> depths = envelope(mapped(lowest, std::negate()), take.frames_in(kHalfLeap));
+  if (-std::ranges::min(depths) - level > kAfloat * body.height) return std::vector(lowest.size(), level);
   std::vector<float> floor = bridged(lowest, borne(body, take, lowest), level);
   for (int frame = 0; frame < count(floor); ++frame) {
     floor[frame] =
         std::clamp(std::min(floor[frame], lowest[frame]), -depths[frame], kMostBump * body.height - depths[frame]);
   }
-  floor = smoothed(floor, kBlur * take.rate);
-  for (int frame = 0; frame < count(floor); ++frame) {
-    floor[frame] =
-        std::lerp(floor[frame], level, smoothstep(0.6F * kAfloat, kAfloat, (-depths[frame] - level) / body.height));
-  }
-  return floor;
+  return smoothed(floor, kBlur * take.rate);
+}
+
+float shin_rise(const Limb& leg, const Stance& stance) {
+  return (stance.points[leg.lower == kNone ? leg.upper : leg.lower] - stance.points[leg.end]).normalized().y();
 }
 
 Vec3 step_of(const Body& body, const Limb& limb, const Take& take, int frame, float pivot) {
@@ -138,9 +139,10 @@ Footwork read_footwork(const Body& source, const Limb& limb, const Take& take, c
     work.near.push_back(std::max(planted, smoothstep(kNear, kTouching, sole / source.height)));
     ankles.push_back(end_point(source, limb, take.frames[frame]).y() - floor[frame] - planted * sole);
   }
-  const std::vector<int> flat = flat_frames(ankles, work.planted);
+
   const bool is_leg = source.bones[limb.upper].role == Role::kThigh;
-  if (is_leg && limb.end != kNone && source.bones[limb.end].hull.empty()) work.level = mislevel(limb, take, flat);
+  if (is_leg && limb.end != kNone && source.bones[limb.end].hull.empty())
+    work.level = mislevel(limb, take, flat_frames(limb, take, ankles, work.planted));
 
   Stance standing = neutral_stance(source);
   if (limb.end != kNone) turn_branch(source, standing, limb.end, work.level.conjugate());

@@ -25,6 +25,9 @@ std::vector<float> floor_under(const Body& body, const Take& take);
 Footwork read_footwork(const Body& source, const Limb& limb, const Take& take, const std::vector<float>& floor,
                        float scale);
 
+/// From 1 where the shin of a leg that has an ankle stands upright, to 0 where it lies level.
+float shin_rise(const Limb& leg, const Stance& stance);
+
 /// How far over the ground the place that a pivot stands for has gone since the frame before.
 Vec3 step_of(const Body& body, const Limb& limb, const Take& take, int frame, float pivot);
 

@@ -62,7 +62,7 @@ Side opposite(Side side) {
   return static_cast<Side>(-static_cast<int>(side));
 }
 
-/// Which finger a chain is, from its name, or kNone.
+/// Which finger a chain is by its name, counting from 0 at the thumb, or kNone.
 int digit_named(const Body& body, int top) {
   constexpr std::array<std::string_view, 5> kDigits{"thumb", "index", "middle", "ring", "pinky"};
   for (const int joint : chain_from(body, top)) {
@@ -73,6 +73,23 @@ int digit_named(const Body& body, int top) {
     if (key.find("little") != std::string::npos) return count(kDigits) - 1;
   }
   return kNone;
+}
+
+/// The first joints of a hand's fingers, by which each is. Unnamed ones are counted from the front, where the thumb is.
+std::map<int, int> fingers_of(const Body& body, int hand) {
+  std::vector<int> tops;
+  for (const int joint : body.order) {
+    if (body.bones[joint].parent == hand && body.bones[joint].role == Role::kFinger) tops.push_back(joint);
+  }
+  std::ranges::stable_sort(tops, {}, [&](int top) { return -(body.bones[top].offset + body.bones[top].span).z(); });
+  const bool named = std::ranges::all_of(tops, [&](int top) { return digit_named(body, top) != kNone; });
+  std::map<int, int> fingers;
+  // One chain alone is a mitten's, and follows the index finger.
+  for (int rank = 0; rank < count(tops); ++rank) {
+    const int counted = tops.size() == 1 ? 1 : rank;
+    fingers.emplace(named ? digit_named(body, tops[rank]) : counted, tops[rank]);
+  }
+  return fingers;
 }
 
 class Matcher {
@@ -253,18 +270,14 @@ class Matcher {
   }
 
   void link_fingers(int hand, int followed_hand) {
-    const auto starts_finger = [](const Body& body, int joint, int of) {
-      return body.bones[joint].parent == of && body.bones[joint].role == Role::kFinger;
-    };
-    for (const int top : target_.order) {
-      if (!starts_finger(target_, top, hand) || digit_named(target_, top) == kNone) continue;
-      const auto found = std::ranges::find_if(source_.order, [&](int other) {
-        return starts_finger(source_, other, followed_hand) && digit_named(source_, other) == digit_named(target_, top);
-      });
-      if (found == source_.order.end()) continue;
+    const std::map<int, int> others = fingers_of(source_, followed_hand);
+    for (const auto& [digit, top] : fingers_of(target_, hand)) {
+      // A glove with fewer sensors moves the missing fingers with the last one.
+      auto found = others.upper_bound(digit);
+      if (found == others.begin() || ((--found)->first == 0 && digit > 0)) continue;
       // From the tip, since only some rigs have bones in the palm.
       const std::vector<int> chain = chain_from(target_, top);
-      const std::vector<int> followed = chain_from(source_, *found);
+      const std::vector<int> followed = chain_from(source_, found->second);
       for (int back = 1; back <= std::min(count(chain), count(followed)); ++back) {
         const int joint = followed[count(followed) - back];
         match_.links[chain[count(chain) - back]] = {.from = joint, .base = source_.bones[joint].parent};

@@ -24,8 +24,7 @@ constexpr float kSwingRoom = 0.6F;
 constexpr float kRock = 0.006F;
 // The furthest that a foot or the pelvis is turned from the source's.
 constexpr float kMostTwist = radians(25);
-// A glitch in a capture can roll a foot right over.
-constexpr float kMostUnroll = radians(70);
+
 // Hips count as narrow at this share of a leg.
 constexpr float kNarrowHips = 0.15F;
 constexpr float kMostToeBend = radians(50);
@@ -122,7 +121,9 @@ struct Heights {
 };
 
 Heights heights_of(const Body& body, const Support& support, const Take& take) {
-  const std::vector<int> joints = extremity(body, support.limb);
+  std::vector<int> joints = extremity(body, support.limb);
+  // A knee may be lower than the foot, and much of a paw may be on the shin.
+  if (support.limb.lower != kNone) joints.push_back(support.limb.lower);
   const float flat = drop_of(body, support.limb, joints, neutral_stance(body));
   Heights heights;
   for (int frame = 0; frame < count(take.frames); ++frame) {
@@ -183,7 +184,7 @@ void steady_foot(const Body& body, const Support& foot, std::vector<Quat>& turns
   const std::vector<Vec3> held = undone(foot.work, take, drift);
   for (int frame = 0; frame < count(turns); ++frame) {
     const Quat swivel = rotation_by(softly_within(kMostTwist, held[frame].y()) * Vec3::UnitY());
-    turns[frame] = swivel * turns[frame] * rotation_by(softly_within(kMostUnroll, held[frame].z()) * Vec3::UnitZ());
+    turns[frame] = swivel * turns[frame] * rotation_by(softly_within(kMostTwist, held[frame].z()) * Vec3::UnitZ());
   }
 }
 
@@ -259,6 +260,8 @@ void level_foot(const Body& body, const Support& foot, Take& take) {
   const float flat = drop_of(body, leg, joints, neutral_stance(body));
   auto turns = mapped(take.frames, [&](const Stance& stance) { return stance.turns[leg.end] * foot.work.level; });
   steady_foot(body, foot, turns, take);
+  // The feet of one who kneels or lies rest on their insteps or heels.
+  const auto standing = [&](int frame) { return smoothstep(0.15F, 0.45F, shin_rise(leg, take.frames[frame])); };
   std::vector<float> excess(turns.size());
   parallel_for(count(turns), [&](int frame) {
     Stance& stance = take.frames[frame];
@@ -268,7 +271,7 @@ void level_foot(const Body& body, const Support& foot, Take& take) {
       tilt_foot(body, leg, turns[frame], 1 - flattening, touching, stance);
       return drop_of(body, leg, joints, stance) <= flat + room;
     };
-    if (!fits(0)) excess[frame] = least_share(fits);
+    if (!fits(0)) excess[frame] = standing(frame) * least_share(fits);
   });
   // A share that changed while the foot was planted would itself move the toes.
   for (const auto& [first, end] : spells_of(foot.work)) {
@@ -277,7 +280,8 @@ void level_foot(const Body& body, const Support& foot, Take& take) {
   }
   excess = envelope(excess, take.frames_in(kHipsEase));
   for (int frame = 0; frame < count(turns); ++frame) {
-    tilt_foot(body, leg, turns[frame], 1 - excess[frame], foot.work.touching[frame], take.frames[frame]);
+    tilt_foot(body, leg, turns[frame], 1 - standing(frame) * excess[frame], foot.work.touching[frame],
+              take.frames[frame]);
   }
 }
 

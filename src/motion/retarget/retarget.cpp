@@ -14,6 +14,7 @@ namespace {
 
 // A forearm takes this share of its hand's roll, as a real one does, so that the wrist is not wrung.
 constexpr float kForearmRoll = 0.5F;
+constexpr float kMostAnkleRoll = radians(35);
 
 float length_of(const Body& body, const Limb& limb) {
   const Stance neutral = neutral_stance(body);
@@ -59,6 +60,18 @@ Stance copy_turns(const Body& source, const Stance& neutral, const Stance& stanc
   }
   place_joints(target, copy, target.hips);
   return copy;
+}
+
+/// Undoes a roll of a foot about its own length that no ankle could make. Captures have them where markers were
+/// swapped, and a bare skeleton does not show them.
+void unflip_foot(const Body& body, const Limb& leg, Take& take) {
+  if (leg.lower == kNone || leg.end == kNone || !body.bones[leg.end].hull.empty()) return;
+  const Vec3 along = body.bones[leg.end].span.normalized();
+  for (Stance& stance : take.frames) {
+    const float roll = twist_angle(stance.turns[leg.lower].conjugate() * stance.turns[leg.end], along);
+    const float flip = roll * smoothstep(kMostAnkleRoll, 2 * kMostAnkleRoll, std::abs(roll));
+    turn_branch(body, stance, leg.end, rotation_by(-flip * (stance.turns[leg.end] * along)));
+  }
 }
 
 void share_wrist_roll(const Body& body, const Limb& arm, Take& take) {
@@ -111,7 +124,7 @@ Take follow(const Body& source, const Take& take, const Body& target, const Matc
   for (const Support& foot : feet) level_foot(target, foot, result);
   if (match.legs.empty() && match.arms.empty()) return result;
   if (!feet.empty()) plant(target, feet, mapped(match.arms, support), result);
-  std::vector<float> standing(take.frames.size());
+  std::vector<float> standing(feet.empty() ? 0 : take.frames.size());
   for (const Support& foot : feet)
     std::ranges::transform(standing, foot.work.touching, standing.begin(), std::ranges::max);
   keep_body_up(target, standing, result);
@@ -131,6 +144,7 @@ Take retarget(const Body& source, const Take& take, const Body& target, const Jo
   const Match match = match_bodies(source, target, overrides);
   const float scale = scale_between(source, target, match);
   Take walked = take;
+  for (const Limb& leg : source.legs) unflip_foot(source, leg, walked);
   turn_take(source, walked, target.facing * source.facing.conjugate());
   const Vec3 travel = travel_of(source, walked);
   // Feet can be planted only on a floor that stands still.
