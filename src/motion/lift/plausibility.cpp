@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "geometry/surface.hpp"
+
 namespace pegbar::motion {
 namespace {
 
@@ -15,8 +17,7 @@ constexpr float kOverlapCost = 20;  // For limbs that pass through each other: a
 /// The least distance between two segments, near enough: each is projected on the other in turn.
 float distance_between(const Vec3& a, const Vec3& a_end, const Vec3& b, const Vec3& b_end) {
   const auto nearest = [](const Vec3& from, const Vec3& to, const Vec3& point) -> Vec3 {
-    const Vec3 way = to - from;
-    return from + std::clamp(way.dot(point - from) / (way.squaredNorm() + 1e-12F), 0.0F, 1.0F) * way;
+    return from + geometry::nearest_share(point, from, to) * (to - from);
   };
   Vec3 on_a = (a + a_end) / 2;
   Vec3 on_b;

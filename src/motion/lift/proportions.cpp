@@ -49,23 +49,26 @@ float full_length(const std::vector<Glimpse>& glimpses) {
     float cost = 0;
     for (const Glimpse& glimpse : glimpses) {
       const float past = (glimpse.length - full) / glimpse.error + kPeakBelow;
-      cost += past < 0 ? std::log1p(-past) / 2 : std::min(past, 2.0F) * (past - std::min(past, 2.0F) / 2);
+      // Student's tail, so that a glitch does not set the length.
+      cost += past < 0 ? std::log1p(-past) / 2 : 3 * std::log1p(square(past) / 6);
     }
     return cost;
   };
   const std::vector<float> lengths = mapped(glimpses, &Glimpse::length);
-  float best = quantile(lengths, 1);
-  float least = cost_of(best);
-  float step = (best - median(lengths)) / 12 + 1e-3F * best;
-  for (int round = 0; round < 4; ++round, step /= 4) {
-    const float centre = best;
-    for (int place = round == 0 ? -12 : -3; place <= 3; ++place) {
-      const float full = centre + step * static_cast<float>(place);
-      const float cost = cost_of(full);
-      if (cost >= least) continue;
-      least = cost;
-      best = full;
-    }
+  // The top is sharp, so the trials crowd toward it, and then close in on the best.
+  std::vector<float> trials;
+  for (int above = count(lengths) * 2 / 3 + 1; above > 0 && !lengths.empty(); above = above * 2 / 3) {
+    trials.push_back(quantile(lengths, 1 - static_cast<float>(above - 1) / static_cast<float>(lengths.size())));
+  }
+  const auto cheapest = [&] {
+    const std::vector<float> costs = mapped(trials, cost_of);
+    return trials[std::ranges::min_element(costs) - costs.begin()];
+  };
+  if (trials.empty()) return 0;
+  float best = cheapest();
+  for (const float errors : {1.0F, 0.5F, 0.25F, 0.125F}) {
+    trials = {best, best - errors * glimpses.front().error, best + errors * glimpses.front().error};
+    best = cheapest();
   }
   return std::max(best, 0.0F);
 }
@@ -91,11 +94,24 @@ bool are_twins(const Figure& figure, const Stick& one, const Stick& other) {
          (one.rest - other.rest.cwiseProduct(Vec3(-1, 1, 1))).norm() < 0.15F * one.rest.norm();
 }
 
+/// Whether a stick swings in the picture and keeps its length, as a piece of a cutout figure does.
+bool swings_flat(const Figure& figure, const Stick& stick) {
+  std::vector<float> lengths;
+  float swing = 0;
+  const Vec2 first = in_picture(figure, stick, 0);
+  for (int frame = 0; frame < figure.sighting.frames; ++frame) {
+    lengths.push_back(in_picture(figure, stick, frame).norm());
+    swing = std::max(swing, (in_picture(figure, stick, frame) - first).norm());
+  }
+  return swing > 0.2F * first.norm() && quantile(lengths, 0.05F) > 0.985F * quantile(lengths, 0.95F);
+}
+
 /// For each stick, the multiple of its length that it reaches in the picture; or its twin's, if that is much more.
 std::vector<float> reaches_of(const Figure& figure) {
   const auto own = mapped(figure.sticks, [&](const Stick& stick) { return full_length(glimpses_of(figure, stick)); });
   std::vector<float> reaches = own;
   for (int one = 0; one < count(own); ++one) {
+    if (swings_flat(figure, figure.sticks[one])) continue;
     for (int other = 0; other < count(own); ++other) {
       if (own[one] < 0.93F * own[other] && are_twins(figure, figure.sticks[one], figure.sticks[other])) {
         reaches[one] = own[other];

@@ -5,16 +5,19 @@
 #include "core/lists.hpp"
 #include "core/rotation.hpp"
 #include "core/statistics.hpp"
-#include "motion/body/ranges.hpp"
 #include "motion/lift/stand_in.hpp"
 #include "motion/signal.hpp"
 
 namespace pegbar::motion {
 namespace {
 
-constexpr float kEasing = 0.04F;  // Seconds over which a foot settles.
-constexpr float kMostSoleError = radians(25);
+constexpr float kEasing = 0.04F;               // Seconds over which a foot settles.
+constexpr float kMostSoleError = radians(25);  // A foot that always stands steeper is on tiptoe.
 constexpr float kMostToeBend = radians(55);
+// How a person stands at ease.
+constexpr float kArmDroop = radians(75);
+constexpr float kElbowSlack = radians(15);
+constexpr float kHeadLevelling = 0.6F;
 
 /// The turn about +Y that faces the same way, going by the left-right axis, which a nod or a step leaves level.
 Quat heading_of(const Quat& turn) {
@@ -22,16 +25,30 @@ Quat heading_of(const Quat& turn) {
   return rotation_by(std::atan2(-left.z(), left.x()) * Vec3::UnitY());
 }
 
-/// A joint that nothing showed keeps its rest pose, but an arm hangs and a head tends to stay level.
-Quat idle_turn(const Body& body, const std::vector<Range>& ranges, int joint, const Quat& parent_turn) {
+/// A joint that nothing showed keeps its rest pose; but a person's limbs hang, and the head tends to stay level.
+Quat idle_turn(const Body& body, int joint, const Quat& parent_turn) {
   const Bone& bone = body.bones[joint];
-  if (body.upright && (bone.role == Role::kUpperArm || bone.role == Role::kForearm)) {
-    return parent_turn * rotation_by(ranges[joint].usual);
+  Quat resting = parent_turn * body.rest.turns[bone.parent].conjugate() * body.rest.turns[joint];
+  if (!body.upright) return resting;
+  const auto levelled = [](const Quat& turn, float share) {
+    return turn.slerp(share * smoothstep(0.3F, 0.8F, (turn * Vec3::UnitY()).y()), heading_of(turn));
+  };
+  const auto side = static_cast<float>(bone.side);
+  if (joint == body.head) return levelled(resting, kHeadLevelling);
+  if (bone.role == body.bones[bone.parent].role) return resting;
+  switch (bone.role) {
+    case Role::kUpperArm:
+      return parent_turn * rotation_by(-side * kArmDroop * Vec3::UnitZ());
+    case Role::kForearm:
+      return parent_turn * rotation_by(-side * kElbowSlack * Vec3::UnitY());
+    case Role::kThigh:
+      return levelled(parent_turn, 1);
+    case Role::kShin:
+    case Role::kFoot:
+      return parent_turn;
+    default:
+      return resting;
   }
-  Quat turn = parent_turn * body.rest.turns[bone.parent].conjugate() * body.rest.turns[joint];
-  if (body.upright && bone.role == Role::kFoot) turn = parent_turn;
-  if (!body.upright || joint != body.head) return turn;
-  return turn.slerp(0.6F * smoothstep(0.3F, 0.8F, (turn * Vec3::UnitY()).y()), heading_of(turn));
 }
 
 void stop_at_straight(const Limb& limb, Stance& stance) {
@@ -57,7 +74,6 @@ Vec2 place_in_picture(const Figure& figure, const std::vector<Quat>& turns, int 
 
 /// In the camera's space, with the hips starting at the origin and staying at its depth.
 Take pose_frames(const Figure& figure, const Turns& turns, const Body& body, float unit) {
-  const std::vector<Range> ranges = joint_ranges(body);
   std::vector<bool> steers(body.bones.size());
   for (const int joint : steering_joints(figure)) steers[joint] = true;
   std::vector<int> idle = body.order;
@@ -70,8 +86,7 @@ Take pose_frames(const Figure& figure, const Turns& turns, const Body& body, flo
     for (int joint = 0; joint < count(steers); ++joint) {
       if (steers[joint]) stance.turns[joint] = turns[frame][joint];
     }
-    for (const int joint : idle)
-      stance.turns[joint] = idle_turn(body, ranges, joint, stance.turns[body.bones[joint].parent]);
+    for (const int joint : idle) stance.turns[joint] = idle_turn(body, joint, stance.turns[body.bones[joint].parent]);
     for (const auto* limbs : {&body.arms, &body.legs}) {
       for (const Limb& limb : *limbs) {
         if (body.upright) stop_at_straight(limb, stance);

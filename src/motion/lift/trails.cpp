@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/statistics.hpp"
+#include "geometry/surface.hpp"
 #include "motion/lift/banded.hpp"
 #include "motion/signal.hpp"
 
@@ -12,9 +13,10 @@ namespace pegbar::motion {
 namespace {
 
 constexpr float kGapTrust = 0.002F;    // Enough to keep a long gap from swinging wide, too little to bend a short one.
-constexpr float kGlitch = 0.06F;       // Of the figure's size: no limb darts this far and back within two frames.
-constexpr float kCalmShare = 0.3F;     // Of the joints, about as many as the trunk has.
-constexpr float kLeastJitter = 1e-5F;  // Rounding alone leaves this much.
+constexpr float kLeastGlitch = 0.05F;  // Of the figure's size; less is jitter.
+constexpr float kMostAcceleration = 120;  // Sizes a second squared: a little more than a kick.
+constexpr float kCalmShare = 0.3F;        // Of the joints, about as many as the trunk has.
+constexpr float kLeastJitter = 1e-5F;     // Rounding alone leaves this much.
 
 float figure_size(const std::vector<Pixels>& pixels, int frames) {
   std::vector<float> sizes;
@@ -30,15 +32,25 @@ float figure_size(const std::vector<Pixels>& pixels, int frames) {
   return quantile(sizes, 0.75F);
 }
 
-/// Distrusts a point that is far from where its neighbours in time agree that it should be.
-void drop_glitches(Trail& trail) {
-  const std::vector<Vec2>& at = trail.seen;
-  for (int frame = 2; frame + 2 < count(at); ++frame) {
-    if (*std::min_element(&trail.trust[frame - 2], &trail.trust[frame + 2] + 1) < 1) continue;
-    const Vec2 expected = (4 * (at[frame - 1] + at[frame + 1]) - at[frame - 2] - at[frame + 2]) / 6;
-    const float unrest = (at[frame + 2] - at[frame - 2] - 2 * (at[frame + 1] - at[frame - 1])).norm() +
-                         (at[frame + 2] + at[frame - 2] - at[frame + 1] - at[frame - 1]).norm();
-    if ((at[frame] - expected).norm() > kGlitch + unrest) trail.trust[frame] = kGapTrust;
+/// Distrusts a point, or two in a row, that dart from the line between their neighbours faster than any limb can.
+void drop_glitches(Trail& trail, float rate) {
+  std::vector<int> known;
+  for (int frame = 0; frame < count(trail.trust); ++frame) {
+    if (trail.trust[frame] == 1) known.push_back(frame);
+  }
+  for (const int run : {1, 2}) {
+    for (int first = 1; first + run < count(known); ++first) {
+      const int before = known[first - 1];
+      const int after = known[first + run];
+      const auto darts = [&](int frame) {
+        const float aside = geometry::distance_to_segment(trail.seen[frame], trail.seen[before], trail.seen[after]);
+        const float leeway = static_cast<float>(frame - before) * static_cast<float>(after - frame) / square(rate);
+        return aside > kLeastGlitch + kMostAcceleration * leeway / 2;
+      };
+      if (trail.trust[before] < 1 || trail.trust[after] < 1) continue;
+      if (!darts(known[first]) || !darts(known[first + run - 1])) continue;
+      trail.trust[known[first]] = trail.trust[known[first + run - 1]] = kGapTrust;
+    }
   }
 }
 
@@ -65,7 +77,7 @@ float measure_jitter(const std::vector<Trail>& trails) {
       }
       if (trust >= 1) sizes.push_back(sum.norm());
     }
-    if (!sizes.empty()) jitters.push_back(median(sizes) / kMedianOfUnitJitter);
+    if (!sizes.empty()) jitters.push_back(median(std::move(sizes)) / kMedianOfUnitJitter);
   }
   return std::max(quantile(jitters, kCalmShare), kLeastJitter);
 }
@@ -149,7 +161,7 @@ Sighting follow_trails(const Body& body, const std::vector<Pixels>& pixels, floa
       trail.seen.emplace_back(pixel.value_or(Vec2::Zero()).cwiseProduct(Vec2(1, -1)) / size);
       trail.trust.push_back(pixel ? 1 : kGapTrust);
     }
-    drop_glitches(trail);
+    drop_glitches(trail, rate);
     const int above = seen_above(body, sighting, joint);
     fill_gaps(trail, above == kNone ? std::vector<Vec2>() : sighting.trails[above].seen);
   }
