@@ -34,9 +34,9 @@ Range human_range(Role role) {
     case Role::kPelvis:
       return either_way({8, 8, 8});
     case Role::kThigh:
-      return range_of({-135, -50, -35}, {45, 65, 85}, {-15, 5, 3});
+      return range_of({-135, -50, -35}, {45, 65, 85}, {-15, 5, 0});
     case Role::kFoot:
-      return range_of({-40, -35, -30}, {65, 35, 25});
+      return range_of({-45, -35, -30}, {65, 35, 25});
     case Role::kToe:
       return range_of({-70, -8, -8}, {35, 8, 8});
     default:

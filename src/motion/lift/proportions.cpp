@@ -103,7 +103,7 @@ bool swings_flat(const Figure& figure, const Stick& stick) {
     lengths.push_back(in_picture(figure, stick, frame).norm());
     swing = std::max(swing, (in_picture(figure, stick, frame) - first).norm());
   }
-  return swing > 0.2F * first.norm() && quantile(lengths, 0.05F) > 0.985F * quantile(lengths, 0.95F);
+  return swing > 0.2F * first.norm() && quantile(lengths, 0.05F) > 0.995F * quantile(lengths, 0.95F);
 }
 
 /// For each stick, the multiple of its length that it reaches in the picture; or its twin's, if that is much more.
@@ -111,7 +111,11 @@ std::vector<float> reaches_of(const Figure& figure) {
   const auto own = mapped(figure.sticks, [&](const Stick& stick) { return full_length(glimpses_of(figure, stick)); });
   std::vector<float> reaches = own;
   for (int one = 0; one < count(own); ++one) {
-    if (swings_flat(figure, figure.sticks[one])) continue;
+    if (swings_flat(figure, figure.sticks[one])) {
+      const std::vector<Glimpse> glimpses = glimpses_of(figure, figure.sticks[one]);
+      reaches[one] = median(mapped(glimpses, &Glimpse::length));
+      continue;
+    }
     for (int other = 0; other < count(own); ++other) {
       if (own[one] < 0.93F * own[other] && are_twins(figure, figure.sticks[one], figure.sticks[other])) {
         reaches[one] = own[other];

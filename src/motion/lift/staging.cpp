@@ -51,11 +51,14 @@ Quat idle_turn(const Body& body, int joint, const Quat& parent_turn) {
   }
 }
 
-void stop_at_straight(const Limb& limb, Stance& stance) {
+/// Swings a shin or a forearm that has gone past straight back to it.
+void stop_at_straight(const Body& body, const Limb& limb, Stance& stance) {
   if (limb.lower == kNone) return;
-  const Quat& upper = stance.turns[limb.upper];
-  const float flexion = twist_angle(upper.conjugate() * stance.turns[limb.lower], limb.hinge);
-  if (flexion < 0) stance.turns[limb.lower] = rotation_by(-flexion * (upper * limb.hinge)) * stance.turns[limb.lower];
+  const Vec3 along = body.bones[limb.lower].span.normalized();
+  const Vec3 flexing = stance.turns[limb.upper] * limb.hinge.cross(along).normalized();
+  const Vec3 now = stance.turns[limb.lower] * along;
+  if (now.dot(flexing) >= 0) return;
+  stance.turns[limb.lower] = rotation_between(now, now - now.dot(flexing) * flexing) * stance.turns[limb.lower];
 }
 
 /// Where in the picture the hips must be for the joints to lie on their points.
@@ -89,7 +92,7 @@ Take pose_frames(const Figure& figure, const Turns& turns, const Body& body, flo
     for (const int joint : idle) stance.turns[joint] = idle_turn(body, joint, stance.turns[body.bones[joint].parent]);
     for (const auto* limbs : {&body.arms, &body.legs}) {
       for (const Limb& limb : *limbs) {
-        if (body.upright) stop_at_straight(limb, stance);
+        if (body.upright) stop_at_straight(body, limb, stance);
       }
     }
     stance.points[body.hips] << unit * (place_in_picture(figure, turns[frame], frame) - start), 0;
