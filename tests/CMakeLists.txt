@@ -33,3 +33,6 @@ endif()
 
 # This one measures whole meshes, which is too slow unoptimised.
 set_source_files_properties(builders/built.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+# The linker keeps the first copy of an inline function. With the library first, its solvers keep their optimised Eigen.
+target_link_options(motion_tests PRIVATE LINKER:--whole-archive,$<TARGET_FILE:pegbar_motion>,--no-whole-archive)
