@@ -84,7 +84,7 @@ Vec3 far_point(const Body& body, const Limb& limb, const Stance& stance) {
 }
 
 float lowest_point(const Body& body, const Stance& stance, const std::vector<int>& joints) {
-  const bool fleshed = !body.bones[joints.front()].hull.empty();
+  const bool fleshed = std::ranges::any_of(joints, [&](int joint) { return !body.bones[joint].hull.empty(); });
   float lowest = std::numeric_limits<float>::max();
   for (const int joint : joints) {
     if (!fleshed || !body.bones[joint].hull.empty()) lowest = std::min(lowest, lowest_point(body, stance, joint));

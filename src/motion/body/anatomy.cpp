@@ -257,6 +257,16 @@ class Anatomist {
     }
     body_.bones[*pelvis].parent = body_.hips;
     body_.bones[body_.hips].parent = kNone;
+    // Flesh that hangs from outside the body would be left behind.
+    for (bool grew = true; std::exchange(grew, false);) {
+      for (int joint = 0; joint < count(body_.bones); ++joint) {
+        const int neighbour = survey_[joint].neighbour;
+        if (neighbour == kNone || descends(body_, joint, body_.hips) || !descends(body_, neighbour, body_.hips))
+          continue;
+        body_.bones[joint].parent = neighbour;
+        grew = true;
+      }
+    }
 
     std::vector<std::vector<int>> children(body_.bones.size());
     for (int joint = 0; joint < count(body_.bones); ++joint) {

@@ -79,6 +79,7 @@ void join_islands(Survey& survey) {
       const Vec3 point = survey[island.top].point;
       for (const int joint : joined) {
         const Station& other = survey[joint];
+        if (is_loose(other.label.role) && other.label.role != survey[island.top].label.role) continue;
         const float distance = other.flesh.exteriorDistance(point) +
                                0.1F * std::min((other.flesh.center() - point).norm(), (other.tip - point).norm());
         if (distance >= island.distance || aside(other) * aside(survey[island.top]) < 0) continue;
@@ -90,6 +91,13 @@ void join_islands(Survey& survey) {
     const float foot_room = kFootRoom * whole.sizes().y();
     const bool is_foot = survey[next->top].point.y() < whole.min().y() + foot_room && aside(survey[next->top]) != 0 &&
                          next->distance < 2 * foot_room;
+    // A plinth lies under the feet, and is no part of them.
+    const bool is_low = survey[next->top].flesh.max().y() < whole.min().y() + foot_room;
+    const auto touches = [&](int joint) {
+      return survey[joint].flesh.exteriorDistance(survey[next->nearest].flesh) < foot_room;
+    };
+    if (next->nearest == kNone) continue;
+    if (!is_low && std::ranges::any_of(next->members, touches)) survey.stations[next->top].neighbour = next->nearest;
     if (is_foot || next->distance < nearness_needed(survey, *next, trunk_lineage))
       survey.stations[next->top].parent = next->nearest;
   }

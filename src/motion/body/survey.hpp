@@ -19,6 +19,7 @@ struct Station {
   bool is_end = false;      ///< Only marks where its parent's bone ends.
   bool is_fixture = false;  ///< By its name.
   int parent = kNone;
+  int neighbour = kNone;      ///< For a joint that has no flesh above it, the one whose flesh it touches, if any.
   std::vector<int> children;  ///< The live ones.
   int heir = kNone;           ///< The child on the longest way down.
   float reach = 0;            ///< The length of that way, to the end of the flesh.

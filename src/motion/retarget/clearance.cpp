@@ -17,6 +17,8 @@ constexpr float kFirmShare = 0.7F;
 constexpr float kMostSwing = radians(40);
 constexpr float kMostWristBend = radians(65);
 constexpr float kMostStraightening = radians(70);
+// Planted feet may miss the ground by a little less than this share of the height, which lifts nothing.
+constexpr float kSoftGround = 0.003F;
 constexpr int kPushes = 6;
 
 /// A bone's flesh as a ball or, since the slices of a trunk stack, as a drum about Y.
@@ -102,16 +104,18 @@ Vec3 freeing_swing(const Body& body, const Limb& arm, const std::vector<Probe>& 
   return swing;
 }
 
-/// How far the trunk, the head, the knees and the elbows are under the ground.
-float sinking(const Body& body, const Stance& stance, bool with_feet) {
-  float lowest = body.ground;
-  for (int joint = 0; joint < count(body.bones); ++joint) {
-    const Role role = body.bones[joint].role;
-    const bool bears = (role >= Role::kHips && role <= Role::kUpperArm) || role == Role::kThigh ||
-                       (with_feet && role >= Role::kShin && role <= Role::kToe);
-    if (bears) lowest = std::min(lowest, lowest_point(body, stance, joint));
+/// What must not go under the ground and cannot bend out of its way: all but what is loose, and the forearms and hands.
+std::vector<int> bearing_joints(const Body& body) {
+  std::vector<int> joints{body.hips};
+  std::vector<bool> bears(body.bones.size());
+  bears[body.hips] = true;
+  for (const int joint : body.order) {
+    const Bone& bone = body.bones[joint];
+    if (bone.parent == kNone || !bears[bone.parent] || is_loose(bone.role) || bone.role == Role::kForearm) continue;
+    bears[joint] = true;
+    joints.push_back(joint);
   }
-  return body.ground - lowest;
+  return joints;
 }
 
 /// Turns a branch toward the vertical, on each frame by the least angle up to `most` after which `sinks` is false.
@@ -181,7 +185,7 @@ void keep_hand_up(const Body& body, const Limb& arm, Take& take) {
 }
 
 void keep_body_up(const Body& body, const std::vector<float>& standing, Take& take) {
-  if (!standing.empty() && body.spine.size() > 2 && body.legs.size() <= 2) {
+  if (body.spine.size() > 2 && body.legs.size() <= 2) {
     const int waist = body.spine[1];
     const int top = body.spine.back();
     const Take stooped = take;
@@ -196,9 +200,11 @@ void keep_body_up(const Body& body, const std::vector<float>& standing, Take& ta
         set_turn(body, take.frames[frame], arm.upper, stooped.frames[frame].turns[arm.upper]);
     }
   }
-  const std::vector<float> lifts =
-      envelope(mapped(take.frames, [&](const Stance& stance) { return sinking(body, stance, standing.empty()); }),
-               take.frames_in(kEase));
+  const std::vector<int> joints = bearing_joints(body);
+  const auto depth = [&](const Stance& stance) {
+    return std::max(body.ground - kSoftGround * body.height - lowest_point(body, stance, joints), 0.0F);
+  };
+  const std::vector<float> lifts = envelope(mapped(take.frames, depth), take.frames_in(kEase));
   for (int frame = 0; frame < count(lifts); ++frame) shift_body(body, take.frames[frame], lifts[frame] * Vec3::UnitY());
 }
 

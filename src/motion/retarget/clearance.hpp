@@ -11,9 +11,8 @@ void make_arm_room(const Body& body, const Limb& arm, float allowance, Take& tak
 /// Bends the wrist, and then the arm, until none of it is under the ground.
 void keep_hand_up(const Body& body, const Limb& arm, Take& take);
 
-/// Keeps the trunk, the head, the elbows and the knees out of the ground. As far as the body is `standing` on each
-/// frame, from 0 to 1, it stoops less; for the rest it is lifted. That list is empty if no foot has been placed, and
-/// then the legs are kept out too.
+/// Keeps all but the hands and what is loose out of the ground. As far as the body is `standing` on each frame, from 0
+/// to 1, it stoops less; for the rest it is lifted.
 void keep_body_up(const Body& body, const std::vector<float>& standing, Take& take);
 
 }  // namespace pegbar::motion

@@ -327,8 +327,9 @@ std::vector<int> same_rig(const Body& source, const Body& target) {
     twins[joint] = *found;
     taken[*found] = true;
   }
-  return std::abs(source.height - target.height) < 0.5F * target.height && target.spine.size() > 1 ? twins
-                                                                                                   : std::vector<int>();
+  const bool stand_alike = source.facing.angularDistance(target.facing) < radians(1) &&
+                           std::abs(source.ground - target.ground) < 0.05F * target.height;
+  return stand_alike && target.spine.size() > 1 ? twins : std::vector<int>();
 }
 
 }  // namespace pegbar::motion

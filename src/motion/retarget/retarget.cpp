@@ -14,6 +14,8 @@ namespace {
 
 // A forearm takes this share of its hand's roll, as a real one does, so that the wrist is not wrung.
 constexpr float kForearmRoll = 0.5F;
+// A body no further than this share of its height from the floor is on it.
+constexpr float kGrounded = 0.015F;
 constexpr float kMostAnkleRoll = radians(35);
 
 float length_of(const Body& body, const Limb& limb) {
@@ -103,6 +105,17 @@ Take copy_take(const Body& source, const Take& take, const Body& target, const s
   return copy;
 }
 
+/// A leap scaled by short legs hardly leaves the ground. Takes it halfway to the scale of the whole height.
+void heighten_leaps(const Body& source, const Take& take, const std::vector<float>& floor, const Body& target,
+                    float scale, Take& result) {
+  const float extra = (target.height / source.height - scale) / 2;
+  for (int frame = 0; frame < count(floor) && extra > 0; ++frame) {
+    const float air = lowest_point(source, take.frames[frame]) - floor[frame] - kGrounded * source.height;
+    if (air > 0)
+      shift_body(target, result.frames[frame], extra * square(air) / (air + kGrounded * source.height) * Vec3::UnitY());
+  }
+}
+
 /// `take` travels, and faces as the target does.
 Take follow(const Body& source, const Take& take, const Body& target, const Match& match, float scale,
             float arm_space) {
@@ -124,9 +137,10 @@ Take follow(const Body& source, const Take& take, const Body& target, const Matc
   for (const Support& foot : feet) level_foot(target, foot, result);
   if (match.legs.empty() && match.arms.empty()) return result;
   if (!feet.empty()) plant(target, feet, mapped(match.arms, support), result);
-  std::vector<float> standing(feet.empty() ? 0 : take.frames.size());
+  std::vector<float> standing(take.frames.size());
   for (const Support& foot : feet)
     std::ranges::transform(standing, foot.work.touching, standing.begin(), std::ranges::max);
+  heighten_leaps(source, take, floor, target, scale, result);
   keep_body_up(target, standing, result);
   for (const LimbPair& pair : match.arms) {
     make_arm_room(target, pair.target, radians(arm_space), result);
