@@ -107,6 +107,33 @@ TEST(Anatomy, AFootThatHangsFromTheRootBelongsToItsLeg) {
   }
 }
 
+TEST(Anatomy, ChainsThatAnExporterFlattenedAreOneBodyAgain) {
+  const Character named = mannequin({.tail = true});
+  Character character = named;
+  const std::vector<Vec3> points = points_at(character, {}, 0);
+  for (const char* name : {"thigh.L", "thigh.R", "collar.L", "collar.R", "upper_arm.L", "upper_arm.R", "tail"}) {
+    Joint& joint = character.joints[joint_named(named, name)];
+    joint.rest.translation = points[joint_named(named, name)];
+    joint.parent = 0;
+  }
+  forget_names(character);
+  const Body body = study_body(character);
+  EXPECT_EQ(limbs_on(body.arms, Side::kRight),
+            std::vector{joints_named(named, {"upper_arm.R", "forearm.R", "hand.R"})});
+  EXPECT_EQ(limbs_on(body.legs, Side::kLeft), std::vector{joints_named(named, {"thigh.L", "shin.L", "foot.L"})});
+  EXPECT_TRUE(descends(body, joint_named(named, "tail_3"), body.hips));
+}
+
+TEST(Anatomy, ASwordIsNoPartOfTheArm) {
+  Character character = mannequin({.fleshed = false});
+  character.joints.push_back({"Sword", joint_named(character, "hand.R"), {.translation = {-0.1F, 0, 0}}});
+  character.joints.push_back({"end", count(character.joints) - 1, {.translation = {-0.7F, 0, 0}}});
+  const Body body = study_body(character);
+  EXPECT_EQ(limbs_on(body.arms, Side::kRight),
+            std::vector{joints_named(character, {"upper_arm.R", "forearm.R", "hand.R"})});
+  EXPECT_EQ(body.bones[joint_named(character, "Sword")].role, Role::kOther);
+}
+
 TEST(Anatomy, AFileSavedInAPoseIsStudiedAsItWasBound) {
   Character character = mannequin();
   const float height = study_body(character).height;

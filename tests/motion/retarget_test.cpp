@@ -157,6 +157,32 @@ TEST(Retarget, ABigHeadThatBowsStaysAboveTheGroundAndLeavesTheFeetOnIt) {
   EXPECT_NEAR(stance_box(character, clip).center().y(), 0.08, 0.005);
 }
 
+TEST(Retarget, AFootThatTheCaptureHasUpsideDownIsTheRightWayUp) {
+  Character actor = walker();
+  const int foot = joint_named(actor, "foot.L");
+  const Quat flip = rotation_by(kPi * actor.joints[foot + 1].rest.translation.normalized());
+  Track& track = *std::ranges::find(actor.clips[0].tracks, foot, &Track::target);
+  for (std::size_t key = 0; key < track.values.size(); key += 4) Eigen::Map<Quat>(&track.values[key]) *= flip;
+  const Character character = mannequin({.leg = 0.7F});
+  const rig::Pose pose = rig::sample(character, retargeted(actor, character), 1.3F);
+  EXPECT_GT(rig::world_transforms(character, pose)[foot].linear().col(1).y(), 0.95F);
+}
+
+TEST(Retarget, OneWhoKneelsRestsOnKneesAndInsteps) {
+  Character actor = mannequin({.fleshed = false});
+  Clip& kneel = actor.clips.emplace_back();
+  kneel.tracks.push_back({Channel::kTranslation, 1, Interpolation::kLinear, {0, 1}, {0, 0.48F, 0, 0, 0.48F, 0}});
+  for (const auto& [name, degrees] : {std::pair("shin.L", 95.0F), {"shin.R", 95}, {"foot.L", 60}, {"foot.R", 60}}) {
+    const Vec4 turn = rotation_by(radians(degrees) * Vec3::UnitX()).coeffs();
+    kneel.tracks.push_back(
+        {Channel::kRotation, joint_named(actor, name), Interpolation::kLinear, {0}, {turn.begin(), turn.end()}});
+  }
+  const Character character = mannequin({.leg = 0.6F});
+  const Clip clip = retargeted(actor, character);
+  EXPECT_LT(bone_at(character, clip, joint_named(actor, "foot.L"), 15).z(), -0.12F);
+  EXPECT_NEAR(points_at(character, clip, 0.5F)[joint_named(actor, "shin.L")].y(), 0.04, 0.02);
+}
+
 TEST(Retarget, TheSameRigGetsTheSameClip) {
   const Character actor = walker();
   const Character character = mannequin();

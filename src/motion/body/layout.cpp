@@ -50,7 +50,7 @@ float likeness(const Survey& survey, int a, int b) {
 
 Vec3 snapped(const Vec3& direction) {
   // One that is askew was turned about Y.
-  const Vec3 level = Vec3(direction.x(), 0, direction.z()).normalized();
+  Vec3 level = Vec3(direction.x(), 0, direction.z()).normalized();
   for (const Vec3& tried : {direction, level}) {
     int axis = 0;
     if (tried.cwiseAbs().maxCoeff(&axis) > std::cos(kSnapAngle) * tried.norm()) return Vec3::Unit(axis);

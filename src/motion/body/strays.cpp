@@ -60,6 +60,38 @@ float nearness_needed(const Survey& survey, const Island& island, const std::vec
   return kMuchNearer * (survey[*(fork - 1)].point - survey[island.top].point).norm();
 }
 
+/// How far a joint's flesh lies to one side; 0 if it is about in the middle.
+float aside(const Station& station, const Box3& whole) {
+  const float x = (station.flesh.center() - whole.center()).x();
+  return std::abs(x) > 0.01F * whole.diagonal().norm() ? x : 0;
+}
+
+/// Makes the joint the island's nearest, if it is nearer and of a kind that could carry it.
+void offer(const Survey& survey, const Box3& whole, int joint, Island& island) {
+  const Station& top = survey[island.top];
+  const Station& other = survey[joint];
+  if (is_loose(other.label.role) && other.label.role != top.label.role) return;
+  if (aside(other, whole) * aside(top, whole) < 0) return;
+  const float tie_break = 0.1F * std::min((other.flesh.center() - top.point).norm(), (other.tip - top.point).norm());
+  const float distance = other.flesh.exteriorDistance(top.point) + tie_break;
+  if (distance >= island.distance) return;
+  island.distance = distance;
+  island.nearest = joint;
+}
+
+void join(Survey& survey, const Box3& whole, const std::vector<int>& trunk_lineage, const Island& island) {
+  Station& top = survey.stations[island.top];
+  const float room = kFootRoom * whole.sizes().y();
+  const float low = whole.min().y() + room;
+  const auto touches = [&](int joint) {
+    return survey[joint].flesh.exteriorDistance(survey[island.nearest].flesh) < room;
+  };
+  // A plinth touches the feet, and is no part of them.
+  if (top.flesh.max().y() > low && std::ranges::any_of(island.members, touches)) top.neighbour = island.nearest;
+  const bool is_foot = top.point.y() < low && aside(top, whole) != 0 && island.distance < 2 * room;
+  if (is_foot || island.distance < nearness_needed(survey, island, trunk_lineage)) top.parent = island.nearest;
+}
+
 /// Joins islands to the trunk, the nearest first.
 void join_islands(Survey& survey) {
   std::vector<Island> islands = islands_of(survey);
@@ -68,38 +100,14 @@ void join_islands(Survey& survey) {
   auto next =
       std::ranges::max_element(islands, {}, [&](const Island& one) { return trunk_likeness(survey, one, whole); });
   const std::vector<int> trunk_lineage = survey.lineage(next->top);
-  const auto aside = [&](const Station& station) {
-    const float x = (station.flesh.center() - whole.center()).x();
-    return std::abs(x) > 0.01F * whole.diagonal().norm() ? x : 0;
-  };
   while (islands.size() > 1) {
     const std::vector<int> joined = next->members;
     islands.erase(next);
     for (Island& island : islands) {
-      const Vec3 point = survey[island.top].point;
-      for (const int joint : joined) {
-        const Station& other = survey[joint];
-        if (is_loose(other.label.role) && other.label.role != survey[island.top].label.role) continue;
-        const float distance = other.flesh.exteriorDistance(point) +
-                               0.1F * std::min((other.flesh.center() - point).norm(), (other.tip - point).norm());
-        if (distance >= island.distance || aside(other) * aside(survey[island.top]) < 0) continue;
-        island.distance = distance;
-        island.nearest = joint;
-      }
+      for (const int joint : joined) offer(survey, whole, joint, island);
     }
     next = std::ranges::min_element(islands, {}, &Island::distance);
-    const float foot_room = kFootRoom * whole.sizes().y();
-    const bool is_foot = survey[next->top].point.y() < whole.min().y() + foot_room && aside(survey[next->top]) != 0 &&
-                         next->distance < 2 * foot_room;
-    // A plinth lies under the feet, and is no part of them.
-    const bool is_low = survey[next->top].flesh.max().y() < whole.min().y() + foot_room;
-    const auto touches = [&](int joint) {
-      return survey[joint].flesh.exteriorDistance(survey[next->nearest].flesh) < foot_room;
-    };
-    if (next->nearest == kNone) continue;
-    if (!is_low && std::ranges::any_of(next->members, touches)) survey.stations[next->top].neighbour = next->nearest;
-    if (is_foot || next->distance < nearness_needed(survey, *next, trunk_lineage))
-      survey.stations[next->top].parent = next->nearest;
+    if (next->nearest != kNone) join(survey, whole, trunk_lineage, *next);
   }
 }
 

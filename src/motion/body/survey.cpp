@@ -123,6 +123,8 @@ Survey survey_skeleton(const Character& character) {
   for (int joint = 0; joint < count(world); ++joint) {
     Station& station = survey.stations.emplace_back();
     station.label = label_named(character.joints[joint].name);
+    // A control is named for the limb that it steers, not for what it is.
+    if (names_a_control(character.joints[joint].name)) station.label.role = Role::kOther;
     station.is_fixture = station.label.role == Role::kOther && names_a_fixture(character.joints[joint].name);
     station.point = world[joint].translation();
     station.axes = world[joint].linear();
@@ -134,7 +136,7 @@ Survey survey_skeleton(const Character& character) {
   link(survey);
   for (int joint = 0; joint < count(world); ++joint) {
     Station& station = survey.stations[joint];
-    if (station.heir == kNone || survey[station.heir].is_end) continue;
+    if (station.label.role == Role::kOther || station.heir == kNone || survey[station.heir].is_end) continue;
     station.label = label_named(character.joints[joint].name, character.joints[station.heir].name);
   }
   return survey;

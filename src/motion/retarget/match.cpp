@@ -273,8 +273,10 @@ class Matcher {
     const std::map<int, int> others = fingers_of(source_, followed_hand);
     for (const auto& [digit, top] : fingers_of(target_, hand)) {
       // A glove with fewer sensors moves the missing fingers with the last one.
-      auto found = others.upper_bound(digit);
-      if (found == others.begin() || ((--found)->first == 0 && digit > 0)) continue;
+      const auto beyond = others.upper_bound(digit);
+      if (beyond == others.begin()) continue;
+      const auto found = std::prev(beyond);
+      if (found->first == 0 && digit > 0) continue;
       // From the tip, since only some rigs have bones in the palm.
       const std::vector<int> chain = chain_from(target_, top);
       const std::vector<int> followed = chain_from(source_, found->second);

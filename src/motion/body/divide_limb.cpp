@@ -103,6 +103,25 @@ void pass_down_siblings(const Survey& survey, int joint, int next, std::vector<B
   }
 }
 
+void give_roles(const Survey& survey, const Chain& chain, const Limb& limb, const Parts& parts,
+                std::vector<Bone>& bones) {
+  Role role = parts.girdle;
+  for (const int joint : chain.joints) {
+    if (joint == limb.upper) role = parts.upper;
+    if (joint == limb.lower) role = parts.lower;
+    if (joint == limb.end) role = parts.end;
+    bones[joint].role = role;
+    if (joint == limb.end) break;
+  }
+  if (limb.end == kNone) return;
+  for (const int joint : survey.tree(limb.end)) {
+    const bool tip_of_end = survey[joint].is_end && survey[joint].parent == limb.end;
+    const bool held =
+        survey[joint].is_fixture || (joint != limb.end && bones[survey[joint].parent].role == Role::kOther);
+    if (joint != limb.end && !held) bones[joint].role = tip_of_end ? parts.end : parts.digit;
+  }
+}
+
 }  // namespace
 
 Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branch, bool is_leg,
@@ -120,21 +139,7 @@ Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branc
   for (const int joint : {limb.lower, limb.end}) {
     if (joint != kNone) pass_down_siblings(survey, survey[joint].parent, joint, bones);
   }
-  Role role = parts.girdle;
-  for (const int joint : chain.joints) {
-    if (joint == limb.upper) role = parts.upper;
-    if (joint == limb.lower) role = parts.lower;
-    if (joint == limb.end) role = parts.end;
-    bones[joint].role = role;
-    if (joint == limb.end) break;
-  }
-  if (limb.end == kNone) return limb;
-  for (const int joint : survey.tree(limb.end)) {
-    const bool tip_of_end = survey[joint].is_end && survey[joint].parent == limb.end;
-    const bool held =
-        survey[joint].is_fixture || (joint != limb.end && bones[survey[joint].parent].role == Role::kOther);
-    if (joint != limb.end && !held) bones[joint].role = tip_of_end ? parts.end : parts.digit;
-  }
+  give_roles(survey, chain, limb, parts, bones);
   return limb;
 }
 
