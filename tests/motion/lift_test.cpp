@@ -178,8 +178,7 @@ TEST(Lift, FindsWhichWayTheFigureFaces) {
   for (const Stance& stance : take.frames) EXPECT_LT((stance.turns[truth.body.hips] * Vec3::UnitZ()).x(), -0.9F);
 }
 
-TEST(Lift, TakesOutJitter) {
-  const Performance truth = walk();
+void expect_jitter_gone(const Performance& truth) {
   PointTrack track = film(truth, 45);
   std::seed_seq seed{1};
   std::mt19937 random(seed);
@@ -190,6 +189,16 @@ TEST(Lift, TakesOutJitter) {
   const Take take = lift(track, truth.body, 45);
   EXPECT_LT(error_of(take, truth), 4);
   EXPECT_LT(acceleration_of(truth.body, take), 1.5F * acceleration_of(truth.body, truth.take));
+}
+
+TEST(Lift, TakesOutJitter) {
+  expect_jitter_gone(walk());
+}
+
+TEST(Lift, TakesOutJitterThatSwampsASlowMotion) {
+  Performance slow = walk({.rate = 120, .cycles = 1});
+  slow.take.rate = 30;
+  expect_jitter_gone(slow);
 }
 
 TEST(Lift, ShowsNoSeamInALongClip) {

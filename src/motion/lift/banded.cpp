@@ -32,8 +32,8 @@ std::vector<double> BandedSystem::solve() {
   for (int row = 0; row < count(values); ++row) {
     const int first = std::max(0, row - reach_);
     const double* line = &at(row, first);
-    for (int column = first; column < row; ++column) {
-      at(row, column) = (at(row, column) - dot(line, &at(column, first), column - first)) / at(column, column);
+    for (int above = first; above < row; ++above) {
+      at(row, above) = (at(row, above) - dot(line, &at(above, first), above - first)) / at(above, above);
     }
     at(row, row) = std::sqrt(std::max(at(row, row) - dot(line, line, row - first), kLeastPivot));
     values[row] = (values[row] - dot(line, &values[first], row - first)) / at(row, row);

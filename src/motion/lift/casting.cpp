@@ -62,7 +62,7 @@ Matches match_names(const PointTrack& track, const Body& body, const JointMap& o
     matches.columns[joint] = find_name(track.joints, track_keys, followed);
     matches.chosen[joint] = true;
     if (matches.columns[joint] == kNone) {
-      throw InputError("the hints have \"{}\" follow \"{}\", which the track lacks; check its name", name, followed);
+      throw InputError(R"(the hints have "{}" follow "{}", which the track lacks; check its name)", name, followed);
     }
   }
   return matches;
@@ -190,7 +190,9 @@ Casting cast_stand_in(const PointTrack& track, const Body& body, const Matches& 
 Casting cast_own(const PointTrack& track, const Body& body, const Matches& matches, const JointMap& overrides) {
   Casting casting{body, std::vector<Pixels>(body.bones.size()), {}};
   for (int joint = 0; joint < count(body.bones); ++joint) {
-    if (descends(body, joint, body.hips)) casting.pixels[joint] = column_of(track, matches.columns[joint]);
+    // An IK target need not keep its distance from the joint that it is taken to ride on.
+    const bool control = body.bones[joint].role == Role::kOther && names_a_control(body.bones[joint].name);
+    if (!control && descends(body, joint, body.hips)) casting.pixels[joint] = column_of(track, matches.columns[joint]);
   }
   for (const auto& [name, followed] : overrides) {
     if (followed.empty()) casting.onward[name] = "";

@@ -22,6 +22,11 @@ constexpr int kMostSamples = 600;    // Frames that a length is measured on.
 constexpr int kFewFrames = 5;        // In so few, nothing says that a bone must ever lie flat.
 constexpr float kLeastBuild = 0.4F;  // A stick that looks shorter than this beside the others is likely end on.
 
+// Student's degrees of freedom for a stick that looks too long. One stick must outlast its glitches, whereas the scale
+// may rest on the only stick that lies flat.
+constexpr float kLenient = 6;
+constexpr float kStrict = 60;
+
 // Each stick of a tailored figure pays these, beside the strain of the poses.
 constexpr float kOddCost = 4;   // By the squared log of its proportion: builds differ by about a third.
 constexpr float kLeanCost = 3;  // For each radian by which a long bone is supposed never to lie flat.
@@ -43,14 +48,13 @@ std::vector<Glimpse> glimpses_of(const Figure& figure, const Stick& stick) {
 }
 
 /// The likeliest full length. A stick that leans at random looks nearly full most often, and never longer but by error.
-float full_length(const std::vector<Glimpse>& glimpses) {
+float full_length(const std::vector<Glimpse>& glimpses, float freedom = kLenient) {
   constexpr float kPeakBelow = 0.25F;  // Errors by which the commonest length falls short.
   const auto cost_of = [&](float full) {
     float cost = 0;
     for (const Glimpse& glimpse : glimpses) {
       const float past = (glimpse.length - full) / glimpse.error + kPeakBelow;
-      // Student's tail, so that a glitch does not set the length.
-      cost += past < 0 ? std::log1p(-past) / 2 : 3 * std::log1p(square(past) / 6);
+      cost += past < 0 ? std::log1p(-past) / 2 : freedom / 2 * std::log1p(square(past) / freedom);
     }
     return cost;
   };
@@ -171,11 +175,20 @@ std::vector<float> tailor_group(const Figure& figure, const std::vector<int>& gr
 Figure scaled_figure(const Body& body, const Sighting& sighting) {
   const Figure rough = at_scale(body, sighting, 1 / body.height, kOwnSlack);
   std::vector<Glimpse> glimpses;
-  for (const Stick& stick : long_sticks(rough)) {
+  std::vector<Stick> sticks = long_sticks(rough);
+  // From the front, the hips' width lies flat even if the figure crouches.
+  if (body.legs.size() >= 2) {
+    const int one = body.legs[0].upper;
+    const int other = body.legs[1].upper;
+    const Vec3 width = rough.offsets[other] - rough.offsets[one];
+    const bool rigid = body.bones[one].parent == body.bones[other].parent && width.norm() > kLongStick;
+    if (rigid && sighting.shows(one) && sighting.shows(other)) sticks.push_back({one, other, body.hips, width});
+  }
+  for (const Stick& stick : sticks) {
     const std::vector<Glimpse> own = glimpses_of(rough, stick);
     glimpses.insert(glimpses.end(), own.begin(), own.end());
   }
-  return at_scale(body, sighting, full_length(glimpses) / body.height, kOwnSlack);
+  return at_scale(body, sighting, full_length(glimpses, kStrict) / body.height, kOwnSlack);
 }
 
 /// Whether tailoring cut both bones of every one of these limbs well short. A limb may point at the camera for a whole

@@ -13,7 +13,9 @@ constexpr int kMostPoints = 48;
 constexpr int kRounds = 9;
 constexpr int kFreeRounds = 4;  // The feet are pinned only once the poses have all but settled.
 
-constexpr float kCalm = 10;  // Radians a second squared: a joint that is still in the picture may yet move this much.
+// Radians a second squared. A joint that is still in the picture may yet move as much as the rest do, within these.
+constexpr float kLeastUnseen = 0.2F;
+constexpr float kMostUnseen = 10;
 constexpr float kLeastLever = 0.1F;  // Of the height. The unrest of a shorter stick is mostly jitter.
 
 /// Whether a joint is the top of a limb, a finger or a tail, and is seen, so that what hangs there can be solved apart.
@@ -51,17 +53,25 @@ std::vector<Chain> find_chains(const Figure& figure) {
 /// more. The other joints have none.
 std::vector<std::vector<float>> liveliness_of(const Figure& figure) {
   const int frames = figure.sighting.frames;
-  const float calm = square(kCalm / square(figure.sighting.rate));
   std::vector<std::vector<float>> variances(figure.offsets.size());
-  for (const int joint : steering_joints(figure)) variances[joint].assign(frames, calm);
+  for (const int joint : steering_joints(figure)) variances[joint].resize(frames);
+  std::vector<float> overall(frames);
   for (const Stick& stick : figure.sticks) {
-    const std::vector<float> unrest = unrest_of(figure, stick, {0, frames}, 2);
+    std::vector<float> unrest = unrest_of(figure, stick, {0, frames}, 2);
     const float lever = std::max(stick.rest.norm(), kLeastLever * figure.height);
+    for (int frame = 0; frame < frames; ++frame) {
+      unrest[frame] *= 2 / square(lever);
+      overall[frame] += unrest[frame] / static_cast<float>(figure.sticks.size());
+    }
     for (int joint = stick.to; joint != stick.from;) {
       joint = figure.body.bones[joint].parent;
-      for (int frame = 0; frame < frames; ++frame) {
-        variances[joint][frame] = std::max(variances[joint][frame], calm + 2 * unrest[frame] / square(lever));
-      }
+      std::ranges::transform(variances[joint], unrest, variances[joint].begin(), std::ranges::max);
+    }
+  }
+  const float step = 1 / square(figure.sighting.rate);
+  for (std::vector<float>& joint : variances) {
+    for (int frame = 0; frame < count(joint); ++frame) {
+      joint[frame] += std::clamp(overall[frame], square(kLeastUnseen * step), square(kMostUnseen * step));
     }
   }
   return variances;

@@ -116,7 +116,8 @@ float smooth(Trail& trail, float jitter) {
   constexpr float kCaution = 3;  // Mallows has 2, which now and then leaves a tremble.
   float least_risk = std::numeric_limits<float>::infinity();
   float left = 1;
-  for (const float stiffness : {0.01F, 0.05F, 0.25F, 1.0F, 4.0F, 16.0F, 64.0F, 512.0F, 4096.0F, 65536.0F}) {
+  for (const float stiffness :
+       {0.01F, 0.05F, 0.25F, 1.0F, 4.0F, 16.0F, 64.0F, 512.0F, 4096.0F, 32768.0F, 262144.0F, 2e6F}) {
     std::vector<Vec2> trial = stiffened(trail, stiffness);
     const float passed = passed_share(stiffness);
     float risk = 0;
