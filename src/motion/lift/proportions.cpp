@@ -18,9 +18,14 @@ constexpr float kOwnSlack = 0.0002F;      // The rounding of a skeleton's file.
 constexpr float kTailoredSlack = 0.004F;  // A tracked or drawn joint is not quite a pivot.
 constexpr float kLongStick = 0.07F;       // Shorter sticks say little about the scale.
 
-constexpr int kMostSamples = 600;    // Frames that a length is measured on.
-constexpr int kFewFrames = 5;        // In so few, nothing says that a bone must ever lie flat.
-constexpr float kLeastBuild = 0.4F;  // A stick that looks shorter than this beside the others is likely end on.
+constexpr int kMostSamples = 600;      // Frames that a length is measured on.
+constexpr int kFewFrames = 5;          // In so few, nothing says that a bone must ever lie flat.
+constexpr float kLeastBuild = 0.4F;    // A stick that looks shorter than this beside the others is likely end on.
+constexpr float kLivelySwing = 0.25F;  // More than breathing or a shift of weight.
+
+// The strain that tailoring must save before a track with the character's own names is taken for another build.
+constexpr float kLivelyMargin = 1;
+constexpr float kStillMargin = 6;
 
 // Student's degrees of freedom for a stick that looks too long. One stick must outlast its glitches, whereas the scale
 // may rest on the only stick that lies flat.
@@ -98,16 +103,22 @@ bool are_twins(const Figure& figure, const Stick& one, const Stick& other) {
          (one.rest - other.rest.cwiseProduct(Vec3(-1, 1, 1))).norm() < 0.15F * one.rest.norm();
 }
 
+/// How far a stick's end strays in the picture, as a share of the longest that it looks.
+float swing_of(const Figure& figure, const Stick& stick) {
+  Box2 strayed;
+  float longest = 1e-9F;
+  for (int frame = 0; frame < figure.sighting.frames; ++frame) {
+    strayed.extend(in_picture(figure, stick, frame));
+    longest = std::max(longest, in_picture(figure, stick, frame).norm());
+  }
+  return strayed.diagonal().norm() / longest;
+}
+
 /// Whether a stick swings in the picture and keeps its length, as a piece of a cutout figure does.
 bool swings_flat(const Figure& figure, const Stick& stick) {
-  std::vector<float> lengths;
-  float swing = 0;
-  const Vec2 first = in_picture(figure, stick, 0);
-  for (int frame = 0; frame < figure.sighting.frames; ++frame) {
-    lengths.push_back(in_picture(figure, stick, frame).norm());
-    swing = std::max(swing, (in_picture(figure, stick, frame) - first).norm());
-  }
-  return swing > 0.2F * first.norm() && quantile(lengths, 0.05F) > 0.995F * quantile(lengths, 0.95F);
+  const std::vector<Glimpse> glimpses = glimpses_of(figure, stick);
+  const std::vector<float> lengths = mapped(glimpses, &Glimpse::length);
+  return swing_of(figure, stick) > kLivelySwing && quantile(lengths, 0.05F) > 0.995F * quantile(lengths, 0.95F);
 }
 
 /// For each stick, the multiple of its length that it reaches in the picture; or its twin's, if that is much more.
@@ -241,10 +252,15 @@ Figure own_figure(const Body& body, const Sighting& sighting) {
   const float agreement = agreement_of(scaled);
   if (agreement == 1) return scaled;
   Figure tailored = tailored_figure(body, sighting);
-  if (are_cut_short(scaled, tailored, body.arms) || are_cut_short(scaled, tailored, body.legs)) return tailored;
+  // In a figure that hardly moves, a short bone cannot be told from one that leans.
+  const std::vector<Stick> sticks = long_sticks(scaled);
+  const auto swings = mapped(sticks, [&](const Stick& stick) { return swing_of(scaled, stick); });
+  const bool lively = quantile(swings, 0.75F) > kLivelySwing;
+  const bool cut = are_cut_short(scaled, tailored, body.arms) || are_cut_short(scaled, tailored, body.legs);
+  if (lively && cut) return tailored;
   // Tailoring always eases the poses a little. The more lengths agree, the more it must do to be believed.
   const float strain = least_strain(with_lengths(scaled, std::vector<float>(scaled.sticks.size(), 1)));
-  const float margin = 0.5F + square(agreement) * (2 + strain);
+  const float margin = (lively ? kLivelyMargin : kStillMargin) + square(agreement) * (2 + strain);
   return strain - least_strain(tailored) < margin ? scaled : tailored;
 }
 
