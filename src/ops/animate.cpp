@@ -7,6 +7,7 @@
 #include "ops/character_file.hpp"
 #include "ops/hints_file.hpp"
 #include "ops/motion_file.hpp"
+#include "ops/named.hpp"
 #include "rig/pose.hpp"
 
 namespace pegbar::ops {
@@ -38,16 +39,6 @@ std::string finish(const Performer& performer, const AnimateRequest& request, co
   if (performance.padded && !request.loop) take.frames.pop_back();
   for (Track& extra : performance.extras) trim(extra, first, take);
   return fit;
-}
-
-bool has_clip(const std::vector<Clip>& clips, const std::string& name) {
-  return std::ranges::find(clips, name, &Clip::name) != clips.end();
-}
-
-std::string unused_name(const std::string& wanted, const std::vector<Clip>& clips) {
-  std::string name = wanted;
-  for (int number = 2; has_clip(clips, name); ++number) name = fmt::format("{}_{}", wanted, number);
-  return name;
 }
 
 /// Removes the clip that a new one of this name takes the place of. The first `made` clips are new themselves.

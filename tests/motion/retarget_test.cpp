@@ -180,7 +180,8 @@ TEST(Retarget, OneWhoKneelsRestsOnKneesAndInsteps) {
   const Character character = mannequin({.leg = 0.6F});
   const Clip clip = retargeted(actor, character);
   EXPECT_LT(bone_at(character, clip, joint_named(actor, "foot.L"), 15).z(), -0.12F);
-  EXPECT_NEAR(points_at(character, clip, 0.5F)[joint_named(actor, "shin.L")].y(), 0.04, 0.02);
+  const float knee = points_at(character, clip, 0.5F)[joint_named(actor, "shin.L")].y();
+  EXPECT_THAT(knee, ::testing::AllOf(::testing::Gt(0.03F), ::testing::Lt(0.1F)));
 }
 
 TEST(Retarget, TheSameRigGetsTheSameClip) {

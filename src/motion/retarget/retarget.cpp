@@ -79,13 +79,14 @@ void unflip_foot(const Body& body, const Limb& leg, Take& take) {
 void share_wrist_roll(const Body& body, const Limb& arm, Take& take) {
   if (arm.lower == kNone || arm.end == kNone || body.bones[arm.end].hull.empty()) return;
   const Vec3 along = body.bones[arm.end].offset.normalized();
-  float roll = 0;
+  const int forearm = body.bones[arm.end].parent;
   for (Stance& stance : take.frames) {
-    Quat& forearm = stance.turns[body.bones[arm.end].parent];
+    const Quat hand = stance.turns[arm.end];
+    const float roll = twist_angle(stance.turns[forearm].conjugate() * hand, along);
     // Half of a roll jumps where the whole only wraps round, so it fades out toward a half turn.
-    roll = twist_angle(forearm.conjugate() * stance.turns[arm.end], along);
-    forearm *= rotation_by(kForearmRoll * roll * smoothstep(kPi, 0.6F * kPi, std::abs(roll)) * along);
-    place_joints(body, stance, arm.lower);
+    const float share = kForearmRoll * smoothstep(kPi, 0.6F * kPi, std::abs(roll));
+    set_turn(body, stance, forearm, stance.turns[forearm] * rotation_by(share * roll * along));
+    set_turn(body, stance, arm.end, hand);
   }
 }
 
