@@ -55,7 +55,7 @@ std::string apply_springs(const Character& character, const motion::Body& body, 
   const float squash = options.squash.value_or(imitates ? 1 : 0);
   check_amount(squash, "squash");
   check_amount(options.follow_through, "follow-through");
-  const std::vector<motion::Chain> chains = motion::loose_chains(body, take, options.loose);
+  const std::vector<motion::LooseChain> chains = motion::loose_chains(body, take, options.loose);
   const bool swings = options.follow_through > 0 && !chains.empty();
   if ((squash == 0 && !imitates && !swings) || body.hips == kNone || body.height <= 0 || take.frames.empty()) return {};
 

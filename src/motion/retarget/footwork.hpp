@@ -32,15 +32,15 @@ float shin_rise(const Limb& leg, const Stance& stance);
 Vec3 step_of(const Body& body, const Limb& limb, const Take& take, int frame, float pivot);
 
 /// A limb of the target, and what it should do.
-struct Support {
+struct LimbPlan {
   Limb limb;
   Footwork work;
 };
 
 /// Turns a foot, which has the source's turns, so that it tilts only as far as its ankle's rise leaves room for.
-void level_foot(const Body& body, const Support& foot, Take& take);
+void level_foot(const Body& body, const LimbPlan& foot, Take& take);
 
 /// Moves the hips and bends the limbs so that the feet do their footwork, and nothing sinks into the ground.
-void plant(const Body& body, const std::vector<Support>& feet, const std::vector<Support>& hands, Take& take);
+void plant(const Body& body, const std::vector<LimbPlan>& feet, const std::vector<LimbPlan>& hands, Take& take);
 
 }  // namespace pegbar::motion

@@ -8,7 +8,7 @@
 namespace pegbar::motion {
 
 /// How one joint of the target gets its turn from the source.
-struct Link {
+struct JointLink {
   int from = kNone;  ///< With none, the joint rides on its parent as it does at rest.
   int to = kNone;    ///< If given, the turn lies `share` of the way from that of `from` to this one's.
   float share = 0;
@@ -23,7 +23,7 @@ struct LimbPair {
 };
 
 struct Match {
-  std::vector<Link> links;  ///< For each joint of the target.
+  std::vector<JointLink> links;  ///< For each joint of the target.
   std::vector<LimbPair> legs;
   std::vector<LimbPair> arms;
 };

@@ -49,7 +49,7 @@ void tilt_foot(const Body& body, const Limb& leg, const Quat& turn, float share,
 }
 
 /// How far the pivot of a planted limb goes in a frame beyond what it should.
-Vec3 skid(const Body& body, const Support& support, const Take& take, int frame) {
+Vec3 skid(const Body& body, const LimbPlan& support, const Take& take, int frame) {
   return step_of(body, support.limb, take, frame, support.work.pivot[frame]) - support.work.slide[frame];
 }
 
@@ -72,14 +72,14 @@ std::vector<std::pair<int, int>> spells_of(const Footwork& work) {
 /// The weighted mean of what the supports want on each frame. Hands count only where no foot does.
 /// `wish` gives a support's shift and its weight.
 template <class Wish>
-std::vector<Vec3> agreed(const std::vector<Support>& feet, const std::vector<Support>& hands, int frames,
+std::vector<Vec3> agreed(const std::vector<LimbPlan>& feet, const std::vector<LimbPlan>& hands, int frames,
                          const Wish& wish) {
   std::vector<Vec3> shifts(frames, Vec3::Zero());
   std::vector<float> trust(frames);
   for (int frame = 0; frame < frames; ++frame) {
     for (const auto* supports : {&feet, &hands}) {
       const float say = std::max(1 - trust[frame], 0.0F);
-      for (const Support& support : *supports) {
+      for (const LimbPlan& support : *supports) {
         const auto [shift, weight] = wish(support, frame);
         shifts[frame] += say * weight * shift;
         trust[frame] += say * weight;
@@ -95,8 +95,8 @@ void shift_frames(const Body& body, const std::vector<Vec3>& shifts, Take& take)
 }
 
 /// Carries the hips along by the steps that this body's own legs take.
-void walk_hips(const Body& body, const std::vector<Support>& feet, const std::vector<Support>& hands, Take& take) {
-  const auto wish = [&](const Support& support, int frame) -> std::pair<Vec3, float> {
+void walk_hips(const Body& body, const std::vector<LimbPlan>& feet, const std::vector<LimbPlan>& hands, Take& take) {
+  const auto wish = [&](const LimbPlan& support, int frame) -> std::pair<Vec3, float> {
     if (frame == 0) return {Vec3::Zero(), 0};
     return {-skid(body, support, take, frame), hold_over(support.work, frame)};
   };
@@ -104,7 +104,7 @@ void walk_hips(const Body& body, const std::vector<Support>& feet, const std::ve
   // A leap keeps the speed that it took off with, but a long flight is not steered by one footfall.
   std::vector<float> held(path.size());
   for (const auto* supports : {&feet, &hands}) {
-    for (const Support& support : *supports)
+    for (const LimbPlan& support : *supports)
       std::ranges::transform(held, support.work.planted, held.begin(), std::plus());
   }
   held = envelope(held, take.frames_in(kAnticipation));
@@ -120,7 +120,7 @@ struct Heights {
   std::vector<float> least;
 };
 
-Heights heights_of(const Body& body, const Support& support, const Take& take) {
+Heights heights_of(const Body& body, const LimbPlan& support, const Take& take) {
   std::vector<int> joints = extremity(body, support.limb);
   // A knee may be lower than the foot, and much of a paw may be on the shin.
   if (support.limb.lower != kNone) joints.push_back(support.limb.lower);
@@ -135,12 +135,12 @@ Heights heights_of(const Body& body, const Support& support, const Take& take) {
   return heights;
 }
 
-void stand_hips(const Body& body, const std::vector<Support>& feet, const std::vector<Support>& hands, Take& take) {
+void stand_hips(const Body& body, const std::vector<LimbPlan>& feet, const std::vector<LimbPlan>& hands, Take& take) {
   std::map<int, Heights> heights;
   for (const auto* supports : {&feet, &hands}) {
-    for (const Support& support : *supports) heights[support.limb.upper] = heights_of(body, support, take);
+    for (const LimbPlan& support : *supports) heights[support.limb.upper] = heights_of(body, support, take);
   }
-  const auto wish = [&](const Support& support, int frame) -> std::pair<Vec3, float> {
+  const auto wish = [&](const LimbPlan& support, int frame) -> std::pair<Vec3, float> {
     const float gap = heights[support.limb.upper].wanted[frame] - end_point(body, support.limb, take.frames[frame]).y();
     return {gap * Vec3::UnitY(), support.work.near[frame] * (0.5F + support.work.planted[frame])};
   };
@@ -172,7 +172,7 @@ std::vector<Vec3> undone(const Footwork& work, const Take& take, const auto& dri
 
 /// Keeps a planted foot from rolling onto its side, as captured ones do. One that is longer than the source's also
 /// swivels less, so that neither end of it sweeps further.
-void steady_foot(const Body& body, const Support& foot, std::vector<Quat>& turns, const Take& take) {
+void steady_foot(const Body& body, const LimbPlan& foot, std::vector<Quat>& turns, const Take& take) {
   const Stance neutral = neutral_stance(body);
   const float length =
       on_ground(far_point(body, foot.limb, neutral) - end_point(body, foot.limb, neutral)).norm() / body.height;
@@ -189,7 +189,7 @@ void steady_foot(const Body& body, const Support& foot, std::vector<Quat>& turns
 }
 
 /// Turns the pelvis under the spine, so that hips of another width suit the two feet without bending a knee.
-void suit_pelvis(const Body& body, const std::vector<Support>& feet, const std::vector<std::vector<Vec3>>& goals,
+void suit_pelvis(const Body& body, const std::vector<LimbPlan>& feet, const std::vector<std::vector<Vec3>>& goals,
                  Take& take) {
   if (feet.size() != 2 || body.spine.size() < 2) return;
   const Limb& one = feet[0].limb;
@@ -219,7 +219,7 @@ void suit_pelvis(const Body& body, const std::vector<Support>& feet, const std::
   }
 }
 
-std::vector<Vec3> foot_goals(const Body& body, const Support& foot, const Take& take) {
+std::vector<Vec3> foot_goals(const Body& body, const LimbPlan& foot, const Take& take) {
   const Heights heights = heights_of(body, foot, take);
   std::vector<Vec3> goals = undone(foot.work, take, [&](int frame) { return skid(body, foot, take, frame); });
   for (int frame = 0; frame < count(goals); ++frame) {
@@ -253,7 +253,7 @@ float shortfall(const Body& body, const Limb& leg, const Stance& stance, const V
 
 }  // namespace
 
-void level_foot(const Body& body, const Support& foot, Take& take) {
+void level_foot(const Body& body, const LimbPlan& foot, Take& take) {
   const Limb& leg = foot.limb;
   if (leg.end == kNone) return;
   const std::vector<int> joints = extremity(body, leg);
@@ -285,10 +285,10 @@ void level_foot(const Body& body, const Support& foot, Take& take) {
   }
 }
 
-void plant(const Body& body, const std::vector<Support>& feet, const std::vector<Support>& hands, Take& take) {
+void plant(const Body& body, const std::vector<LimbPlan>& feet, const std::vector<LimbPlan>& hands, Take& take) {
   walk_hips(body, feet, hands, take);
   stand_hips(body, feet, hands, take);
-  const auto goals = mapped(feet, [&](const Support& foot) { return foot_goals(body, foot, take); });
+  const auto goals = mapped(feet, [&](const LimbPlan& foot) { return foot_goals(body, foot, take); });
   suit_pelvis(body, feet, goals, take);
   std::vector<float> ducks(take.frames.size());
   for (int frame = 0; frame < count(ducks); ++frame) {

@@ -34,7 +34,7 @@ float scale_between(const Body& source, const Body& target, const Match& match) 
   return from > 0 && to > 0 ? to / from : target.height / source.height;
 }
 
-Quat followed_turn(const Body& source, const Stance& neutral, const Stance& stance, const Link& link) {
+Quat followed_turn(const Body& source, const Stance& neutral, const Stance& stance, const JointLink& link) {
   Quat turn = stance.turns[link.from];
   if (link.to != kNone) turn = turn.slerp(link.share, stance.turns[link.to]);
   // Position channels and bendy bones move a limb's next joint off the line that its turn gives.
@@ -50,7 +50,7 @@ Stance copy_turns(const Body& source, const Stance& neutral, const Stance& stanc
                   const Match& match) {
   Stance copy = target.rest;
   for (const int joint : target.order) {
-    const Link& link = match.links[joint];
+    const JointLink& link = match.links[joint];
     const int parent = target.bones[joint].parent;
     if (link.from != kNone) {
       copy.turns[joint] = followed_turn(source, neutral, stance, link);
@@ -130,16 +130,16 @@ Take follow(const Body& source, const Take& take, const Body& target, const Matc
     hips.y() += target.ground + target.bones[target.hips].offset.y();
     shift_body(target, stance, hips - stance.points[target.hips]);
   });
-  const auto support = [&](const LimbPair& pair) -> Support {
+  const auto support = [&](const LimbPair& pair) -> LimbPlan {
     return {pair.target, read_footwork(source, pair.source, take, floor, scale)};
   };
-  const std::vector<Support> feet = mapped(match.legs, support);
+  const std::vector<LimbPlan> feet = mapped(match.legs, support);
   for (const LimbPair& pair : match.arms) share_wrist_roll(target, pair.target, result);
-  for (const Support& foot : feet) level_foot(target, foot, result);
+  for (const LimbPlan& foot : feet) level_foot(target, foot, result);
   if (match.legs.empty() && match.arms.empty()) return result;
   if (!feet.empty()) plant(target, feet, mapped(match.arms, support), result);
   std::vector<float> standing(take.frames.size());
-  for (const Support& foot : feet)
+  for (const LimbPlan& foot : feet)
     std::ranges::transform(standing, foot.work.touching, standing.begin(), std::ranges::max);
   heighten_leaps(source, take, floor, target, scale, result);
   keep_body_up(target, standing, result);

@@ -38,9 +38,9 @@ std::vector<bool> loose_joints(const Body& body, const std::map<std::string, boo
 
 }  // namespace
 
-std::vector<Chain> loose_chains(const Body& body, const Take& take, const std::map<std::string, bool>& loose) {
+std::vector<LooseChain> loose_chains(const Body& body, const Take& take, const std::map<std::string, bool>& loose) {
   const std::vector<bool> flags = loose_joints(body, loose);
-  std::vector<Chain> chains;
+  std::vector<LooseChain> chains;
   std::vector<int> chain_of(body.bones.size(), kNone);
   for (const int joint : body.order) {
     if (body.bones[joint].parent != kNone) chain_of[joint] = chain_of[body.bones[joint].parent];
@@ -52,7 +52,7 @@ std::vector<Chain> loose_chains(const Body& body, const Take& take, const std::m
     chains[chain_of[joint]].joints.push_back(joint);
     if (flags[joint]) chains[chain_of[joint]].swinging.push_back(joint);
   }
-  std::erase_if(chains, [&](const Chain& chain) {
+  std::erase_if(chains, [&](const LooseChain& chain) {
     return std::ranges::any_of(chain.swinging, [&](int joint) { return is_animated(body, take, joint); });
   });
   return chains;

@@ -136,12 +136,12 @@ void keep_clear(const Body& body, const Surroundings& around, const Link& link, 
 
 }  // namespace
 
-void follow_through(const Body& body, const std::vector<Flesh>& flesh, const std::vector<Chain>& chains, float amount,
-                    Take& take) {
+void follow_through(const Body& body, const std::vector<Flesh>& flesh, const std::vector<LooseChain>& chains,
+                    float amount, Take& take) {
   const Surroundings around = surroundings_of(body, flesh, chains, take);
   const Vec3 treadmill = treadmill_speed(body, take, body.ground);
   const Stance drawn = take.frames.front();
-  for (const Chain& chain : chains) {
+  for (const LooseChain& chain : chains) {
     const Link first = link_of(body, flesh, chain, drawn, chain.joints.front());
     if (first.arm.norm() < kShortest * body.height) continue;
     const Swinger swinger(body, first, amount, treadmill);

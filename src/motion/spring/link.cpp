@@ -2,7 +2,8 @@
 
 namespace pegbar::motion {
 
-Link link_of(const Body& body, const std::vector<Flesh>& flesh, const Chain& chain, const Stance& drawn, int joint) {
+Link link_of(const Body& body, const std::vector<Flesh>& flesh, const LooseChain& chain, const Stance& drawn,
+             int joint) {
   Link link{joint, Vec3::Zero(), body.bones[joint].span.norm(), {}};
   for (const int below : chain.joints) {
     if (!descends(body, below, link.joint)) continue;

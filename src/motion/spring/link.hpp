@@ -21,6 +21,7 @@ struct Link {
 };
 
 /// `drawn` gives the chain's shape.
-Link link_of(const Body& body, const std::vector<Flesh>& flesh, const Chain& chain, const Stance& drawn, int joint);
+Link link_of(const Body& body, const std::vector<Flesh>& flesh, const LooseChain& chain, const Stance& drawn,
+             int joint);
 
 }  // namespace pegbar::motion

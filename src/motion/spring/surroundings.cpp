@@ -51,11 +51,11 @@ const Limb* arm_of(const Body& body, int joint) {
   return arm == body.arms.end() ? nullptr : &*arm;
 }
 
-Surroundings surroundings_of(const Body& body, const std::vector<Flesh>& flesh, const std::vector<Chain>& chains,
+Surroundings surroundings_of(const Body& body, const std::vector<Flesh>& flesh, const std::vector<LooseChain>& chains,
                              const Take& take) {
   std::vector<int> joints = body.order;
   std::erase_if(joints, [&](int joint) { return flesh[joint].points.empty() || is_loose(body.bones[joint].role); });
-  for (const Chain& chain : chains) {
+  for (const LooseChain& chain : chains) {
     for (const int joint : chain.joints) std::erase(joints, joint);
   }
   Surroundings around;

@@ -47,7 +47,7 @@ struct Surroundings {
   std::vector<int> frames;    ///< Those worth looking at: a clash is eased over far longer than a frame of capture.
 };
 
-Surroundings surroundings_of(const Body& body, const std::vector<Flesh>& flesh, const std::vector<Chain>& chains,
+Surroundings surroundings_of(const Body& body, const std::vector<Flesh>& flesh, const std::vector<LooseChain>& chains,
                              const Take& take);
 
 }  // namespace pegbar::motion
