@@ -129,7 +129,7 @@ std::vector<Line> drawn_lines(const Image& picture) {
   return lines;
 }
 
-std::vector<Line> centre_lines(const Mask& mask) {
+std::vector<Line> centre_lines(const Mask& mask, float shortest) {
   const cv::Rect box = cv::boundingRect(mask);
   if (box.empty()) return {};
   Mask shapes;
@@ -139,7 +139,7 @@ std::vector<Line> centre_lines(const Mask& mask) {
   cv::Mat1f radii;
   cv::distanceTransform(shapes, radii, cv::DIST_L2, cv::DIST_MASK_3);
   thin(shapes);
-  std::vector<Line> lines = trace(shapes, radii);
+  std::vector<Line> lines = trace(shapes, radii * shortest);
   for (Line& line : lines) {
     for (Vec2& point : line) point += Vec2(box.x - 1.5, box.y - 1.5);
   }

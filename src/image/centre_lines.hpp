@@ -15,7 +15,8 @@ std::vector<Line> drawn_lines(const Image& picture);
 
 /// The lines along the middle of a mask's shapes, in pixels. Each runs between ends and junctions; lines that meet
 /// share their end exactly.
-std::vector<Line> centre_lines(const Mask& mask);
+/// A twig is dropped unless it is about `shortest` times as long as the shape is wide.
+std::vector<Line> centre_lines(const Mask& mask, float shortest = 1);
 
 /// The lines that are left when those given, which must be finite, are drawn with a pen of that width and run together.
 std::vector<Line> merged_lines(const std::vector<Line>& lines, float pen);

@@ -24,6 +24,7 @@ constexpr float kHingeGive = 0.07F;
 constexpr std::array kCarriage{0.6F, 0.38F, 0.7F};
 /// Radians by which a joint tends to differ from where the keys before it lead.
 constexpr float kSurprise = 0.8F;
+constexpr float kTurnBetweenKeys = 0.2F;
 
 Habit habit_of(const Range& range, const Vec3& start, bool is_hinge) {
   // Halfway between where joints tend to be and where this one is: the first of the thesis's regularisers.
@@ -240,6 +241,7 @@ Armature make_armature(const Body& body, const Stance& start, float yaw) {
 
 void expect(Armature& armature, const Body& body, const Stance& stance) {
   Node& hips = armature.nodes.front();
+  hips.habit.stiffness.y() = 1 / square(kTurnBetweenKeys);
   hips.link = armature.camera * stance.turns[body.hips];
   hips.start = rotation_vector(stance.turns[body.hips].conjugate() * armature.start.turns[body.hips]);
   const std::vector<Quat> locals = local_turns(body, stance);

@@ -19,7 +19,10 @@ constexpr float kPassable = 0.45F;
 /// A simpler reading is taken unless another explains this much more of the ink.
 constexpr float kSimplicity = 0.13F;
 /// The most that a limb drawn by itself may cost. A line that merely passes near one costs more.
-constexpr float kDearestLimb = 20;
+constexpr float kDearestLimb = 17;
+/// How large, in heights of the framed character, the ink of one limb and of several can be.
+constexpr float kLongestLimb = 0.62F;
+constexpr float kWidestSpread = 3;
 /// The cost of explaining none of the ink, when framings are compared.
 constexpr float kUnexplainedCost = 30;
 
@@ -48,18 +51,25 @@ class Interpreter {
 
   Maybe run(const FindFramings& framings) {
     if (sticks_.strokes.empty()) return std::nullopt;
-    const Region region = enclosed_by(sticks_, head_, kOutlineGap);
-    Maybe whole = region.share > kSurelyOutline ? outline(region) : std::nullopt;
-    if (explained(whole) > kConvincing) return whole;
+    const Region region = enclosed_by(ink_, kOutlineGap);
+    const float bordering = share_on(region, sticks_);
+    Maybe whole = bordering > kSurelyOutline ? outline(region) : std::nullopt;
+    if (whole) {
+      // A closed line round one limb can pass for a whole body.
+      Maybe limbs = lone_limbs(framings, kLongestLimb);
+      if (explained(limbs) > kConvincing - kSimplicity) return limbs;
+      if (whole->solution.traced && explained(whole) > kConvincing) return whole;
+    }
     Maybe figure = stick_figure();
-    if (is_complete(figure) && explained(figure) > kConvincing) return figure;
+    if (is_complete(figure) && explained(figure) > (whole ? kSurelyOutline : kConvincing)) return figure;
     if (!whole) {
-      if (region.share > kPerhapsOutline) whole = outline(region);
+      if (bordering > kPerhapsOutline) whole = outline(region);
       if (explained(figure) > explained(whole)) whole = std::move(figure);
     }
     Maybe line = named(SketchKind::kLineOfAction, read_line_of_action(armature_, sticks_, head_), ink_);
-    if (line && explained(line) + kSimplicity > explained(whole)) whole = std::move(line);
-    Maybe limbs = lone_limbs(framings);
+    if (line && bordering <= kSurelyOutline && explained(line) + kSimplicity > explained(whole))
+      whole = std::move(line);
+    Maybe limbs = lone_limbs(framings, kWidestSpread);
     if (limbs && explained(limbs) + kSimplicity > explained(whole)) return limbs;
     return whole;
   }
@@ -97,7 +107,8 @@ class Interpreter {
     return found;
   }
 
-  Maybe lone_limbs(const FindFramings& framings) {
+  /// In the framings that make the ink no larger than that many heights.
+  Maybe lone_limbs(const FindFramings& framings, float largest) {
     Maybe best;
     const auto rank = [](const Solution& solution) {
       return solution.cost + kUnexplainedCost * (1 - solution.explained);
@@ -110,6 +121,7 @@ class Interpreter {
     };
     const Vec3 hips = armature_.camera * armature_.start.points[body_.hips];
     for (const Framing& framing : framings()) {
+      if (ink_.page.unit > largest * framing.pixels_per_unit * body_.height) continue;
       const Ink ink = prepare_ink(sketch_, framing.pixels_per_unit * body_.height);
       if (ink.strokes.empty()) continue;
       Posture placed = start_posture(armature_);
@@ -117,7 +129,7 @@ class Interpreter {
       if (!(placed.origin.norm() < 2)) continue;
       const Maybe sticks = named(SketchKind::kStickLimbs, read_stick_limbs(armature_, ink, placed, stretch_), ink);
       consider(sticks);
-      if ((sticks && sticks->solution.explained > kConvincing && limbs_posed(armature_, sticks->solution) < 2) ||
+      if ((sticks && explained(sticks) > kConvincing && sticks->solution.cost < kDearestLimb / 2) ||
           flesh().triangles.empty())
         continue;
       consider(named(SketchKind::kLimbOutlines, read_limb_outlines(armature_, flesh(), ink, placed, stretch_), ink));

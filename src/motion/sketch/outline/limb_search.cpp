@@ -19,7 +19,7 @@ constexpr int kUppersKept = 14;
 constexpr float kSpillCost = 2.5F;
 constexpr float kForeshorteningCost = 0.12F;
 constexpr float kBendCost = 0.06F;
-constexpr float kStrangenessCost = 0.04F;
+constexpr float kStrangenessCost = 0.1F;
 /// A limb that is drawn by itself must fill this share of its length.
 constexpr float kLeastFilled = 0.3F;
 
@@ -44,6 +44,8 @@ class Search {
         reaches_.emplace_back(seen * std::cos(angle), seen * std::sin(angle));
       }
     }
+    // A sliver is the trunk's misfit, not a limb.
+    cv::morphologyEx(open_, open_, cv::MORPH_OPEN, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
     refresh();
   }
 

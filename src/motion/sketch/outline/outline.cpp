@@ -16,6 +16,8 @@ namespace {
 
 constexpr int kLeans = 24;
 constexpr int kLeansTried = 2;
+/// A posed figure stands a little shorter than it does at rest.
+constexpr float kStandingShortfall = 1.04F;
 constexpr Annealing kTrunkAnnealing{.first = 0.07F, .last = 0.025F, .rounds = 6, .rounds_per_look = 6};
 constexpr Annealing kRoughAnnealing{.first = 0.045F, .last = 0.02F, .rounds = 4, .rounds_per_look = 4};
 constexpr Annealing kFineAnnealing{.first = 0.025F, .last = 0.012F, .rounds = 6, .rounds_per_look = 3};
@@ -23,8 +25,14 @@ constexpr Annealing kFineAnnealing{.first = 0.025F, .last = 0.012F, .rounds = 6,
 constexpr float kNear = 0.03F;
 /// The cost of an outline that is wholly unexplained.
 constexpr float kMismatchCost = 400;
-/// Where less of the outline than this is explained, it was not drawn in the character's proportions.
-constexpr float kLeastTraced = 0.72F;
+/// A fit that costs more than the first may have missed a limb, and one over the second is not in the character's
+/// proportions. Twice that is borne where the middle of the region does not show every limb.
+constexpr float kDearestClose = 60;
+constexpr float kDearestTracing = 100;
+/// In widths of the body. The middle line of a round head is hardly longer.
+constexpr float kShortestBranch = 0.35F;
+/// The cost of a bone that points straight at the viewer, which is how flesh fills a shape that is not its own.
+constexpr float kEndOnCost = 10;
 constexpr float kStretchSlack = 0.2F;
 
 /// Every `stride`th item.
@@ -78,7 +86,7 @@ class Fitter {
       leaning.origin = region_.grid.from_pixels(middle(drawn)) - turn * own_middle;
       leaning.turns[0] =
           rotation_vector(link.conjugate() * rotation_by(Vec3(0, 0, lean)) * link * rotation_by(posture.turns[0]));
-      float cost = 0.008F * (1 - std::cos(lean));
+      float cost = 0.012F * (1 - std::cos(lean));
       for (const Feature& feature : rim) {
         const Vec2 point = leaning.origin + turn * feature.site.in(frames).head<2>();
         const float depth = image::nearest(region_.depth, region_.grid.to_pixels(point));
@@ -93,12 +101,31 @@ class Fitter {
     }
     std::ranges::stable_sort(dips, {}, &std::pair<float, Posture>::first);
     dips.resize(std::min(count(dips), kLeansTried));
-    return mapped(dips, &std::pair<float, Posture>::second);
+    std::vector<Posture> placings = mapped(dips, &std::pair<float, Posture>::second);
+    placings.push_back(upright_placing());
+    return placings;
+  }
+
+  /// A start for a figure that stands, whose overlapping limbs would make it seem small by its area.
+  [[nodiscard]] Posture upright_placing() const {
+    const Frames rest = frames_of(armature_, start_posture(armature_));
+    Box3 own;
+    for (const Site& vertex : flesh_.vertices) own.extend(vertex.in(rest));
+    const cv::Rect box = cv::boundingRect(region_.inside);
+    Posture posture = start_posture(armature_);
+    posture.scale =
+        kStandingShortfall * static_cast<float>(box.height) * Grid::kPixel / std::max(own.sizes().y(), 0.1F);
+    const cv::Moments drawn = cv::moments(region_.inside, true);
+    posture.origin =
+        region_.grid.from_pixels(Vec2(drawn.m10 / drawn.m00, box.br().y)) - Vec2(0, posture.scale * own.max().y());
+    return posture;
   }
 
   void match_trunk(Posture& posture) const {
     Freedom freedom = no_freedom(armature_);
-    for (int node = 0; node <= armature_.chains.front().end; ++node) freedom.turns[node] = true;
+    freedom.usual_scale = posture.scale;
+    freedom.turns[0] = true;
+    freedom.turns[armature_.chains.front().end] = true;
     // The limbs' ink would otherwise draw the trunk out to any size.
     const Site spine = Site::bone(0, armature_.face);
     const Vec2 seen = spine.in(frames_of(armature_, posture)).head<2>();
@@ -120,6 +147,7 @@ class Fitter {
   [[nodiscard]] Solution matched(Solution solution, const Annealing& annealing, int stride) const {
     Freedom freedom = no_freedom(armature_);
     freedom.placed = solution.stands;
+    if (solution.stands) freedom.usual_scale = solution.posture.scale;
     std::vector<bool> shown(armature_.nodes.size(), solution.stands);
     for (int index = 0; index < count(armature_.chains); ++index) {
       const Chain& chain = armature_.chains[index];
@@ -143,6 +171,9 @@ class Fitter {
     solution.explained = solution.stands ? inked : reached;
     solution.cost = habit_cost(armature_, freedom, solution.posture) +
                     (solution.stands ? kMismatchCost * (1 - (inked + reached) / 2) : 20 * (1 - inked));
+    for (const Pull& bone : depth_pulls(armature_, freedom, frames)) {
+      if (solution.stands) solution.cost += kEndOnCost * square(bone.goal.normalized().z());
+    }
     return solution;
   }
 
@@ -170,12 +201,29 @@ class Fitter {
 /// The stick figure that lies along the middle of the region.
 std::optional<Solution> read_middle(const Armature& armature, const Region& region, bool stretch) {
   Ink middle;
-  for (Stroke& line : image::centre_lines(region.inside)) {
+  middle.shake = Grid::kPixel / 3;
+  for (Stroke& line : image::centre_lines(region.inside, kShortestBranch)) {
     for (Vec2& point : line) point = region.grid.from_pixels(point);
     middle.strokes.push_back(resampled(line, kSpacing));
   }
-  middle.shake = Grid::kPixel / 2;
-  return middle.strokes.empty() ? std::nullopt : read_stick_figure(armature, middle, std::nullopt, stretch);
+  // The head is the stoutest extremity, or of two alike the higher.
+  Ring head;
+  float best = 0;
+  for (const Stroke& stroke : middle.strokes) {
+    for (const int end : {0, count(stroke) - 1}) {
+      const auto meets = [&](const Stroke& other) {
+        return other.front() == stroke[end] || other.back() == stroke[end];
+      };
+      if (std::ranges::count_if(middle.strokes, meets) > 1) continue;
+      for (int step = 0; step <= count(stroke) / 3; ++step) {
+        const Vec2& point = stroke[std::abs(end - step)];
+        const float depth = image::nearest(region.depth, region.grid.to_pixels(point));
+        if (depth * (1 + point.y()) > best)
+          std::tie(best, head) = std::pair(depth * (1 + point.y()), Ring{point, depth});
+      }
+    }
+  }
+  return head.radius > 0 ? read_stick_figure(armature, middle, head, stretch) : std::nullopt;
 }
 
 }  // namespace
@@ -192,16 +240,29 @@ std::optional<Solution> read_outline(const Armature& armature, const Flesh& fles
     fitter.match_trunk(posture);
     consider(fitter.with_limbs_found(posture, true));
   }
-  std::optional<Solution> middle = read_middle(armature, region, stretch);
-  if (best && middle && middle->traced) consider(fitter.with_limbs_found(middle->posture, true));
   if (best) {
     consider(fitter.with_limbs_found(best->posture, true));
     best = fitter.matched(*best, kFineAnnealing, 2);
   }
-  if (middle && (!best || best->explained < kLeastTraced)) {
-    best = middle;
-    best->traced = false;
-    best->explained = std::min(best->explained, kLeastTraced);
+  if (!best || best->cost > kDearestClose) {
+    std::optional<Solution> middle = read_middle(armature, region, stretch);
+    if (middle && best && middle->stands) {
+      Posture posture = best->posture;
+      posture.turns = middle->posture.turns;
+      posture.origin = middle->posture.origin;
+      fitter.match_trunk(posture);
+      consider(fitter.matched(fitter.with_limbs_found(posture, true), kRoughAnnealing, 3));
+    }
+    const auto is_lost = [&](int chain) {
+      return armature.chains[chain].kind != ChainKind::kLoose && middle->posed[chain] == 0;
+    };
+    bool is_plain = middle.has_value();
+    for (int chain = 0; is_plain && chain < count(armature.chains); ++chain) is_plain = !is_lost(chain);
+    if (middle && (!best || best->cost > (is_plain ? 1 : 2) * kDearestTracing)) {
+      best = middle;
+      best->traced = false;
+      best->explained = share_on(region, ink);
+    }
   }
   if (best) best->sole = region.grid.from_pixels(Vec2(0, cv::boundingRect(region.inside).y)).y();
   return best;
@@ -214,7 +275,7 @@ std::optional<Solution> read_limb_outlines(const Armature& armature, const Flesh
   for (const Chain& chain : std::span(armature.chains).subspan(1)) {
     if (chain.kind != ChainKind::kLoose) girth = std::max(girth, flesh.girths[chain.nodes[chain.root]]);
   }
-  const Region region = enclosed_by(ink, std::nullopt, std::min(0.3F, 3.2F * girth * placed.scale + 0.03F));
+  const Region region = enclosed_by(ink, std::min(0.3F, 3.2F * girth * placed.scale + 0.03F));
   const Fitter fitter(armature, flesh, ink, region, stretch);
   const Solution found = fitter.with_limbs_found(placed, false);
   if (std::ranges::max(found.posed) == 0) return std::nullopt;

@@ -19,13 +19,10 @@ cv::Mat1f distance_to_clear(const Mask& mask) {
   return distance;
 }
 
-Grid grid_over(const Ink& ink, const std::optional<Ring>& head) {
+Grid grid_over(const Ink& ink) {
   Box2 box(Vec2::Zero());
   for (const Stroke& stroke : ink.strokes) {
     for (const Vec2& point : stroke) box.extend(point.cwiseMax(-kFarthest).cwiseMin(kFarthest));
-  }
-  if (head && head->centre.norm() + head->radius < 2 * kFarthest) {
-    box.extend(Box2(head->centre.array() - head->radius, head->centre.array() + head->radius));
   }
   const Vec2 size = (box.sizes().array() + 2 * kMargin) / Grid::kPixel;
   return {box.min().array() - kMargin, {cvCeil(size.x()), cvCeil(size.y())}};
@@ -33,16 +30,15 @@ Grid grid_over(const Ink& ink, const std::optional<Ring>& head) {
 
 }  // namespace
 
-Region enclosed_by(const Ink& ink, const std::optional<Ring>& head, float gap) {
+Region enclosed_by(const Ink& ink, float gap) {
   Region region;
-  region.grid = grid_over(ink, head);
+  region.grid = grid_over(ink);
   const auto pixel_of = [&](const Vec2& point) {
     const Vec2 pixel = region.grid.to_pixels(point);
     return cv::Point(cvFloor(pixel.x()), cvFloor(pixel.y()));
   };
   Mask paper(region.grid.size, 255);
   for (const Stroke& stroke : ink.strokes) cv::polylines(paper, mapped(stroke, pixel_of), false, 0);
-  if (head) cv::circle(paper, pixel_of(head->centre), cvRound(head->radius / Grid::kPixel), 0);
   // What a ball as wide as the gap can roll over from outside.
   const float ball = gap / 2 / Grid::kPixel;
   Mask unreached = distance_to_clear(paper) > ball;
@@ -54,16 +50,19 @@ Region enclosed_by(const Ink& ink, const std::optional<Ring>& head, float gap) {
   region.depth = (distance_to_clear(region.inside) - distance_to_clear(~region.inside) - 0.5) * Grid::kPixel;
   cv::min(region.depth, kFarthest, region.depth);
   cv::max(region.depth, -kFarthest, region.depth);
+  return region;
+}
+
+float share_on(const Region& region, const Ink& ink) {
+  float near = 0;
   float points = 0;
   for (const Stroke& stroke : ink.strokes) {
     for (const Vec2& point : stroke) {
-      region.share +=
-          static_cast<float>(image::nearest(region.depth, region.grid.to_pixels(point)) > -2.2F * Grid::kPixel);
+      near += static_cast<float>(image::nearest(region.depth, region.grid.to_pixels(point)) > -2.2F * Grid::kPixel);
       points += 1;
     }
   }
-  region.share /= std::max(points, 1.0F);
-  return region;
+  return near / std::max(points, 1.0F);
 }
 
 }  // namespace pegbar::motion::sketch

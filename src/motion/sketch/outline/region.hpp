@@ -21,10 +21,12 @@ struct Region {
   Grid grid;
   Mask inside;
   cv::Mat1f depth;  ///< How far inside each pixel is, in the ink's units; negative outside.
-  float share = 0;  ///< Of the ink, that borders it or lies in it.
 };
 
-/// `gap` is the widest opening that counts as closed. `head` is a ring that has been taken out of the ink.
-Region enclosed_by(const Ink& ink, const std::optional<Ring>& head, float gap);
+/// `gap` is the widest opening that counts as closed.
+Region enclosed_by(const Ink& ink, float gap);
+
+/// The share of the ink that borders the region or lies in it.
+float share_on(const Region& region, const Ink& ink);
 
 }  // namespace pegbar::motion::sketch

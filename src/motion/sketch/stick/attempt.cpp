@@ -12,9 +12,15 @@ namespace {
 
 /// How far a joint tends to be from its mark: across the line, and along a line that has no corner there.
 constexpr float kMarkGive = 0.011F;
-constexpr float kSlidingGive = 0.05F;
+constexpr float kSlidingGive = 0.06F;
 /// Radians by which a freehand bone tends to miss its line.
 constexpr float kFreehandGive = 0.06F;
+/// And by which one that is drawn at nearly its full length tends to leave the picture's plane.
+constexpr float kFreehandDepthGive = 0.22F;
+constexpr float kFull = 0.95F;
+/// Radians by which a freehand figure tends to turn, and its trunk to twist.
+constexpr float kTurnGive = 0.35F;
+constexpr float kTwistGive = 0.15F;
 /// How far the logarithm of a bone's length tends to go when it may stretch, and when its end is only a guess.
 constexpr float kStretchSlack = 0.2F;
 /// A line that is this many times its bone's length is exaggerated, and must not drag the body after it.
@@ -34,6 +40,19 @@ Site on_spine(const Chain& spine, const Frames& frames, const Vec2& point) {
     if ((site.in(frames).head<2>() - point).norm() < (best.in(frames).head<2>() - point).norm()) best = site;
   }
   return best;
+}
+
+/// A freehand figure does not show its twist. These keep its chest and head from turning just to ease a shoulder.
+std::vector<Pull> facing_pulls(const Armature& armature, float scale) {
+  std::vector<Pull> pulls;
+  const Quat& usual = armature.nodes[0].link;
+  for (const Vec3& axis : {Vec3(1, 0, 0), Vec3(0, 0, 1)}) {
+    pulls.emplace_back(Site().add({0, 0, axis}), usual * axis * scale).gauge(0, 2) = 1 / (kTurnGive * scale);
+    for (int node = 1; node <= armature.chains.front().end; ++node) {
+      pulls.emplace_back(Site().add({0, 0, -axis}).add({node, 0, axis})).gauge(0, 2) = 1 / (kTwistGive * scale);
+    }
+  }
+  return pulls;
 }
 
 Site mixed(const Site& from, const Site& to, float share) {
@@ -102,7 +121,7 @@ Freedom Attempt::freedom() {
           marks[i - 1].place + 1 == marks[i].place && drawn > kExaggerated * reading_.scale * end.offset.norm();
       if (end.joint == kNone || is_exaggerated) {
         freedom.slack[node] = 2 * kStretchSlack;
-      } else if (stretch_ && end.elastic) {
+      } else if (stretch_ && end.elastic && marks[i].place <= chain.end) {
         freedom.slack[node] = index == 0 ? kStretchSlack / 3 : kStretchSlack;
       }
     }
@@ -129,7 +148,7 @@ std::vector<Pull> Attempt::mark_pulls(float firmness) const {
 }
 
 std::vector<Pull> Attempt::direction_pulls() const {
-  std::vector<Pull> pulls;
+  std::vector<Pull> pulls = facing_pulls(*armature_, posture_.scale);
   for (int index = 0; index < count(reading_.marks); ++index) {
     const Chain& chain = armature_->chains[index];
     const std::vector<Mark>& marks = reading_.marks[index];
@@ -143,6 +162,9 @@ std::vector<Pull> Attempt::direction_pulls() const {
       const float give = std::max(length, 1e-3F) * (kFreehandGive + kMarkGive / std::max(drawn, kMarkGive) / 2);
       pulls.push_back(pull_to(Site::bone(armature_->nodes[node].parent, node), seen,
                               seen.isZero() ? Vec2::UnitX() : seen.normalized(), 1.5F * give, give));
+      if (seen.norm() < kFull * length) continue;
+      pulls.emplace_back(Site::bone(armature_->nodes[node].parent, node)).gauge(0, 2) =
+          1 / (kFreehandDepthGive * std::max(length, 1e-3F));
     }
     if (chain.twin <= index) continue;
     const std::vector<Mark>& others = reading_.marks[chain.twin];
@@ -160,6 +182,7 @@ std::vector<Pull> Attempt::direction_pulls() const {
 void Attempt::fit_marks(int steps) {
   const Freedom free = freedom();
   fit_cost_ = fit(*armature_, free, traced() ? mark_pulls(1) : direction_pulls(), posture_, steps);
+  strain_ = habit_cost(*armature_, free, posture_);
 }
 
 std::vector<Attempt::Line> Attempt::lines() const {
@@ -199,7 +222,7 @@ void Attempt::match(std::span<const Dot> dots) {
 
 Solution Attempt::solution() const {
   Solution solution{
-      posture_,         {},   traced(), reading_.labelling.explained, cost() - reading_.labelling.stray_cost,
+      posture_,         {},   traced(), reading_.labelling.explained, cost() - reading_.labelling.stray_cost - strain_,
       !are_hips_held(), sole_};
   solution.posed = mapped(reading_.marks, [](const auto& marks) { return marks.empty() ? 0 : marks.back().place + 1; });
   if (!stretch_) std::ranges::fill(solution.posture.lengths, 1.0F);

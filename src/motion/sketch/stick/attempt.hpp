@@ -44,6 +44,7 @@ class Attempt {
   bool stretch_;
   Posture posture_;
   float fit_cost_ = 0;
+  float strain_ = 0;  ///< The part of that which is the joints' habits.
   float sole_ = std::numeric_limits<float>::max();
 };
 

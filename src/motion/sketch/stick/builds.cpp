@@ -12,7 +12,7 @@ namespace {
 constexpr float kFreehandCost = 28;
 constexpr float kBarlessCost = 6;
 /// People who draw a ring for the head are seldom tracing bones.
-constexpr float kRingedFreehandCost = 0;
+constexpr float kRingedFreehandCost = 9;
 constexpr float kHeadlessCost = 1.5F;
 
 /// The stick figure that people draw, whoever it is meant for. In heights.
@@ -53,12 +53,14 @@ Build usual_figure(const Armature& armature, Build build) {
 
 void measure_climbs(const Armature& armature, const Frames& rest, Build& build) {
   constexpr float kMostForeshortened = 0.3F;
+  build.seen.assign(armature.nodes.size(), 1);
+  for (int node = 1; node < count(armature.nodes); ++node) {
+    build.seen[node] = (rest.points[node] - rest.points[armature.nodes[node].parent]).normalized().head<2>().norm();
+  }
   build.climbs.assign(armature.face + 1, 0);
   for (int node = 1; node <= armature.face; ++node) {
     const int parent = armature.nodes[node].parent;
-    const Vec3 direction = (rest.points[node] - rest.points[parent]).normalized();
-    build.climbs[node] =
-        build.climbs[parent] + build.lengths[node] * std::max(direction.head<2>().norm(), kMostForeshortened);
+    build.climbs[node] = build.climbs[parent] + build.lengths[node] * std::max(build.seen[node], kMostForeshortened);
   }
 }
 
@@ -92,7 +94,7 @@ std::vector<Build> builds_of(const Armature& armature, bool ringed) {
   for (int index = count(builds) - 1; index >= 0; --index) {
     builds.push_back(builds[index]);
     builds.back().barless = true;
-    builds.back().cost += kBarlessCost;
+    builds.back().cost += ringed ? 2 * kBarlessCost : kBarlessCost;
   }
   builds.push_back(freehand);
   if (armature.upright) builds.push_back(usual_figure(armature, freehand));

@@ -15,6 +15,7 @@ struct Build {
   std::vector<int> spine;      ///< The nodes from the hips up to where the line stops, or to the middle of a ring.
   std::vector<float> lengths;  ///< Of the line that ends at each node, in heights.
   std::vector<float> climbs;   ///< For each node of the spine, how long the line up to it looks at rest.
+  std::vector<float> seen;     ///< For each node, how much of that length shows at rest.
   float cost = 0;
 
   /// Of the chain's bones between two places in it.

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "motion/sketch/posture.hpp"
+#include "motion/sketch/stick/shortlists.hpp"
+#include "motion/sketch/stick/stems.hpp"
 
 namespace pegbar::motion::sketch {
 namespace {
@@ -18,42 +19,16 @@ constexpr float kMergedReuseWorth = -0.1F;
 /// While limbs are still to come, only this share of the ink that one explains counts for it, or it would take theirs.
 constexpr float kEarlyWorth = 0.3F;
 constexpr float kMissingLimbCost = 8;
-constexpr float kLooseChainCost = 4;
-/// How far, in heights, a limb tends to start from where it should, and how far from the spine it is looked for.
-constexpr float kTracedAttachment = 0.035F;
-constexpr float kFreehandAttachment = 0.06F;
+constexpr float kLooseChainCost = 6;
+/// The worth of a stroke that starts at the end of no other, and so is no tail or ear of a whole figure.
+constexpr float kUnattached = 0.6F;
+/// How many times as far as it tends to be a limb is looked for.
 constexpr float kFarthestAttachment = 3.5F;
 
-/// A difference in length that makes no other limb of a trail.
-constexpr float kDetail = 0.05F;
-constexpr float kDearestSpine = 20;
-constexpr int kSpines = 70;
+/// How many trails are tried for a limb, drafts kept from limb to limb, and labellings passed on.
 constexpr int kShortlist = 14;
 constexpr int kBeam = 6;
 constexpr int kLabellings = 27;
-
-template <class Item, class Key>
-void keep_least(std::vector<Item>& items, int most, const Key& key) {
-  std::ranges::stable_sort(items, {}, key);
-  items.resize(std::min(count(items), most));
-}
-
-/// Whether two trails, either of which may be null, differ only in a detail such as the way across a junction.
-bool are_near(const Trail* a, const Trail* b) {
-  if (a == nullptr || b == nullptr) return a == b;
-  return a->steps.back().to == b->steps.back().to && std::abs(a->length - b->length) < kDetail;
-}
-
-/// Like keep_least, but passes over an item that is `alike` to one that is kept.
-template <class Item, class Key, class Alike>
-void keep_varied(std::vector<Item>& items, int most, const Key& key, const Alike& alike) {
-  std::ranges::stable_sort(items, {}, key);
-  std::vector<Item> kept;
-  for (int i = 0; i < count(items) && count(kept) < most; ++i) {
-    if (std::ranges::none_of(kept, [&](const Item& other) { return alike(other, items[i]); })) kept.push_back(items[i]);
-  }
-  items = std::move(kept);
-}
 
 /// A labelling in the making.
 struct Draft {
@@ -97,12 +72,6 @@ Draft blank_draft(const StickFigure& figure, const Build& build, float scale) {
           std::vector<float>(figure.map.lengths.size(), 1)};
 }
 
-/// Where a limb is looked for: within `reach` of `at`, and by choice at `at` itself.
-struct Socket {
-  Vec2 at;
-  float reach;
-};
-
 struct Candidate {
   const Trail* trail;
   float misfit;
@@ -113,21 +82,23 @@ std::vector<Candidate> shortlist(const StickFigure& figure, const Draft& draft, 
                                  const Socket& socket, float scale) {
   const Build& build = *draft.labelling.build;
   const float main = scale * build.length(chain, chain.root, chain.end);
-  const float longest = scale * build.length(chain, chain.root, count(chain.nodes) - 1) + socket.reach;
+  const float longest = scale * build.length(chain, 0, count(chain.nodes) - 1);
   const float give = (build.traced && !figure.stretch ? 0.08F : 0.25F) * longest + 0.01F;
   const float attachment = scale * (build.traced ? kTracedAttachment : kFreehandAttachment);
   std::vector<Candidate> candidates;
   for (int knot = 0; knot < count(figure.map.knots); ++knot) {
     const float distance = (figure.map.knots[knot].at - socket.at).norm();
     const float beyond = std::max(0.0F, distance - socket.reach) / attachment;
-    if (beyond > kFarthestAttachment) continue;
+    if (beyond > (chain.kind == ChainKind::kLoose ? 1 : kFarthestAttachment)) continue;
     const float placing = square(beyond) + std::min(1.5F, distance / attachment);
     for (const Trail& trail : figure.map.trails[knot]) {
       const float over = std::max(0.0F, trail.length + std::min(distance, socket.reach) - longest) / give;
       const float under = std::max(0.0F, 1 - trail.length / main);
       const float misfit = placing + (over > 0 ? robust(over) + over : 0) + 5 * square(under) + 0.25F * trail.turning;
       const float gain = gain_of(figure.map, draft, trail);
-      if (gain <= 0 || misfit + trail.cost - gain > kMissingLimbCost) continue;
+      const bool is_attached = chain.kind != ChainKind::kLoose || figure.map.worths[knot] > kUnattached ||
+                               draft.labelling.trails.front() == nullptr;
+      if (gain <= 0 || !is_attached || misfit + trail.cost - gain > kMissingLimbCost) continue;
       candidates.push_back({&trail, misfit, misfit + trail.cost - kEarlyWorth * gain});
     }
   }
@@ -209,91 +180,6 @@ void add_limbs(const StickFigure& figure, const Draft& start, std::span<const So
   }
 }
 
-/// A trail taken for the spine of a build.
-struct Stem {
-  const Trail* trail;
-  const Build* build;
-  float scale;
-  float cost;    ///< Of its lean, and of missing the ring.
-  float misfit;  ///< Of its bends, and of its size beside the rest of the ink.
-  float rank;
-};
-
-Vec2 point_along(const StickFigure& figure, const Trail& trail, float distance) {
-  const std::vector<Knot>& knots = figure.map.knots;
-  for (const Trail::Step& step : trail.steps) {
-    const float length = figure.map.lengths[step.piece()];
-    if (distance < length) return knots[step.from].at + (knots[step.to].at - knots[step.from].at) * distance / length;
-    distance -= length;
-  }
-  const Vec2& end = knots[trail.steps.back().to].at;
-  return figure.head ? end + distance * (figure.head->centre - end).normalized() : end;
-}
-
-/// The height of a figure of that build with that much ink.
-float scale_by_ink(const StickFigure& figure, const Build& build) {
-  constexpr float kSeen = 0.85F;  // Foreshortening takes a little more than strays add.
-  float length = build.climbs[build.spine.back()];
-  for (const Chain& chain : figure.armature.chains) {
-    if (chain.kind == ChainKind::kArm || chain.kind == ChainKind::kLeg) length += build.length(chain, 0, chain.end);
-  }
-  return std::reduce(figure.map.lengths.begin(), figure.map.lengths.end()) / (kSeen * length);
-}
-
-std::vector<Stem> find_stems(const StickFigure& figure, std::span<const Build> builds) {
-  const std::vector<Knot>& knots = figure.map.knots;
-  const Frames rest = frames_of(figure.armature, start_posture(figure.armature));
-  std::vector<Stem> stems;
-  for (const Build& build : builds) {
-    const Vec2 up = rest.points[build.spine.back()].head<2>().normalized();
-    const float usual = scale_by_ink(figure, build);
-    for (int start = 0; start < count(knots); ++start) {
-      for (const Trail& trail : figure.map.trails[start]) {
-        const Vec2& end = knots[trail.steps.back().to].at;
-        const Vec2 top = figure.head ? figure.head->centre : end;
-        const float neck = (top - end).norm();
-        const float length = trail.length + neck;
-        const float scale = length / build.climbs[build.spine.back()];
-        const Vec2 chord = top - knots[start].at;
-        const float lean = 3 * (1 - up.dot(chord.normalized()));
-        const float gap = figure.head ? robust(std::max(0.0F, neck - figure.head->radius) / 0.025F) : 0;
-        const float misfit = 0.5F * trail.turning + (figure.armature.upright ? 25 : 8) * (1 - chord.norm() / length);
-        const float sizing = std::min(square(std::log(scale / usual) / 0.25F) / 2, 9 - 4 * std::min(length, 1.0F));
-        if (trail.cost + gap + misfit > kDearestSpine) continue;
-        stems.push_back(
-            {&trail, &build, scale, gap, lean + misfit, build.cost / 5 + trail.cost + gap + lean + misfit + sizing});
-      }
-    }
-  }
-  return stems;
-}
-
-std::vector<Socket> sockets_of(const StickFigure& figure, const Stem& stem) {
-  std::vector<Socket> sockets;
-  for (const Chain& chain : figure.armature.chains) {
-    sockets.push_back({point_along(figure, *stem.trail, stem.scale * stem.build->climbs[chain.nodes.front()]),
-                       stem.scale * stem.build->length(chain, 0, chain.root)});
-  }
-  return sockets;
-}
-
-/// A cost for each limb that no other line starts near enough to be.
-float bare_sockets(const StickFigure& figure, const Stem& stem) {
-  const std::vector<Socket> sockets = sockets_of(figure, stem);
-  float cost = 0;
-  for (int chain = 1; chain < count(sockets); ++chain) {
-    if (figure.armature.chains[chain].kind == ChainKind::kLoose) continue;
-    float nearest = 1;
-    for (int knot = 0; knot < count(figure.map.knots); ++knot) {
-      const auto is_passed = [&](const Trail::Step& step) { return step.from == knot || step.to == knot; };
-      const float distance = (figure.map.knots[knot].at - sockets[chain].at).norm() - sockets[chain].reach / 2;
-      if (distance < nearest && std::ranges::none_of(stem.trail->steps, is_passed)) nearest = distance;
-    }
-    cost += std::clamp(nearest / (kTracedAttachment * stem.scale), 0.0F, 3.0F);
-  }
-  return cost;
-}
-
 void keep_best(std::vector<Labelling>& labellings) {
   keep_least(labellings, kLabellings, [](const Labelling& one) { return one.cost + one.misfit; });
 }
@@ -301,17 +187,10 @@ void keep_best(std::vector<Labelling>& labellings) {
 }  // namespace
 
 std::vector<Labelling> label_figure(const StickFigure& figure, std::span<const Build> builds) {
-  std::vector<Stem> stems = find_stems(figure, builds);
-  keep_least(stems, 8 * kSpines, &Stem::rank);
-  for (Stem& stem : stems) stem.rank += bare_sockets(figure, stem);
-  keep_varied(stems, kSpines, &Stem::rank, [](const Stem& a, const Stem& b) {
-    return a.build == b.build && are_near(a.trail, b.trail) &&
-           a.trail->steps.front().from == b.trail->steps.front().from;
-  });
   // Freehand readings are kept apart, since the rough costs cannot yet tell how badly a tracing fits.
   std::vector<Labelling> traced;
   std::vector<Labelling> freehand;
-  for (const Stem& stem : stems) {
+  for (const Stem& stem : likely_stems(figure, builds)) {
     Draft draft = blank_draft(figure, *stem.build, stem.scale);
     take(figure.map, 0, *stem.trail, draft);
     draft.labelling.cost += stem.cost;

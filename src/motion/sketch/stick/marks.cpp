@@ -4,16 +4,14 @@
 #include <map>
 #include <tuple>
 
+#include "motion/sketch/stick/course.hpp"
+
 namespace pegbar::motion::sketch {
 namespace {
 
 constexpr float kNever = 1e6F;
-constexpr float kStationSpacing = 0.022F;
-constexpr int kMostStations = 40;
-/// How far a line that shows no shake still tends to stray from straight.
-constexpr float kSteadiness = 0.003F;
-/// The cost of a bone that runs through the meeting of two strokes, where a joint usually is.
-constexpr float kPassedBreak = 3.5F;
+/// Of a shoulder or hip bar that should show in full and does not show at all.
+constexpr float kBarShortening = 9;
 /// How far out a figure's limbs are drawn, which is seldom different for one of them.
 enum class Extent { kLastJoint, kLastButOne, kWrist, kFleshTip };
 constexpr std::array kExtents{Extent::kLastJoint, Extent::kLastButOne, Extent::kWrist, Extent::kFleshTip};
@@ -27,92 +25,20 @@ constexpr float kScaleStep = 0.04F;
 constexpr float kScaleGive = 0.12F;
 constexpr std::array kTracedScaleSteps{0, 2, -2, 5, 9};
 
-/// A trail as the places where a joint could be.
-struct Course {
-  struct Station {
-    Vec2 at;
-
-    bool is_break = false;
-  };
-  struct Chord {
-    float length = 0;
-    float sag = 0;  ///< How far the trail strays from it, in tolerances.
-    float breaks = 0;
-  };
-
-  [[nodiscard]] const Chord& chord(int from, int to) const { return chords[to * count(stations) + from]; }
-
-  std::vector<Station> stations;
-  std::vector<Chord> chords;
-  float mid_stroke_cost = 0;  ///< Of a joint that is not at a break, where the line is drawn bone by bone.
-};
-
-std::vector<Course::Station> stations_along(const StickFigure& figure, const Trail& trail) {
-  const std::vector<Knot>& knots = figure.map.knots;
-  const float spacing = std::max(kStationSpacing, trail.length / kMostStations);
-  int reached = trail.steps.front().from;
-  std::vector<Course::Station> stations{{knots[reached].at}};
-  for (const Trail::Step& step : trail.steps) {
-    const Knot& left = knots[reached];
-    const Knot& from = knots[step.from];
-    if (step.from != reached) stations.back() = {(left.at + from.at) / 2, left.is_end() && from.is_end() && !from.fork};
-    const int samples = knots[step.to].sample - from.sample;
-    const int steps = std::max(1, static_cast<int>(std::lround(figure.map.lengths[step.piece()] / spacing)));
-    for (int i = 1; i <= steps; ++i)
-      stations.push_back({figure.ink.strokes[from.stroke][from.sample + samples * i / steps]});
-    reached = step.to;
-  }
-  return stations;
-}
-
-Course course_of(const StickFigure& figure, const Trail& trail, bool to_ring) {
-  Course course{stations_along(figure, trail), {}};
-  if (to_ring) {
-    const Stroke neck{course.stations.back().at, figure.head->centre};
-    course.stations.pop_back();
-    for (const Vec2& point : resampled(neck, std::max(kStationSpacing, length_of(neck) / kMostStations)))
-      course.stations.push_back({point});
-  }
-  const int size = count(course.stations);
-  if (std::ranges::count(course.stations, true, &Course::Station::is_break) > 1)
-    course.mid_stroke_cost = 2 * kPassedBreak;
-  const float tolerance = kSteadiness + 0.8F * figure.ink.shake;
-  course.chords.resize(course.stations.size() * size);
-  for (int from = 0; from < size; ++from) {
-    // Sums over the stations so far, which give their scatter about the line that fits them best.
-    Vec2 sum = Vec2::Zero();
-    Vec3 squares = Vec3::Zero();
-    float farthest = 0;
-    float retreat = 0;
-    float breaks = 0;
-    for (int to = from + 1; to < size; ++to) {
-      const Vec2 span = course.stations[to].at - course.stations[from].at;
-      sum += span;
-      squares += Vec3(span.x() * span.x(), span.y() * span.y(), span.x() * span.y());
-      const Vec3 scatter = squares - Vec3(sum.x() * sum.x(), sum.y() * sum.y(), sum.x() * sum.y()) / (to - from + 1);
-      const float across = (scatter.x() + scatter.y() - Vec2(scatter.x() - scatter.y(), 2 * scatter.z()).norm()) / 2;
-      farthest = std::max(farthest, span.norm());
-      retreat = std::max(retreat, farthest - span.norm());
-      course.chords[to * size + from] = {span.norm(), std::sqrt(std::max(0.0F, across) + square(retreat)) / tolerance,
-                                         breaks};
-      breaks += static_cast<float>(course.stations[to].is_break);
-    }
-  }
-  return course;
-}
-
 /// What is expected of the line for one bone.
 struct Line {
   float length = 0;
   float give = 0;        ///< By how much it tends to be longer.
   float shortening = 0;  ///< The cost of its having no length.
   float bendiness = 1;   ///< How many tolerances it tends to sag.
+  float flush = 0;  ///< The cost of its full length running straight on from the line before, as a foot seldom does.
 
-  [[nodiscard]] float cost(const Course::Chord& chord) const {
+  [[nodiscard]] float cost(const Course::Chord& chord, float bend) const {
     // Linear beyond two deviations, since this runs too often to take a logarithm.
     const auto huber = [](float x) { return x < 2 ? x * x / 2 : 2 * x - 2; };
     const float lack = 1 - chord.length / length;
-    return huber(chord.sag / bendiness) + kPassedBreak * chord.breaks / std::sqrt(bendiness) +
+    return huber(chord.sag / bendiness) + flush * (1 - bend) * std::min(1.0F, square(1 - lack)) +
+           kPassedBreak * chord.breaks / std::sqrt(bendiness) +
            (lack > 0 ? shortening * lack * (0.35F + 0.65F * lack) : huber((chord.length - length) / give));
   }
 };
@@ -123,9 +49,17 @@ Line line_for(const StickFigure& figure, const Build& build, const Chain& chain,
   const bool is_vague = figure.armature.nodes[node].joint == kNone;
   const float visible = std::min(1.0F, length / 0.05F);
   if (!build.traced) return {length, 0.01F + 0.25F * length, visible * (is_bar ? 1.0F : 7.0F), is_bar ? 4.0F : 6.0F};
-  const float share = (figure.stretch && !is_bar) || is_vague ? 0.2F : 0.04F;
+  const bool stretches = figure.stretch && !is_bar && place <= chain.end && chain.kind != ChainKind::kSpine;
+  const float share = stretches ? 0.4F : 0.04F + 0.16F * static_cast<float>(is_vague);
   const float shortening = chain.kind == ChainKind::kSpine && figure.armature.upright ? 6 : 3.5F;
-  return {length, 0.01F + figure.ink.shake + share * length, is_bar ? 0 : visible * shortening};
+  const float give = 0.01F + figure.ink.shake + share * length;
+  if (chain.kind == ChainKind::kLeg && place == chain.end + 1 && figure.armature.upright)
+    return {length, give, visible * 0.7F, 1, 3};
+  // A bar turns only with the trunk, so it looks much as it does at rest.
+  if (is_bar)
+    return {length * std::max(build.seen[node], 0.1F), give + length * (1 - build.seen[node]) / 2,
+            visible * kBarShortening * square(build.seen[node])};
+  return {length, give, visible * shortening};
 }
 
 /// For each place in a chain and each station, the least cost of having that node there.
@@ -142,8 +76,8 @@ struct Table {
       const float before = costs.back()[from];
       for (int to = from; to < size && before < kNever; ++to) {
         const bool is_mid_stroke = to > from && to + 1 < size && !course.stations[to].is_break;
-        const float step =
-            line.cost(course.chord(from, to)) + (is_mid_stroke ? course.mid_stroke_cost / line.bendiness : 0);
+        const float step = line.cost(course.chord(from, to), course.stations[from].bend) +
+                           (is_mid_stroke ? course.mid_stroke_cost / line.bendiness : 0);
         if (before + step < row[to]) std::tie(row[to], source[to]) = std::pair(before + step, from);
         if (step > 40) break;
       }
@@ -166,7 +100,7 @@ std::vector<Mark> marks_from(const Course& course, const Table& table, int last_
     const Vec2 in = (marks[row].at - marks[std::max(row - 1, 0)].at).normalized();
     const Vec2 out = (marks[std::min(row + 1, last_row)].at - marks[row].at).normalized();
     if ((in + out).norm() > 0.1F) marks[row].direction = (in + out).normalized();
-    marks[row].sharpness = std::max(marks[row].sharpness, std::min(1.0F, (in - out).norm()));
+    marks[row].sharpness = std::max(marks[row].sharpness, smoothstep(0.15F, 0.9F, (in - out).norm()));
   }
   return marks;
 }
@@ -276,7 +210,10 @@ class Placer {
     const float bar = scale * build.length(chain, 0, chain.root);
     const float give = scale * (build.traced ? 0.02F : 0.045F);
     if (place == 0) return robust(distance / (give + 0.3F * bar)) + (build.traced ? 0 : 2);
-    return robust(std::max(0.0F, distance - scale * build.length(chain, 0, place)) / give) + (build.traced ? 3 : 0);
+    const float beyond = robust(std::max(0.0F, distance - bar) / give);
+    if (!build.traced) return beyond;
+    const float seen = build.seen[chain.nodes[place]];
+    return 4 + beyond + kBarShortening * square(seen * std::max(0.0F, 1 - distance / (seen * bar + give / 2)));
   }
 
   /// For each place at which the limb's line may stop, the best way to lay it.

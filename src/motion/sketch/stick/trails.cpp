@@ -27,7 +27,7 @@ constexpr float kAlongside = 0.02F;
 constexpr float kBreakingOff = 2.5F;
 /// An end leaps only to where costs at most this much more than its cheapest leap.
 constexpr float kLeapMargin = 3;
-constexpr int kTrailsPerKnot = 110;
+constexpr int kTrailsPerKnot = 90;
 /// How many trails from one knot may end with the same step. More would differ only in how they cross a junction.
 constexpr int kArrivals = 2;
 constexpr float kDearestTrail = 14;
