@@ -58,7 +58,8 @@ struct Sitting {
     std::vector<Stroke> strokes{through({"hips", "spine", "chest", "neck", "head", "head_tip"})};
     for (const std::string side : {"L", "R"}) {
       strokes.push_back(through({"chest", "collar.", "upper_arm.", "forearm."}, side));
-      strokes.push_back(through({"forearm.", "hand.", "hand_tip."}, side));
+      strokes.push_back(through({"forearm.", "hand."}, side));
+      strokes.push_back(through({"hand.", "hand_tip."}, side));
       strokes.push_back(through({"hips", "thigh.", "shin.", "foot.", "toe.", "toe_tip."}, side));
     }
     return strokes;

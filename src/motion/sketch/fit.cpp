@@ -217,9 +217,9 @@ Posture stepped(const Freedom& freedom, Posture posture, const Eigen::VectorXf& 
   }
   for (int node = 0; node < count(posture.turns); ++node) {
     if (layout.turn[node] != kNone) posture.turns[node] += step.segment<3>(layout.turn[node]);
-    if (layout.length[node] != kNone)
-      posture.lengths[node] =
-          std::clamp(posture.lengths[node] * std::exp(step[layout.length[node]]), kShortest, kLongest);
+    if (layout.length[node] == kNone) continue;
+    posture.lengths[node] =
+        std::clamp(posture.lengths[node] * std::exp(step[layout.length[node]]), kShortest, kLongest);
   }
   return posture;
 }

@@ -12,7 +12,7 @@ namespace {
 
 /// How far a joint tends to be from its mark: across the line, and along a line that has no corner there.
 constexpr float kMarkGive = 0.011F;
-constexpr float kSlidingGive = 0.06F;
+constexpr float kSlidingGive = 0.12F;
 /// Radians by which a freehand bone tends to miss its line.
 constexpr float kFreehandGive = 0.06F;
 /// And by which one that is drawn at nearly its full length tends to leave the picture's plane.

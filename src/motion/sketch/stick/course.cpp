@@ -39,8 +39,7 @@ Course course_of(const StickFigure& figure, const Trail& trail, bool to_ring) {
       course.stations.push_back({point});
   }
   const int size = count(course.stations);
-  if (std::ranges::count(course.stations, true, &Course::Station::is_break) > 1)
-    course.mid_stroke_cost = 2 * kPassedBreak;
+
   for (int i = 2; i + 2 < size; ++i) {
     const Vec2& at = course.stations[i].at;
     const Vec2 change = (course.stations[i + 2].at - at).normalized() - (at - course.stations[i - 2].at).normalized();

@@ -27,7 +27,6 @@ struct Course {
 
   std::vector<Station> stations;
   std::vector<Chord> chords;
-  float mid_stroke_cost = 0;  ///< Of a joint that is not at a break, where the line is drawn bone by bone.
 };
 
 /// With `to_ring`, it runs on to the middle of the head.

@@ -10,7 +10,7 @@ namespace pegbar::motion::sketch {
 namespace {
 
 /// The cost of each unit of ink that is left as a stray.
-constexpr float kStrayCost = 70;
+constexpr float kStrayCost = 50;
 /// What is left of that for ink along a line that is explained, and for using the very same line again.
 constexpr float kAlongsideWorth = 0.55F;
 constexpr float kReuseWorth = -0.7F;

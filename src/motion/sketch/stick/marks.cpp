@@ -68,7 +68,7 @@ struct Table {
   std::vector<std::vector<int>> sources;  ///< The station of the node before.
   std::vector<int> places;                ///< Those of the chain, in step with the rows.
 
-  void add_row(const Course& course, const Line& line, int place) {
+  void add_row(const Course& course, const Line& line, int place, float mid_stroke_cost) {
     const int size = count(course.stations);
     std::vector<float> row(size, kNever);
     std::vector<int> source(size, 0);
@@ -77,7 +77,7 @@ struct Table {
       for (int to = from; to < size && before < kNever; ++to) {
         const bool is_mid_stroke = to > from && to + 1 < size && !course.stations[to].is_break;
         const float step = line.cost(course.chord(from, to), course.stations[from].bend) +
-                           (is_mid_stroke ? course.mid_stroke_cost / line.bendiness : 0);
+                           (is_mid_stroke ? mid_stroke_cost / line.bendiness : 0);
         if (before + step < row[to]) std::tie(row[to], source[to]) = std::pair(before + step, from);
         if (step > 40) break;
       }
@@ -161,6 +161,9 @@ class Placer {
     const std::vector<int>& nodes = index == 0 ? build.spine : chain.nodes;
     made = {{std::vector<float>(along.stations.size(), kNever)}, {std::vector<int>(along.stations.size())}, {first}};
     made.costs[0][0] = 0;
+    // Every joint is then at a break, though a bone that points at the viewer may have left no stroke.
+    const auto breaks = std::ranges::count(along.stations, true, &Course::Station::is_break);
+    const bool is_bone_by_bone = breaks >= std::max(2, count(nodes) - 3 - count(nodes) / 7);
     const bool skips_bar = build.barless && index > 0 && first == 0;
     for (int place = (skips_bar ? chain.root : first) + 1; place < count(nodes); ++place) {
       Line line = line_for(figure_, build, chain, nodes[place], place, scale_of(step));
@@ -169,7 +172,7 @@ class Placer {
         line.length = std::hypot(line.length, bar);
         line.give += bar / 3;
       }
-      made.add_row(along, line, place);
+      made.add_row(along, line, place, is_bone_by_bone ? 2 * kPassedBreak : 0);
     }
     return made;
   }
