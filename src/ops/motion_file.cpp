@@ -1,6 +1,7 @@
 #include "ops/motion_file.hpp"
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/words.hpp"
 #include "formats/point_track.hpp"
 #include "motion/lift/lift.hpp"
@@ -28,6 +29,13 @@ bool is_stock_name(const std::string& name) {
 std::string default_name(const Character& source, const Clip& clip, const fs::path& file) {
   const bool by_file = clip.name.empty() || (source.clips.size() == 1 && is_stock_name(clip.name));
   return by_file ? file.stem().string() : clip.name;
+}
+
+void check_size(int frames, std::size_t joints) {
+  if (frames * static_cast<std::int64_t>(joints) > limits::kClipKeys) {
+    throw InputError("{} frames of {} joints are past the limit of {} in all; cut it into shorter clips", frames,
+                     joints, limits::kClipKeys);
+  }
 }
 
 /// The joint or part of the performer that one of the source's tracks would drive, or kNone.
@@ -74,6 +82,7 @@ std::vector<Performance> retarget_clips(const Character& source, const fs::path&
   for (const Clip& clip : source.clips) {
     if (chosen != nullptr && &clip != chosen) continue;
     progress.report("retargeting", 0.1 + 0.5 * static_cast<double>(performances.size()) / count(source.clips));
+    check_size(rig::frames_of(clip).count, std::max(source.joints.size(), performer.character.joints.size()));
     motion::Take take = motion::to_take(source, body, clip);
     // An authored clip may open on a held pose and cut away from it.
     if (is_bvh(file)) motion::drop_calibration(body, take);
@@ -101,8 +110,10 @@ std::vector<Performance> perform(const fs::path& file, const Performer& performe
   const PointTrack track = formats::read_point_track(file);
   Performance lifted;
   lifted.name = clip.value_or(file.stem().string());
-  lifted.take =
-      concerning(file, [&] { return motion::lift(track, performer.body, yaw, performer.overrides, progress); });
+  lifted.take = concerning(file, [&] {
+    check_size(count(track.frames), performer.character.joints.size());
+    return motion::lift(track, performer.body, yaw, performer.overrides, progress);
+  });
   lifted.padded = motion::notice_loop(performer.body, lifted.take);
   return {lifted};
 }

@@ -134,6 +134,34 @@ TEST(Retarget, BonesOfNoLengthGiveASoundResult) {
   }
 }
 
+RC_GTEST_PROP(Retarget, AnyTreeOfJointsGivesFiniteKeysOrAMessage, ()) {
+  Character tree;
+  const int joints = *rc::gen::inRange(1, 30);
+  for (int joint = 0; joint < joints; ++joint) {
+    const auto name =
+        *rc::gen::element<std::string>("", "", "", "hips", "head", "arm.L", "leg.R", "foot.L", "tail", "eye");
+    const int parent = *rc::gen::element(joint - 1, joint - 1, *rc::gen::inRange(-1, joint));
+    const auto step = [] { return *rc::gen::element(0.0F, 0.0F, 0.3F, -0.3F); };
+    tree.joints.push_back({name, parent, {.translation = {step(), step(), step()}}});
+  }
+  const Vec4 turn = rotation_by({1, 0.5F, 0}).coeffs();
+  tree.clips = {{"",
+                 {{Channel::kRotation,
+                   joints / 2,
+                   Interpolation::kLinear,
+                   {0, 0.3F},
+                   {0, 0, 0, 1, turn.x(), turn.y(), 0, turn.w()}}}}};
+  const auto is_sound = [](const Character& actor, const Character& character) {
+    Clip clip;
+    if (!complaint_of([&] { clip = retargeted(actor, character, {}, kArmSpace); }).empty()) return true;
+    return std::ranges::all_of(clip.tracks, [](const Track& track) {
+      return Eigen::Map<const Eigen::VectorXf>(track.values.data(), count(track.values)).allFinite();
+    });
+  };
+  RC_ASSERT(is_sound(walker({.cycles = 0.3F}), tree));
+  RC_ASSERT(is_sound(tree, mannequin()));
+}
+
 TEST(Retarget, ArmsGiveWayToAStoutBodyOnlyAsFarAsTheyMay) {
   Character stout = mannequin({.leg = 0.8F});
   for (Vec3& point : stout.parts[0].alternates[0].meshes[0].surface.points) {

@@ -23,7 +23,7 @@ double read_field(Scanner& scanner, std::string_view label) {
 }
 
 int most_frames(const std::vector<Node>& nodes) {
-  return static_cast<int>(std::min<std::int64_t>(limits::kFrames, limits::kBvhKeys / count(nodes)));
+  return static_cast<int>(std::min<std::int64_t>(limits::kFrames, limits::kClipKeys / count(nodes)));
 }
 
 /// A line that is not one frame.

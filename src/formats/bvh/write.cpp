@@ -109,9 +109,9 @@ void add_needed_columns(const std::vector<Curves>& curves, std::vector<Node>& no
 
 Bytes encode(const Character& character, const Clip* clip, Plan plan) {
   const rig::Frames frames = clip == nullptr ? rig::Frames() : rig::frames_of(*clip);
-  if (std::int64_t{frames.count} * count(character.joints) > limits::kBvhKeys) {
+  if (std::int64_t{frames.count} * count(character.joints) > limits::kClipKeys) {
     throw InputError("{} frames of {} joints are past the limit of {} keys for BVH; cut the clip into shorter ones",
-                     frames.count, character.joints.size(), limits::kBvhKeys);
+                     frames.count, character.joints.size(), limits::kClipKeys);
   }
   std::vector<Curves> curves = mapped(plan.nodes, curves_for);
   for (int frame = 0; frame < frames.count; ++frame) {
