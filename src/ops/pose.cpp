@@ -34,6 +34,12 @@ std::string description(const motion::SketchedPose& pose) {
   return fmt::format("the outline of {}", limbs);
 }
 
+bool has_bones(const motion::Body& body) {
+  return std::isnormal(body.height) && std::ranges::any_of(body.bones, [](const motion::Bone& bone) {
+           return bone.parent != kNone && !bone.offset.isZero(0);
+         });
+}
+
 /// Keys in a clip what it leaves at rest, if that is about to change.
 void hold(Clip& clip, int joint, Channel channel, const Eigen::VectorXf& rest, const Eigen::VectorXf& changed) {
   const auto drives = [&](const Track& track) { return track.target == joint && track.channel == channel; };
@@ -70,7 +76,7 @@ std::vector<std::string> pose_file(const PoseRequest& request, const Progress& p
   progress.report("reading", 0);
   Character character = read_character(request.character);
   const motion::Body body = motion::study_body(character);
-  if (count(body.bones) < 2 || !std::isnormal(body.height)) {
+  if (!has_bones(body)) {
     throw InputError("{}: it has no skeleton to pose; rig it, or make it with `pegbar build`",
                      request.character.string());
   }

@@ -162,6 +162,11 @@ Interpretation interpret(const Character& character, const Body& body, const Arm
                          const FindFramings& framings, bool stretch) {
   Maybe found = Interpreter(character, body, armature, sketch, stretch).run(framings);
   if (!found || found->solution.explained < kPassable) {
+    if (count(armature.chains) == 1) {
+      throw InputError(
+          "the character has no arms or legs for its strokes to pose; rig its limbs, or draw one line of action for "
+          "its spine");
+    }
     throw InputError(
         "its strokes make no figure; draw a stick figure, an outline or a line of action, or draw one limb over a "
         "render of the character");

@@ -57,7 +57,8 @@ class Search {
     });
     // An upper bone is often hidden against the trunk, so the farthest reach of each is looked at too.
     const auto promise = [&](const Lay& lay) {
-      return lay.score + lower.length * image::nearest(near_open_, region_.grid.to_pixels(lay.middle)) / 255;
+      return lay.score +
+             lower.length * static_cast<float>(image::nearest(near_open_, region_.grid.to_pixels(lay.middle))) / 255;
     };
     std::ranges::stable_sort(uppers, std::greater{}, promise);
     Lay best;

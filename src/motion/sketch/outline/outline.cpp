@@ -258,7 +258,7 @@ std::optional<Solution> read_outline(const Armature& armature, const Flesh& fles
     };
     bool is_plain = middle.has_value();
     for (int chain = 0; is_plain && chain < count(armature.chains); ++chain) is_plain = !is_lost(chain);
-    if (middle && (!best || best->cost > (is_plain ? 1 : 2) * kDearestTracing)) {
+    if (middle && (!best || best->cost > (is_plain ? 1.0F : 2.0F) * kDearestTracing)) {
       best = middle;
       best->traced = false;
       best->explained = share_on(region, ink);

@@ -12,7 +12,7 @@ namespace {
 constexpr float kFreehandCost = 28;
 constexpr float kBarlessCost = 6;
 /// People who draw a ring for the head are seldom tracing bones.
-constexpr float kRingedFreehandCost = 9;
+constexpr float kRingedFreehandCost = 8;
 constexpr float kHeadlessCost = 1.5F;
 
 /// The stick figure that people draw, whoever it is meant for. In heights.
@@ -91,10 +91,10 @@ std::vector<Build> builds_of(const Armature& armature, bool ringed) {
     const bool ends_in_joint = armature.nodes[spine.nodes.back()].joint != kNone;
     builds[ends_in_joint ? 1 : 0].cost += kHeadlessCost;
   }
-  for (int index = count(builds) - 1; index >= 0; --index) {
+  for (int index = count(builds) - 1; index >= 0 && !ringed; --index) {
     builds.push_back(builds[index]);
     builds.back().barless = true;
-    builds.back().cost += ringed ? 2 * kBarlessCost : kBarlessCost;
+    builds.back().cost += kBarlessCost;
   }
   builds.push_back(freehand);
   if (armature.upright) builds.push_back(usual_figure(armature, freehand));

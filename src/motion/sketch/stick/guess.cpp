@@ -21,6 +21,8 @@ constexpr float kBarGive = 0.025F;
 constexpr float kOpposition = 0.5F;
 /// Likewise for the nearer of two limbs, where only one is drawn.
 constexpr float kNearness = 3;
+/// Limbs that are drawn from one point could be either way round, but are seldom meant to cross.
+constexpr float kCrossing = 10;
 
 /// The directions, one or two, in which a bone of that length looks like `seen`.
 struct Directions {
@@ -137,14 +139,20 @@ LimbGuess guess_limb(const Armature& armature, const Chain& chain, std::span<con
   return guess;
 }
 
-/// For freehand twins whose lines start apart: the cost of the left one starting on the side where the right one is.
+/// For freehand twins: the cost of each lying on the other's side, at its root and at its first bend.
 float crossing_cost(const Chain& one, const Chain& other, std::span<const Mark> ones, std::span<const Mark> others,
                     const Frames& frames) {
-  const auto root_of = [&](std::span<const Mark> marks) { return std::ranges::find(marks, one.root, &Mark::place); };
-  if (root_of(ones) == ones.end() || root_of(others) == others.end()) return 0;
-  const Vec2 drawn = (root_of(ones)->at - root_of(others)->at) / (4 * kBarGive * frames.scale);
   const Vec3 bar = (frames.points[one.nodes[one.root]] - frames.points[other.nodes[other.root]]).normalized();
-  return 4 * std::min(1.0F, drawn.squaredNorm()) * (1 - drawn.normalized().dot(bar.head<2>()));
+  float cost = 0;
+  for (const int place : {one.root, one.root + 1}) {
+    const auto own = std::ranges::find(ones, place, &Mark::place);
+    const auto twin = std::ranges::find(others, place, &Mark::place);
+    if (own == ones.end() || twin == others.end()) continue;
+    cost += kCrossing *
+            std::clamp((twin->at - own->at).dot(bar.head<2>()) / (3 * kBarGive * frames.scale), 0.0F, 1.0F) *
+            bar.head<2>().squaredNorm();
+  }
+  return cost;
 }
 
 /// The turn of the hips that points the trunk along `direction`: in the picture's plane first, then out of it.

@@ -83,7 +83,7 @@ std::vector<Candidate> shortlist(const StickFigure& figure, const Draft& draft, 
   const Build& build = *draft.labelling.build;
   const float main = scale * build.length(chain, chain.root, chain.end);
   const float longest = scale * build.length(chain, 0, count(chain.nodes) - 1);
-  const float give = (build.traced && !figure.stretch ? 0.08F : 0.25F) * longest + 0.01F;
+  const float give = ((build.traced ? 0.08F : 0.25F) + (figure.stretch ? 0.4F : 0)) * longest + 0.01F;
   const float attachment = scale * (build.traced ? kTracedAttachment : kFreehandAttachment);
   std::vector<Candidate> candidates;
   for (int knot = 0; knot < count(figure.map.knots); ++knot) {

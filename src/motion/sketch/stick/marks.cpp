@@ -47,11 +47,15 @@ Line line_for(const StickFigure& figure, const Build& build, const Chain& chain,
   const float length = std::max(scale * build.lengths[node], 1e-3F);
   const bool is_bar = place <= chain.root;
   const bool is_vague = figure.armature.nodes[node].joint == kNone;
-  const float visible = std::min(1.0F, length / 0.05F);
-  if (!build.traced) return {length, 0.01F + 0.25F * length, visible * (is_bar ? 1.0F : 7.0F), is_bar ? 4.0F : 6.0F};
   const bool stretches = figure.stretch && !is_bar && place <= chain.end && chain.kind != ChainKind::kSpine;
+  const float visible = std::min(1.0F, length / 0.05F);
+  if (!build.traced)
+    return {length, 0.01F + (stretches ? 1 : 0.25F) * length, visible * (is_bar ? 1.0F : 7.0F), is_bar ? 4.0F : 6.0F};
+
   const float share = stretches ? 0.4F : 0.04F + 0.16F * static_cast<float>(is_vague);
-  const float shortening = chain.kind == ChainKind::kSpine && figure.armature.upright ? 6 : 3.5F;
+  // Someone who draws a ring for the head seldom means a short line as foreshortening.
+  const float shortening =
+      (chain.kind == ChainKind::kSpine && figure.armature.upright ? 6.0F : 3.5F) * (figure.head ? 3.0F : 1.0F);
   const float give = 0.01F + figure.ink.shake + share * length;
   if (chain.kind == ChainKind::kLeg && place == chain.end + 1 && figure.armature.upright)
     return {length, give, visible * 0.7F, 1, 3};

@@ -46,12 +46,12 @@ void redraw(const Armature& armature, bool stretch, Reading& reading, Posture& p
       const int node = node_of(armature, reading, index, given[i]);
       const float own = posture.scale * armature.nodes[node].offset.norm();
       const float twin = chain.twin == kNone ? 0 : drawn[armature.chains[chain.twin].nodes[given[i].place]];
-      float full =
-          std::max({drawn[node], kBuildShortfall * reading.scale * reading.labelling.build->lengths[node], 1e-6F});
+      const float usual = reading.scale * reading.labelling.build->lengths[node];
+      float full = std::max({drawn[node], kBuildShortfall * usual, 1e-6F});
       if (stretch && armature.nodes[node].elastic && given[i].place <= chain.end && index > 0) {
         posture.lengths[node] = std::clamp(full / own, kShortest, kLongest);
       } else {
-        full = std::max(full, kTwinShortfall * twin);
+        full = std::max(full, kTwinShortfall * std::min(twin, usual));
       }
       reading.marks[index][i].at =
           reading.marks[index][i - 1].at + (given[i].at - given[i - 1].at) * own * posture.lengths[node] / full;
