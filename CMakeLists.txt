@@ -13,6 +13,7 @@ option(PEGBAR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitiz
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Precompiled.cmake)
 
 pegbar_module(core PUBLIC Eigen3::Eigen fmt::fmt TBB::tbb)
 pegbar_module(image PUBLIC pegbar_core Pegbar::opencv)
@@ -35,6 +36,14 @@ add_executable(pegbar ${cli_sources})
 pegbar_expose_headers(pegbar cli PRIVATE)
 target_link_libraries(pegbar PRIVATE pegbar_ops CLI11::CLI11)
 target_compile_definitions(pegbar PRIVATE PEGBAR_VERSION="${PROJECT_VERSION}")
+
+pegbar_precompiled(precompiled <opencv2/imgproc.hpp>)
+foreach(folder image rig raster formats builders motion render ops)
+  target_precompile_headers(pegbar_${folder} REUSE_FROM precompiled)
+endforeach()
+target_precompile_headers(pegbar REUSE_FROM precompiled)
+# CGAL brings options of its own.
+target_precompile_headers(pegbar_geometry PRIVATE ${PEGBAR_COMMON_HEADERS})
 
 if(PEGBAR_TESTS)
   enable_testing()

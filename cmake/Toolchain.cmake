@@ -1,5 +1,7 @@
 # Contraction is off so that a result does not depend on where the compiler chose to fuse.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+# Some libraries ask for this, and a precompiled header serves only sources that agree with it.
+add_compile_options(-pthread)
 add_link_options(-Wl,--as-needed)
 
 if(PEGBAR_SANITIZE)
@@ -10,5 +12,8 @@ endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  # Without these, nothing that uses a precompiled header is cached.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+    CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()

@@ -7,6 +7,11 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC pegbar_core pegbar_model GTest::gmock rapidcheck PRIVATE PkgConfig::libzip)
 target_compile_definitions(test_support PRIVATE PEGBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(test_support REUSE_FROM precompiled)
+
+pegbar_precompiled(precompiled_for_tests <gmock/gmock.h> <rapidcheck.h>)
+target_link_libraries(precompiled_for_tests PRIVATE GTest::gmock rapidcheck)
+target_compile_options(precompiled_for_tests PRIVATE -O0)
 
 # One program for each folder. The tests themselves are not optimised, which halves their build time.
 function(pegbar_tests folder)
@@ -17,6 +22,7 @@ function(pegbar_tests folder)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main ${ARGN})
   target_compile_options(${folder}_tests PRIVATE -O0)
+  target_precompile_headers(${folder}_tests REUSE_FROM precompiled_for_tests)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=25" TIMEOUT 600)
 endfunction()
@@ -32,7 +38,7 @@ if(TARGET cli_tests)
 endif()
 
 # This one measures whole meshes, which is too slow unoptimised.
-set_source_files_properties(builders/built.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(builders/built.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 
 # The linker keeps the first copy of an inline function. With the library first, its solvers keep their optimised Eigen.
 target_link_options(motion_tests PRIVATE LINKER:--whole-archive,$<TARGET_FILE:pegbar_motion>,--no-whole-archive)
