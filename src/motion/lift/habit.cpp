@@ -7,6 +7,7 @@
 namespace pegbar::motion {
 namespace {
 
+constexpr float kStrainPerSpread = 1.5F;    // Laplace's distribution of that deviation has about this slope.
 constexpr float kSpreadsToLimit = 3;        // The end of a joint's range is rarely reached.
 constexpr float kLeastSpread = radians(1);  // Even a hinge has some play.
 constexpr float kWallGive = radians(3);     // The spread past the range, for a turn that is known exactly.
@@ -36,6 +37,25 @@ Habit chained(const Habit& upper, const Habit& lower) {
 
 float frame_weight(float rate) {
   return 1 / std::max(kPoseSeconds * rate, 1.0F);
+}
+
+void add_strains(const Habit& habit, int axis, const float* turns, int size, float* strains) {
+  constexpr float kBlur = radians(3);
+  constexpr float kGive = radians(9);  // The spread past the range.
+  const float usual = habit.range.usual[axis];
+  const float least = habit.range.least[axis];
+  const float most = habit.range.most[axis];
+  const float upward = 1 / (habit.above[axis] + kBlur);
+  const float downward = 1 / (habit.below[axis] + kBlur);
+  // With no branch, the loop is vectorised.
+  const auto positive = [](float value) { return (value + std::abs(value)) * 0.5F; };
+  for (int index = 0; index < size; ++index) {
+    const float turn = turns[index];
+    const float spreads = upward * positive(turn - usual) + downward * positive(usual - turn);
+    const float past = (positive(turn - most) + positive(least - turn)) * (1 / kGive);
+    const float beyond = positive(spreads - 1);
+    strains[index] += (kStrainPerSpread * (spreads * spreads - beyond * beyond) + past * past) * 0.5F;
+  }
 }
 
 Pull pull_at(const Habit& habit, int axis, float turn) {

@@ -1,13 +1,14 @@
 #include "motion/lift/options.hpp"
 
 #include <cmath>
+#include <span>
 
 #include "core/rotation.hpp"
 
 namespace pegbar::motion {
 namespace {
 
-constexpr int kTwists = 20;  // Steps of 18 degrees, which is about a joint's spread. A multiple of four.
+constexpr int kTwists = 20;  // Steps of 18 degrees, which is about a joint's spread.
 constexpr int kMostOptions = 2 * kTwists;
 constexpr float kMostStrain = 30;  // Of one joint, so that one impossible limb does not wrench the whole body round.
 
@@ -78,6 +79,24 @@ float gravity_cost(const Body& body, int joint, const Quat& turn) {
   return body.bones[joint].role == Role::kFoot ? std::abs(up.x()) : 0;
 }
 
+/// The rotation vectors from a parent to `size` quaternions, whose x, y, z and w are each a run in `parts`.
+/// The vectors' axes are `stride` apart in `turns`.
+void turns_from(const Quat& parent, const float* __restrict parts, int size, float* __restrict turns, int stride) {
+  const auto [px, py, pz, pw] = std::array{parent.x(), parent.y(), parent.z(), parent.w()};
+  for (int index = 0; index < size; ++index) {
+    const float x = parts[index];
+    const float y = parts[index + size];
+    const float z = parts[index + 2 * size];
+    const float w = parts[index + 3 * size];
+    const float real = pw * w + px * x + py * y + pz * z;
+    // Within 5% of the angle over the sine of its half, and with the sign that takes the short way round.
+    const float gain = std::copysign(6 / (2 + std::abs(real)), real);
+    turns[index] = gain * (pw * x - px * w - py * z + pz * y);
+    turns[index + stride] = gain * (pw * y - py * w - pz * x + px * z);
+    turns[index + 2 * stride] = gain * (pw * z - pz * w - px * y + py * x);
+  }
+}
+
 }  // namespace
 
 std::vector<Option> options_of(const Figure& figure, const Pivot& pivot, int frame) {
@@ -98,24 +117,19 @@ std::vector<Option> options_of(const Figure& figure, const Pivot& pivot, int fra
 }
 
 Eigen::ArrayXXf strain_table(const Habit& habit, const std::vector<Option>& own, const std::vector<Option>& parents) {
-  Eigen::ArrayXXf table(own.size(), parents.size());
-  for (int row = 0; row < count(own); row += 4) {
-    std::array<Four, 4> turns;
-    for (int lane = 0; lane < 4; ++lane) {
-      for (int part = 0; part < 4; ++part) turns[part][lane] = own[row + lane].turn.coeffs()[part];
-    }
-    const auto& [x, y, z, w] = turns;
-    for (int column = 0; column < count(parents); ++column) {
-      const Quat& p = parents[column].turn;
-      const Four real = p.w() * w + p.x() * x + p.y() * y + p.z() * z;
-      // Within 5% of the angle over the sine of its half, and with the sign that takes the short way round.
-      const Four gain = 6 * real / (real.abs() * (2 + real.abs()) + 1e-12F);
-      table.col(column).segment<4>(row) = strain(habit, 0, gain * (p.w() * x - p.x() * w - p.y() * z + p.z() * y)) +
-                                          strain(habit, 1, gain * (p.w() * y - p.y() * w - p.z() * x + p.x() * z)) +
-                                          strain(habit, 2, gain * (p.w() * z - p.z() * w - p.x() * y + p.y() * x));
-    }
+  const int rows = count(own);
+  const int pairs = rows * count(parents);
+  std::vector<float> parts(std::size_t{4} * rows);
+  std::vector<float> turns(std::size_t{3} * pairs);
+  for (int index = 0; index < count(parts); ++index) parts[index] = own[index % rows].turn.coeffs()[index / rows];
+  for (int column = 0; column < count(parents); ++column) {
+    turns_from(parents[column].turn, parts.data(), rows, &turns[static_cast<std::size_t>(column) * rows], pairs);
   }
-  return table.min(kMostStrain);
+  Eigen::ArrayXXf table = Eigen::ArrayXXf::Zero(rows, count(parents));
+  for (int axis = 0; axis < 3; ++axis)
+    add_strains(habit, axis, &turns[static_cast<std::size_t>(axis) * pairs], pairs, table.data());
+  for (float& strain : std::span(table.data(), pairs)) strain = std::min(strain, kMostStrain);
+  return table;
 }
 
 }  // namespace pegbar::motion
