@@ -41,6 +41,22 @@ std::string finish(const Performer& performer, const AnimateRequest& request, co
   return fit;
 }
 
+bool is_squashed(const Character& character, const Performance& performance) {
+  return std::ranges::any_of(performance.extras, [&](const Track& track) {
+    const auto varies = [&](float scale) { return std::abs(scale - track.values.front()) > 0.01F; };
+    return track.channel == Channel::kScale && motion::is_stretch_leaf(character.joints[track.target]) &&
+           std::ranges::any_of(track.values, varies);
+  });
+}
+
+/// The output may take the character's place, since it holds all that that did.
+void check_not_overwritten(const AnimateRequest& request, const fs::path& source) {
+  std::error_code missing;
+  if (fs::equivalent(source, request.output, missing) && !fs::equivalent(source, request.character, missing)) {
+    throw InputError("{}: would be overwritten by the output; give that another name", source.string());
+  }
+}
+
 /// Removes the clip that a new one of this name takes the place of. The first `made` clips are new themselves.
 void make_room(Character& character, int made, const std::string& name, bool or_nameless) {
   const auto old = std::find_if(character.clips.begin() + made, character.clips.end(), [&](const Clip& clip) {
@@ -52,6 +68,8 @@ void make_room(Character& character, int made, const std::string& name, bool or_
 }  // namespace
 
 AnimateReport animate_file(const AnimateRequest& request, const Progress& progress) {
+  for (const fs::path& file : request.motions) check_not_overwritten(request, file);
+  check_not_overwritten(request, request.springs.squash_like);
   PendingFile output(request.output);
   progress.report("reading", 0);
   const Character original = read_character(request.character);
@@ -71,7 +89,15 @@ AnimateReport animate_file(const AnimateRequest& request, const Progress& progre
   for (const fs::path& file : request.motions) {
     for (Performance& performance : perform(file, performer, request.clip, request.yaw, progress)) {
       progress.report("adding springs", 0.7);
-      report.fit = finish(performer, request, springs, performance);
+      SpringOptions own = springs;
+      if (is_squashed(original, performance) && (springs.squash.value_or(0) > 0 || !springs.squash_like.empty())) {
+        own.squash = 0;
+        own.squash_like.clear();
+        report.warnings.push_back(
+            fmt::format("{}: '{}' has squash already, and keeps it; for another amount, start from the plain motion",
+                        file.string(), performance.name));
+      }
+      if (std::string fit = finish(performer, request, own, performance); !fit.empty()) report.fit = std::move(fit);
       const bool is_own = fs::equivalent(file, request.character);
       if (request.clip || is_own) make_room(character, made, performance.name, is_own);
       const std::string name = unused_name(performance.name, character.clips);

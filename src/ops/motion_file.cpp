@@ -74,7 +74,8 @@ std::vector<Track> extras_of(const Character& source, const Clip& clip, const Ch
 
 std::vector<Performance> retarget_clips(const Character& source, const fs::path& file, const Performer& performer,
                                         const std::optional<std::string>& wanted, const Progress& progress) {
-  if (source.clips.empty()) throw InputError("it holds no motion; give the character first and the motion second");
+  if (source.clips.empty())
+    throw InputError("it holds no motion; export it with its frames or, if it is the character, give it first");
   const Clip* chosen = wanted && source.clips.size() > 1 ? &find_named(source.clips, *wanted, "clip") : nullptr;
   const motion::Body body = motion::study_body(source);
   const std::vector<int> twins = motion::same_rig(body, performer.body);

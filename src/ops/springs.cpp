@@ -25,8 +25,9 @@ std::string spring_row(const std::string& name, const motion::BoneSpring& bone, 
   const auto [frequency, damping] = bone.spring;
   const double k = frequency * frequency;
   const double b = 2 * damping * frequency;
-  return fmt::format("  {:<20} {:>9.4g} {:>10.5g} {:>10.4g} {:>10.5g} {:>10.4g} {:>6.2f} {:>8.3f}{}\n", name, bone.mass,
-                     k * bone.mass, b * bone.mass, k, b, frequency / (2 * kPi), damping, more);
+  return fmt::format("  {:<20} {:>9.4g} {:>10.5g} {:>10.4g} {:>10.5g} {:>10.4g} {:>6.2f} {:>8.3f}{}\n",
+                     name.empty() ? "(no name)" : name, bone.mass, k * bone.mass, b * bone.mass, k, b,
+                     frequency / (2 * kPi), damping, more);
 }
 
 std::string fit_report(const std::filesystem::path& file, const std::vector<motion::ExampleSpring>& example,

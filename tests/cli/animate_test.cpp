@@ -78,6 +78,12 @@ TEST_F(Animate, ALoopInPlaceEndsWhereItStarts) {
     EXPECT_LT(journey("loop.glb", joint).norm(), 1e-3) << joint;
 }
 
+TEST_F(Animate, SquashIsNotAddedToSquash) {
+  ASSERT_EQ(shell("pegbar animate imp.glb walk.bvh --squash 2 -o once.glb"), "0");
+  EXPECT_THAT(shell("pegbar animate once.glb once.glb --squash 2 -o twice.glb"), HasSubstr("has squash already"));
+  EXPECT_LT((journey("twice.glb", "head") - journey("once.glb", "head")).norm(), 1e-3);
+}
+
 TEST_F(Animate, HintsBesideTheCharacterAreRead) {
   write_file(folder_ / "imp.hints.json", bytes_of(R"({"joints": {"hed": "head"}})"));
   EXPECT_THAT(shell("pegbar animate imp.glb walk.bvh -o x.glb"), HasSubstr("'hed', which the character does not have"));
@@ -92,6 +98,7 @@ TEST_F(Animate, WrongCallsAndUnusableFilesLeaveTheOutputAlone) {
   }
   EXPECT_THAT(shell("pegbar animate walk.bvh imp.glb -o x.glb"), HasSubstr("imp.glb: it holds no motion"));
   EXPECT_THAT(shell("pegbar animate imp.glb walk.bvh cut.bvh -o x.glb"), HasSubstr("pegbar: cut.bvh: "));
+  EXPECT_THAT(shell("pegbar animate imp.glb walk.bvh -o ./walk.bvh"), HasSubstr("would be overwritten"));
   EXPECT_EQ(shell("cat x.glb"), "kept\n0");
 }
 

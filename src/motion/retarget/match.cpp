@@ -104,6 +104,10 @@ class Matcher {
       chosen[find_joint(target_, name, "character")] =
           followed.empty() ? kNone : find_joint(source_, followed, "motion");
     }
+    const auto has_length = [&](int joint) { return !source_.bones[joint].span.isZero(); };
+    if (source_.spine.size() > 1 && std::ranges::none_of(source_.order, has_length)) {
+      throw InputError("none of its bones has any length; export it with its joints' offsets");
+    }
     const int namesakes = link_namesakes();
     if (chosen.empty() && namesakes < 2) check_kinship();
     link_spine();

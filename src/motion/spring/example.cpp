@@ -154,9 +154,15 @@ Curves pulls_on(const Body& body, const Record& record, const std::vector<Trace>
   const auto steadied = [&](const Curves& path) {
     return Curves(acceleration_of(path, {record.rate}).middleRows(margin, rows));
   };
+  // A program that takes second differences and joins them by lines blurs by a third of a frame squared.
+  const auto blunt = [&](const Curves& path) {
+    return smoothed(sharp(path), {record.rate}, std::sqrt(1.0 / 3) / record.rate);
+  };
+  const Curves rigid_start = start - excess_above(body, traces, trace.joint);
   // The last two are as our own squash has them.
-  const std::array<Curves, 6> accelerations = {
-      sharp(-start), sharp(-end), sharp(-rigid_end), sharp(hips), steadied(rise - rigid_end), steadied(hips - rise)};
+  const std::array<Curves, 9> accelerations = {
+      sharp(-start),     sharp(-end), sharp(-rigid_start),        sharp(-rigid_end),    blunt(-rigid_start),
+      blunt(-rigid_end), sharp(hips), steadied(rise - rigid_end), steadied(hips - rise)};
   Curves pulls(rows, count(accelerations));
   for (int column = 0; column < count(accelerations); ++column) {
     for (int row = 0; row < pulls.rows(); ++row) {
