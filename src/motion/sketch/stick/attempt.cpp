@@ -104,6 +104,15 @@ bool Attempt::are_hips_held() const {
          up.dot((spine[1].at - spine[0].at).normalized()) > kWaistLean;
 }
 
+float Attempt::slack_of(int chain, const Mark& from, const Mark& to) const {
+  const Node& end = armature_->nodes[node_of(*armature_, reading_, chain, to)];
+  const float drawn = (to.at - from.at).norm() - 2 * kMarkGive;
+  const bool is_exaggerated = from.place + 1 == to.place && drawn > kExaggerated * reading_.scale * end.offset.norm();
+  if (end.joint == kNone || is_exaggerated) return 2 * kStretchSlack;
+  if (!stretch_ || !end.elastic || to.place > armature_->chains[chain].end) return 0;
+  return chain == 0 ? kStretchSlack / 3 : kStretchSlack;
+}
+
 Freedom Attempt::freedom() {
   Freedom freedom = no_freedom(*armature_);
   freedom.placed = traced() && !reading_.marks.front().empty();
@@ -115,15 +124,7 @@ Freedom Attempt::freedom() {
       const int node = node_of(*armature_, reading_, index, marks[i]);
       const Node& end = armature_->nodes[node];
       if (index == 0 || end.parent != chain.nodes.front()) freedom.turns[end.parent] = true;
-      if (!traced() || marks[i].place <= chain.root) continue;
-      const float drawn = (marks[i].at - marks[i - 1].at).norm() - 2 * kMarkGive;
-      const bool is_exaggerated =
-          marks[i - 1].place + 1 == marks[i].place && drawn > kExaggerated * reading_.scale * end.offset.norm();
-      if (end.joint == kNone || is_exaggerated) {
-        freedom.slack[node] = 2 * kStretchSlack;
-      } else if (stretch_ && end.elastic && marks[i].place <= chain.end) {
-        freedom.slack[node] = index == 0 ? kStretchSlack / 3 : kStretchSlack;
-      }
+      if (traced() && marks[i].place > chain.root) freedom.slack[node] = slack_of(index, marks[i - 1], marks[i]);
     }
   }
   if (are_hips_held()) freedom.turns[0] = false;

@@ -33,6 +33,7 @@ class Attempt {
 
   [[nodiscard]] bool traced() const { return reading_.labelling.build->traced; }
   [[nodiscard]] bool are_hips_held() const;
+  [[nodiscard]] float slack_of(int chain, const Mark& from, const Mark& to) const;
   [[nodiscard]] Freedom freedom();
   [[nodiscard]] std::vector<Pull> mark_pulls(float firmness) const;
   [[nodiscard]] std::vector<Pull> direction_pulls() const;

@@ -32,7 +32,7 @@ std::vector<Course::Station> stations_along(const StickFigure& figure, const Tra
 
 Course course_of(const StickFigure& figure, const Trail& trail, bool to_ring) {
   Course course{stations_along(figure, trail), {}};
-  if (to_ring) {
+  if (to_ring && figure.head) {
     const Stroke neck{course.stations.back().at, figure.head->centre};
     course.stations.pop_back();
     for (const Vec2& point : resampled(neck, std::max(kStationSpacing, length_of(neck) / kMostStations)))

@@ -49,8 +49,10 @@ Line line_for(const StickFigure& figure, const Build& build, const Chain& chain,
   const bool is_vague = figure.armature.nodes[node].joint == kNone;
   const bool stretches = figure.stretch && !is_bar && place <= chain.end && chain.kind != ChainKind::kSpine;
   const float visible = std::min(1.0F, length / 0.05F);
-  if (!build.traced)
-    return {length, 0.01F + (stretches ? 1 : 0.25F) * length, visible * (is_bar ? 1.0F : 7.0F), is_bar ? 4.0F : 6.0F};
+  if (!build.traced) {
+    return {length, 0.01F + (stretches ? 1.0F : 0.25F) * length, visible * (is_bar ? 1.0F : 7.0F),
+            is_bar ? 4.0F : 6.0F};
+  }
 
   const float share = stretches ? 0.4F : 0.04F + 0.16F * static_cast<float>(is_vague);
   // Someone who draws a ring for the head seldom means a short line as foreshortening.
@@ -60,9 +62,10 @@ Line line_for(const StickFigure& figure, const Build& build, const Chain& chain,
   if (chain.kind == ChainKind::kLeg && place == chain.end + 1 && figure.armature.upright)
     return {length, give, visible * 0.7F, 1, 3};
   // A bar turns only with the trunk, so it looks much as it does at rest.
-  if (is_bar)
+  if (is_bar) {
     return {length * std::max(build.seen[node], 0.1F), give + length * (1 - build.seen[node]) / 2,
             visible * kBarShortening * square(build.seen[node])};
+  }
   return {length, give, visible * shortening};
 }
 
@@ -189,6 +192,16 @@ class Placer {
     return extent == Extent::kLastJoint ? joint : tip;
   }
 
+  [[nodiscard]] Laying best_laying(const Build& build, const Chain& chain, Extent extent,
+                                   std::vector<Laying> layings) const {
+    const int usual = last_place(chain, extent);
+    for (int place = 0; place < count(layings); ++place) {
+      if (place != usual) layings[place].cost += build.traced ? kTracedOddExtent : kFreehandOddExtent;
+      if (place < std::min(usual, chain.end)) layings[place].cost += kTracedOddExtent;
+    }
+    return std::ranges::min(layings, {}, &Laying::cost);
+  }
+
   /// Picks from each limb's ways, for the extent that suits them all best. Returns the cost.
   float choose_limbs(const Build& build, const std::vector<std::vector<Laying>>& options,
                      std::vector<Laying>& chosen) const {
@@ -197,14 +210,8 @@ class Placer {
     for (const Extent extent : kExtents) {
       float cost = (build.traced ? kTracedExtentCosts : kFreehandExtentCosts)[static_cast<int>(extent)];
       for (int index = 1; index < count(options); ++index) {
-        const Chain& chain = figure_.armature.chains[index];
-        const int usual = last_place(chain, extent);
-        for (int place = 0; place < count(options[index]); ++place) {
-          Laying laying = options[index][place];
-          if (place != usual) laying.cost += build.traced ? kTracedOddExtent : kFreehandOddExtent;
-          if (place < std::min(usual, chain.end)) laying.cost += kTracedOddExtent;
-          if (place == 0 || laying.cost < tried[index].cost) tried[index] = laying;
-        }
+        if (options[index].empty()) continue;
+        tried[index] = best_laying(build, figure_.armature.chains[index], extent, options[index]);
         cost += tried[index].cost;
       }
       if (cost < least) std::tie(least, chosen) = std::pair(cost, tried);
@@ -216,7 +223,7 @@ class Placer {
   static float starting_cost(const Build& build, const Chain& chain, int place, float distance, float scale) {
     const float bar = scale * build.length(chain, 0, chain.root);
     const float give = scale * (build.traced ? 0.02F : 0.045F);
-    if (place == 0) return robust(distance / (give + 0.3F * bar)) + (build.traced ? 0 : 2);
+    if (place == 0) return robust(distance / (give + 0.3F * bar)) + (build.traced ? 0.0F : 2.0F);
     const float beyond = robust(std::max(0.0F, distance - bar) / give);
     if (!build.traced) return beyond;
     const float seen = build.seen[chain.nodes[place]];

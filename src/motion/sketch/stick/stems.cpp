@@ -39,7 +39,8 @@ std::vector<Stem> find_stems(const StickFigure& figure, std::span<const Build> b
         const Vec2 chord = top - knots[start].at;
         const float lean = 3 * (1 - up.dot(chord.normalized()));
         const float gap = figure.head ? robust(std::max(0.0F, neck - figure.head->radius) / 0.025F) : 0;
-        const float misfit = 0.5F * trail.turning + (figure.armature.upright ? 25 : 8) * (1 - chord.norm() / length);
+        const float misfit =
+            0.5F * trail.turning + (figure.armature.upright ? 25.0F : 8.0F) * (1 - chord.norm() / length);
         const float sizing = std::min(square(std::log(scale / usual) / 0.25F) / 2, 9 - 4 * std::min(length, 1.0F));
         if (trail.cost + gap + misfit > kDearestSpine) continue;
         stems.push_back(
