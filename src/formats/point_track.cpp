@@ -81,6 +81,17 @@ std::vector<std::string> read_names(const Entry& entry) {
   return names;
 }
 
+/// Trackers write a point that they lost as the picture's corner. In a track that is centred on the figure, the origin
+/// is a real place.
+void forget_lost_points(PointTrack& track) {
+  const std::optional<Vec2> origin = Vec2::Zero();
+  const auto is_negative = [](const std::optional<Vec2>& point) { return point && point->minCoeff() < 0; };
+  const bool centred =
+      std::ranges::all_of(track.frames, [&](const auto& points) { return std::ranges::any_of(points, is_negative); });
+  if (centred) return;
+  for (auto& points : track.frames) std::ranges::replace(points, origin, std::optional<Vec2>());
+}
+
 PointTrack read_root(const Entry& root) {
   const auto members = root.members();
   const auto member = [&](std::string_view key) -> const Entry& {
@@ -100,6 +111,7 @@ PointTrack read_root(const Entry& root) {
   member("frames").expect(!frames.empty() && count(frames) <= limits::kFrames,
                           fmt::format("a list of 1 to {} frames", limits::kFrames));
   track.frames = mapped(frames, [&](const Entry& frame) { return read_frame(frame, count(track.joints)); });
+  forget_lost_points(track);
   return track;
 }
 

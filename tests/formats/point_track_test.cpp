@@ -34,7 +34,7 @@ TEST(PointTrack, ReadsNamesRateAndPixels) {
 
 TEST(PointTrack, KnowsTheWaysThatAPointIsMissing) {
   for (const std::string point :
-       {"null", "[]", "NaN", "[null, null]", "[NaN, NaN]", R"(["nan", "nan"])", "[0, 0, 0]"}) {
+       {"null", "[]", "NaN", "[null, null]", "[NaN, NaN]", R"(["nan", "nan"])", "[0, 0, 0]", "[0, 0]"}) {
     EXPECT_THAT(read_text(with_frames("[[" + point + ", [5, 6]]]")).frames[0], ElementsAre(std::nullopt, Vec2(5, 6)))
         << point;
   }
@@ -42,6 +42,10 @@ TEST(PointTrack, KnowsTheWaysThatAPointIsMissing) {
   EXPECT_THAT(track.frames[0], ElementsAre(Vec2(5, 6), std::nullopt));
   EXPECT_THAT(track.frames[1], ElementsAre(std::nullopt, std::nullopt));
   EXPECT_EQ(track.frames[2], track.frames[1]);
+}
+
+TEST(PointTrack, TheOriginIsAPlaceInATrackThatIsCentredOnIt) {
+  EXPECT_THAT(read_text(with_frames("[[[0, 0], [5, -6]]]")).frames[0], ElementsAre(Vec2(0, 0), Vec2(5, -6)));
 }
 
 TEST(PointTrack, NamesTheFileAndTheFault) {

@@ -225,7 +225,8 @@ Casting cast_track(const PointTrack& track, const Body& body, const JointMap& ov
   if (shows_a_figure(own)) return own;
   const auto shown = std::min<std::ptrdiff_t>(count(track.joints), 4);
   throw InputError(
-      "the track's joints (\"{}\"{}) do not show a figure's hips and two more of its joints in any frame; name them as "
+      "the track's joints (\"{}\"{}) do not show a figure's hips and two more of its joints in any frame; give their "
+      "points, and name them as "
       "the character's are or as left_hip, right_knee and so on, or map them under \"joints\" in the hints file",
       fmt::join(track.joints.begin(), track.joints.begin() + shown, "\", \""),
       shown < count(track.joints) ? ", ..." : "");
