@@ -8,6 +8,7 @@
 #include "core/rotation.hpp"
 #include "image/centre_lines.hpp"
 #include "image/sampling.hpp"
+#include "motion/sketch/outline/follow.hpp"
 #include "motion/sketch/outline/limb_search.hpp"
 #include "motion/sketch/stick/stick.hpp"
 
@@ -25,10 +26,14 @@ constexpr Annealing kFineAnnealing{.first = 0.025F, .last = 0.012F, .rounds = 6,
 constexpr float kNear = 0.03F;
 /// The cost of an outline that is wholly unexplained.
 constexpr float kMismatchCost = 400;
-/// A fit that costs more than the first may have missed a limb, and one over the second is not in the character's
-/// proportions. Twice that is borne where the middle of the region does not show every limb.
+/// A fit that costs more is not in the character's proportions. The first holds where the region is plainly a figure,
+/// and the second where it is doubtful, going by the figure's cost.
 constexpr float kDearestClose = 60;
-constexpr float kDearestTracing = 100;
+constexpr float kDearestTracing = 130;
+constexpr float kPlainFigure = 1.7F;
+constexpr float kDoubtfulFigure = 4.5F;
+/// Radians by which the trunk and the head tend to tip toward the viewer or away, which an outline hardly shows.
+constexpr float kTipGive = 0.07F;
 /// In widths of the body. The middle line of a round head is hardly longer.
 constexpr float kShortestBranch = 0.35F;
 /// The cost of a bone that points straight at the viewer, which is how flesh fills a shape that is not its own.
@@ -54,6 +59,15 @@ float nearness(std::span<const Vec2> from, std::span<const Vec2> to) {
   return sum / std::max(1.0F, static_cast<float>(from.size()));
 }
 
+Vec2 middle(const cv::Moments& mass) {
+  return {mass.m10 / mass.m00 + 0.5, mass.m01 / mass.m00 + 0.5};
+}
+
+/// Holds a body of unit height at the origin, in any pose.
+Grid roomy_grid() {
+  return {Vec2(-1.25F, -1.25F), {200, 200}};
+}
+
 class Fitter {
  public:
   Fitter(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& region, bool stretch)
@@ -67,13 +81,11 @@ class Fitter {
   /// Starts with the body at rest, as large as the region and over its middle, at the leans that cover it best.
   [[nodiscard]] std::vector<Posture> placings() const {
     Posture posture = start_posture(armature_);
-    const Grid roomy{Vec2(-1.25F, -1.25F), {200, 200}};
-    const std::vector<bool> all(armature_.nodes.size(), true);
+    const Grid roomy = roomy_grid();
     const Frames frames = frames_of(armature_, posture);
-    const cv::Moments own = cv::moments(silhouette_of(flesh_, all, frames, roomy).covered, true);
+    const cv::Moments own = mass_of(frames);
     const cv::Moments drawn = cv::moments(region_.inside, true);
     if (own.m00 == 0 || drawn.m00 == 0) return {};
-    const auto middle = [](const cv::Moments& of) { return Vec2(of.m10 / of.m00 + 0.5, of.m01 / of.m00 + 0.5); };
     posture.scale = static_cast<float>(std::sqrt(drawn.m00 / own.m00));
     const std::vector<Feature> rim = thinned(silhouette_of(flesh_, trunk_, frames, roomy).rim, 3);
     const Vec2 own_middle = roomy.from_pixels(middle(own));
@@ -121,6 +133,24 @@ class Fitter {
     return posture;
   }
 
+  /// The same pose, as large as the region and over its middle.
+  [[nodiscard]] Solution laid_over(Solution solution) const {
+    solution.traced = true;
+    Posture& posture = solution.posture;
+    posture.origin = Vec2::Zero();
+    posture.scale = 1;
+    std::ranges::fill(posture.lengths, 1.0F);
+    const Frames frames = frames_of(armature_, posture);
+    const cv::Moments own = mass_of(frames);
+    const cv::Moments drawn = cv::moments(region_.inside, true);
+    if (own.m00 == 0) return solution;
+    // By its spread, which a thick pen does not change as it does the area.
+    const auto spread = [](const cv::Moments& mass) { return (mass.mu20 + mass.mu02) / mass.m00 + 1; };
+    posture.scale = static_cast<float>(std::sqrt(spread(drawn) / spread(own)));
+    posture.origin = region_.grid.from_pixels(middle(drawn)) - posture.scale * roomy_grid().from_pixels(middle(own));
+    return solution;
+  }
+
   void match_trunk(Posture& posture) const {
     Freedom freedom = no_freedom(armature_);
     freedom.usual_scale = posture.scale;
@@ -129,7 +159,8 @@ class Fitter {
     // The limbs' ink would otherwise draw the trunk out to any size.
     const Site spine = Site::bone(0, armature_.face);
     const Vec2 seen = spine.in(frames_of(armature_, posture)).head<2>();
-    const std::array held{pull_to(spine, seen, seen.normalized(), 0.03F * seen.norm() + 1e-3F, 1)};
+    std::vector<Pull> held = upright_pulls(posture.scale);
+    held.push_back(pull_to(spine, seen, seen.normalized(), 0.03F * seen.norm() + 1e-3F, 1));
     match(freedom, trunk_, held, kTrunkAnnealing, 3, posture);
   }
 
@@ -161,7 +192,8 @@ class Fitter {
       }
     }
     freedom.turns[0] = solution.stands;
-    match(freedom, shown, {}, annealing, stride, solution.posture);
+    const std::vector<Pull> held = solution.stands ? upright_pulls(solution.posture.scale) : std::vector<Pull>();
+    match(freedom, shown, held, annealing, stride, solution.posture);
     const Frames frames = frames_of(armature_, solution.posture);
     const std::vector<Feature> rim = silhouette_of(flesh_, shown, frames, region_.grid).rim;
     const auto edge = mapped(rim, [&](const Feature& feature) -> Vec2 { return feature.site.in(frames).head<2>(); });
@@ -171,6 +203,7 @@ class Fitter {
     solution.explained = solution.stands ? inked : reached;
     solution.cost = habit_cost(armature_, freedom, solution.posture) +
                     (solution.stands ? kMismatchCost * (1 - (inked + reached) / 2) : 20 * (1 - inked));
+    for (const Pull& pull : held) solution.cost += (pull.gauge * (pull.site.in(frames)-pull.goal)).squaredNorm() / 2;
     for (const Pull& bone : depth_pulls(armature_, freedom, frames)) {
       if (solution.stands) solution.cost += kEndOnCost * square(bone.goal.normalized().z());
     }
@@ -180,6 +213,20 @@ class Fitter {
  private:
   static void show(const Chain& chain, bool is_shown, std::vector<bool>& nodes) {
     for (const int node : std::span(chain.nodes).subspan(chain.root)) nodes[node] = is_shown;
+  }
+
+  [[nodiscard]] cv::Moments mass_of(const Frames& frames) const {
+    const std::vector<bool> all(armature_.nodes.size(), true);
+    return cv::moments(silhouette_of(flesh_, all, frames, roomy_grid()).covered, true);
+  }
+
+  /// Keep each joint of the spine from tipping out of the picture's plane.
+  [[nodiscard]] std::vector<Pull> upright_pulls(float scale) const {
+    std::vector<Pull> pulls;
+    for (int node = 0; node <= armature_.chains.front().end; ++node) {
+      pulls.emplace_back(Site().add({node, 0, Vec3::UnitY()})).gauge(0, 2) = 1 / (kTipGive * scale);
+    }
+    return pulls;
   }
 
   void match(const Freedom& freedom, const std::vector<bool>& shown, std::span<const Pull> held,
@@ -226,11 +273,8 @@ std::optional<Solution> read_middle(const Armature& armature, const Region& regi
   return head.radius > 0 ? read_stick_figure(armature, middle, head, stretch) : std::nullopt;
 }
 
-}  // namespace
-
-std::optional<Solution> read_outline(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& region,
-                                     bool stretch) {
-  const Fitter fitter(armature, flesh, ink, region, stretch);
+/// The best fit of the character's own flesh. `followed` has the directions of the region's limbs, if they are known.
+std::optional<Solution> trace(const Fitter& fitter, const std::optional<Solution>& followed) {
   std::optional<Solution> best;
   const auto consider = [&](const Solution& start) {
     Solution solution = fitter.matched(start, kRoughAnnealing, 3);
@@ -240,29 +284,26 @@ std::optional<Solution> read_outline(const Armature& armature, const Flesh& fles
     fitter.match_trunk(posture);
     consider(fitter.with_limbs_found(posture, true));
   }
-  if (best) {
-    consider(fitter.with_limbs_found(best->posture, true));
-    best = fitter.matched(*best, kFineAnnealing, 2);
-  }
-  if (!best || best->cost > kDearestClose) {
-    std::optional<Solution> middle = read_middle(armature, region, stretch);
-    if (middle && best && middle->stands) {
-      Posture posture = best->posture;
-      posture.turns = middle->posture.turns;
-      posture.origin = middle->posture.origin;
-      fitter.match_trunk(posture);
-      consider(fitter.matched(fitter.with_limbs_found(posture, true), kRoughAnnealing, 3));
-    }
-    const auto is_lost = [&](int chain) {
-      return armature.chains[chain].kind != ChainKind::kLoose && middle->posed[chain] == 0;
-    };
-    bool is_plain = middle.has_value();
-    for (int chain = 0; is_plain && chain < count(armature.chains); ++chain) is_plain = !is_lost(chain);
-    if (middle && (!best || best->cost > (is_plain ? 1.0F : 2.0F) * kDearestTracing)) {
-      best = middle;
-      best->traced = false;
-      best->explained = share_on(region, ink);
-    }
+  if (!best) return best;
+  if (followed && followed->stands) consider(fitter.laid_over(*followed));
+  consider(fitter.with_limbs_found(best->posture, true));
+  return fitter.matched(*best, kFineAnnealing, 2);
+}
+
+}  // namespace
+
+std::optional<Solution> read_outline(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& rough,
+                                     bool stretch) {
+  const Region region = tightened(rough, ink);
+  const std::optional<OutlinedFigure> figure = armature.upright ? find_figure(region) : std::nullopt;
+  std::optional<Solution> followed =
+      figure ? follow_figure(armature, *figure, stretch) : read_middle(armature, region, stretch);
+  std::optional<Solution> best = trace(Fitter(armature, flesh, ink, region, stretch), followed);
+  const float doubt = figure ? smoothstep(kPlainFigure, kDoubtfulFigure, figure->cost) : 1;
+  if (followed && (!best || best->cost > std::lerp(kDearestClose, kDearestTracing, doubt))) {
+    best = std::move(followed);
+    best->traced = false;
+    best->explained = share_on(region, ink);
   }
   if (best) best->sole = region.grid.from_pixels(Vec2(0, cv::boundingRect(region.inside).y)).y();
   return best;

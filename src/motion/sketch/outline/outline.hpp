@@ -10,7 +10,7 @@ namespace pegbar::motion::sketch {
 
 /// Reads the ink as the outline of the whole body, of any size and anywhere. If the character's own flesh cannot fill
 /// it, or it has none, the bones follow the middle of the region instead.
-std::optional<Solution> read_outline(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& region,
+std::optional<Solution> read_outline(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& rough,
                                      bool stretch);
 
 /// Reads it as the outlines of limbs alone, on a body with the origin and scale of `placed`.

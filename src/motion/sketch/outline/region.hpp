@@ -26,6 +26,13 @@ struct Region {
 /// `gap` is the widest opening that counts as closed.
 Region enclosed_by(const Ink& ink, float gap);
 
+/// A region of the same ink with its creases open as far as the gaps in the line allow, and without its holes, such as
+/// that inside an arm akimbo.
+Region tightened(Region region, const Ink& ink);
+
+/// With each hole opened to the outside at its far end from the chest, where a hand or a foot has closed it.
+Region with_loops_cut(Region region);
+
 /// The share of the ink that borders the region or lies in it.
 float share_on(const Region& region, const Ink& ink);
 
