@@ -54,7 +54,11 @@ Spread spread_of(const std::vector<Stroke>& strokes, float length) {
 float shake_of(const std::vector<Stroke>& strokes) {
   constexpr float kNear = 0.12F;
   std::vector<float> strays;
-  for (const Stroke& stroke : strokes) {
+  for (const Stroke& given : strokes) {
+    // Between points as close as a tablet's or a picture's, no wobble shows.
+    const float length = length_of(given);
+    const bool is_dense = length > 0 && length < kSpacing / 2 * static_cast<float>(count(given));
+    const Stroke stroke = is_dense ? resampled(given, 3 * kSpacing) : given;
     for (int i = 1; i + 1 < count(stroke); ++i) {
       if (std::max((stroke[i] - stroke[i - 1]).norm(), (stroke[i + 1] - stroke[i]).norm()) > kNear) continue;
       strays.push_back(geometry::distance_to_segment(stroke[i], stroke[i - 1], stroke[i + 1]));

@@ -165,7 +165,7 @@ std::vector<Pull> Attempt::direction_pulls() const {
                               seen.isZero() ? Vec2::UnitX() : seen.normalized(), 1.5F * give, give));
       if (seen.norm() < kFull * length) continue;
       pulls.emplace_back(Site::bone(armature_->nodes[node].parent, node)).gauge(0, 2) =
-          1 / (kFreehandDepthGive * std::max(length, 1e-3F));
+          1 / ((index == 0 ? kFreehandDepthGive / 3 : kFreehandDepthGive) * std::max(length, 1e-3F));
     }
     if (chain.twin <= index) continue;
     const std::vector<Mark>& others = reading_.marks[chain.twin];

@@ -46,7 +46,8 @@ void redraw(const Armature& armature, bool stretch, Reading& reading, Posture& p
       const int node = node_of(armature, reading, index, given[i]);
       const float own = posture.scale * armature.nodes[node].offset.norm();
       const float twin = chain.twin == kNone ? 0 : drawn[armature.chains[chain.twin].nodes[given[i].place]];
-      const float usual = reading.scale * reading.labelling.build->lengths[node];
+      // A short piece of spine is only where its joints happened to be placed.
+      const float usual = index == 0 ? 0 : reading.scale * reading.labelling.build->lengths[node];
       float full = std::max({drawn[node], kBuildShortfall * usual, 1e-6F});
       if (stretch && armature.nodes[node].elastic && given[i].place <= chain.end && index > 0) {
         posture.lengths[node] = std::clamp(full / own, kShortest, kLongest);
