@@ -53,6 +53,7 @@ Spread spread_of(const std::vector<Stroke>& strokes, float length) {
 /// From how far each point lies off the chord of its near neighbours. Corners are too few to move the median.
 float shake_of(const std::vector<Stroke>& strokes) {
   constexpr float kNear = 0.12F;
+  constexpr float kMostShake = 0.012F;  // More is the shape of a polygon with a few short sides.
   std::vector<float> strays;
   for (const Stroke& given : strokes) {
     // Between points as close as a tablet's or a picture's, no wobble shows.
@@ -64,7 +65,7 @@ float shake_of(const std::vector<Stroke>& strokes) {
       strays.push_back(geometry::distance_to_segment(stroke[i], stroke[i - 1], stroke[i + 1]));
     }
   }
-  return count(strays) > 3 * count(strokes) / 2 ? median(strays) : 0;
+  return count(strays) > 3 * count(strokes) / 2 ? std::min(median(strays), kMostShake) : 0;
 }
 
 /// Averages each point with its neighbours; the ends stay.

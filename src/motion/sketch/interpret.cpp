@@ -58,7 +58,7 @@ class Interpreter {
       // A closed line round one limb can pass for a whole body.
       Maybe limbs = lone_limbs(framings, kLongestLimb);
       if (explained(limbs) > kConvincing - kSimplicity) return limbs;
-      if (whole->solution.traced && explained(whole) > kConvincing) return whole;
+      if (explained(whole) > (whole->solution.traced ? kConvincing : kSurelyOutline)) return whole;
     }
     Maybe figure = stick_figure();
     if (is_complete(figure) && explained(figure) > (whole ? kSurelyOutline : kConvincing)) return figure;
