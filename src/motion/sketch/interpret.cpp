@@ -20,6 +20,8 @@ constexpr float kPassable = 0.45F;
 constexpr float kSimplicity = 0.13F;
 /// The most that a limb drawn by itself may cost. A line that merely passes near one costs more.
 constexpr float kDearestLimb = 17;
+/// The most that a stick figure may cost, to be believed where the ink could be an outline.
+constexpr float kDearestFigure = 50;
 /// How large, in heights of the framed character, the ink of one limb and of several can be.
 constexpr float kLongestLimb = 0.62F;
 constexpr float kWidestSpread = 3;
@@ -58,10 +60,14 @@ class Interpreter {
       // A closed line round one limb can pass for a whole body.
       Maybe limbs = lone_limbs(framings, kLongestLimb);
       if (explained(limbs) > kConvincing - kSimplicity) return limbs;
-      if (explained(whole) > (whole->solution.traced ? kConvincing : kSurelyOutline)) return whole;
     }
     Maybe figure = stick_figure();
-    if (is_complete(figure) && explained(figure) > (whole ? kSurelyOutline : kConvincing)) return figure;
+    if (whole && explained(whole) > kConvincing) {
+      // A crouching stick figure encloses as much as an outline, and a thin outline's edge can pass for sticks.
+      const bool is_close = figure && figure->solution.traced && figure->solution.cost < kDearestFigure;
+      return is_close && is_complete(figure) && explained(figure) > kConvincing - kSimplicity ? figure : whole;
+    }
+    if (is_complete(figure) && explained(figure) > kConvincing) return figure;
     if (!whole) {
       if (bordering > kPerhapsOutline) whole = outline(region);
       if (explained(figure) > explained(whole)) whole = std::move(figure);
