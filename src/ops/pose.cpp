@@ -6,6 +6,7 @@
 #include "formats/sketch.hpp"
 #include "motion/sketch/storyboard.hpp"
 #include "motion/spring/stretch.hpp"
+#include "motion/travel.hpp"
 #include "ops/character_file.hpp"
 #include "ops/named.hpp"
 #include "ops/page_framings.hpp"
@@ -95,7 +96,8 @@ std::vector<std::string> pose_file(const PoseRequest& request, const Progress& p
     report.push_back(fmt::format("{}: {}", page.string(), description(poses.back())));
   }
   progress.report("writing", 0.9);
-  const motion::Take take = motion::storyboard_take(body, poses, request.options.yaw);
+  motion::Take take = motion::storyboard_take(body, poses, request.options.yaw);
+  if (is_storyboard) motion::carry_root(body, take);
   Clip clip = motion::to_clip(character, body, take, clip_name(request, is_storyboard));
   if (request.clip || is_bvh(request.character)) {
     std::erase_if(character.clips, [&](const Clip& old) { return old.name == clip.name || is_bvh(request.character); });
