@@ -24,7 +24,7 @@ constexpr float kShortestLimb = 0.05F;
 /// The costs of a limb that is not seen, of a unit's length of a part that is no limb, and of standing on the head.
 constexpr float kMissingCost = 1;
 constexpr float kSpareCost = 6;
-constexpr float kUpsideDownCost = 2.5F;
+constexpr float kUpsideDownCost = 3.5F;
 /// Those of a head as thin as a shin, of a unit's length of neck, of hips with no width, and of legs that part high.
 constexpr float kThinHeadCost = 2;
 constexpr float kStalkCost = 4;
@@ -32,6 +32,8 @@ constexpr float kThinHipsCost = 2;
 constexpr float kShortTrunkCost = 10;
 /// That of another part as stout as the head, which is how a chest looks that is taken for the head.
 constexpr float kSecondHeadCost = 3;
+/// How stout one leg is, of two that lie together.
+constexpr float kLegOfPair = 0.6F;
 /// In legs.
 constexpr float kLongestArm = 1.3F;
 /// In pixels.
@@ -100,10 +102,11 @@ float strangeness_of(const Backbone& back) {
   const Way& way = back.way;
   const Ball& hips = way[back.hips];
   const Ball& shin = way[(back.hips + 2 * count(way)) / 3];
+  const float shin_radius = back.fork > kLowestHips ? kLegOfPair * shin.radius : shin.radius;
   int stalk = back.neck;
   while (stalk < back.hips && way[stalk].radius < std::min(1.1F * back.head().radius, 0.8F * hips.radius)) ++stalk;
   return kUpsideDownCost * (1 - (back.head().at - shin.at).normalized().y()) / 2 +
-         kThinHeadCost * std::min(2.0F, shin.radius / back.head().radius) +
+         kThinHeadCost * std::min(2.0F, shin_radius / back.head().radius) +
          kStalkCost * (way[stalk].at - way[back.neck].at).norm() +
          kThinHipsCost * (1 - hips.radius / stoutest(std::span(way).subspan(back.neck))) +
          kShortTrunkCost * square(std::min(0.0F, back.fork - kUsualFork));

@@ -10,10 +10,12 @@ namespace pegbar::motion::sketch {
 namespace {
 
 constexpr int kSteps = 24;
-/// The steps along a limb's line between which its elbow or knee may be, and from which a hand or foot may start.
+/// The steps along a limb's line between which its elbow or knee may be, and the fewest from there to a hand or foot.
+/// An elbow may be later, since a forearm often ends hidden against the body.
 constexpr int kFirstBend = 6;
-constexpr int kLastBend = 15;
-constexpr int kFirstTip = 18;
+constexpr int kLastKnee = 15;
+constexpr int kLastElbow = 18;
+constexpr int kShortestLower = 3;
 /// A joint is believed if it brings the line this much nearer to the bones, as a root mean square.
 constexpr float kBendWorth = 0.005F;
 /// Shoulders and hips are marked this far from the spine: enough to tell the sides, and too little to turn the trunk.
@@ -31,7 +33,8 @@ float squared_misses(const Stroke& line, int from, int to) {
   return sum;
 }
 
-Bones bones_along(const Stroke& drawn) {
+Bones bones_along(const Stroke& drawn, ChainKind kind) {
+  const int last_bend = kind == ChainKind::kArm ? kLastElbow : kLastKnee;
   Stroke line = resampled(drawn, length_of(drawn) / kSteps);
   line.resize(kSteps + 1, drawn.back());
   const Stroke rough = line;
@@ -42,11 +45,11 @@ Bones bones_along(const Stroke& drawn) {
   const auto consider = [&](float cost, const Bones& bones) {
     if (cost < least) std::tie(least, best) = std::pair(cost, bones);
   };
-  for (int end = kFirstTip; end <= kSteps; ++end) {
+  for (int end = last_bend + kShortestLower; end <= kSteps; ++end) {
     const float tip = end == kSteps ? 0 : kJointCost + squared_misses(line, end, kSteps);
     const Vec2 half = (line[end] - line[0]) / 2;
     consider(tip + squared_misses(line, 0, end), {half, half});
-    for (int bend = kFirstBend; bend <= kLastBend; ++bend) {
+    for (int bend = kFirstBend; bend <= last_bend; ++bend) {
       consider(tip + kJointCost + squared_misses(line, 0, bend) + squared_misses(line, bend, end),
                {line[bend] - line[0], line[end] - line[bend]});
     }
@@ -60,13 +63,13 @@ std::array<Bones, 2> pair_of(const OutlinedFigure& figure, ChainKind kind, const
   const auto offset = [&](const Stroke& line) { return right.dot(line[count(line) / 4] - figure.neck); };
   if (count(lines) == 2 || kind == ChainKind::kLeg) {
     const bool is_in_order = offset(lines.front()) < offset(lines.back());
-    return {bones_along(is_in_order ? lines.front() : lines.back()),
-            bones_along(is_in_order ? lines.back() : lines.front())};
+    return {bones_along(is_in_order ? lines.front() : lines.back(), kind),
+            bones_along(is_in_order ? lines.back() : lines.front(), kind)};
   }
   const Vec2 down = (figure.hips - figure.neck) / 2;
   const Vec2 out = kHangingSplay * down.norm() * right;
   std::array pair{Bones{down - out, down - out}, Bones{down + out, down + out}};
-  if (!lines.empty()) pair[offset(lines.front()) > 0 ? 1 : 0] = bones_along(lines.front());
+  if (!lines.empty()) pair[offset(lines.front()) > 0 ? 1 : 0] = bones_along(lines.front(), kind);
   return pair;
 }
 

@@ -29,9 +29,11 @@ constexpr float kMismatchCost = 400;
 /// A fit that costs more is not in the character's proportions. The first holds where the region is plainly a figure,
 /// and the second where it is doubtful, going by the figure's cost.
 constexpr float kDearestClose = 60;
-constexpr float kDearestTracing = 130;
+constexpr float kDearestTracing = 115;
 constexpr float kPlainFigure = 1.7F;
-constexpr float kDoubtfulFigure = 4.5F;
+constexpr float kDoubtfulFigure = 5;
+/// Likewise where no figure is made out, or only one upside down, which long ears can pass for.
+constexpr float kDearestUnread = 145;
 /// Radians by which the trunk and the head tend to tip toward the viewer or away, which an outline hardly shows.
 constexpr float kTipGive = 0.07F;
 /// In widths of the body. The middle line of a round head is hardly longer.
@@ -273,6 +275,11 @@ std::optional<Solution> read_middle(const Armature& armature, const Region& regi
   return head.radius > 0 ? read_stick_figure(armature, middle, head, stretch) : std::nullopt;
 }
 
+float dearest_tracing(const std::optional<OutlinedFigure>& figure) {
+  if (!figure || figure->neck.y() < figure->hips.y()) return kDearestUnread;
+  return std::lerp(kDearestClose, kDearestTracing, smoothstep(kPlainFigure, kDoubtfulFigure, figure->cost));
+}
+
 /// The best fit of the character's own flesh. `followed` has the directions of the region's limbs, if they are known.
 std::optional<Solution> trace(const Fitter& fitter, const std::optional<Solution>& followed) {
   std::optional<Solution> best;
@@ -299,8 +306,7 @@ std::optional<Solution> read_outline(const Armature& armature, const Flesh& fles
   std::optional<Solution> followed =
       figure ? follow_figure(armature, *figure, stretch) : read_middle(armature, region, stretch);
   std::optional<Solution> best = trace(Fitter(armature, flesh, ink, region, stretch), followed);
-  const float doubt = figure ? smoothstep(kPlainFigure, kDoubtfulFigure, figure->cost) : 1;
-  if (followed && (!best || best->cost > std::lerp(kDearestClose, kDearestTracing, doubt))) {
+  if (followed && (!best || best->cost > dearest_tracing(figure))) {
     best = std::move(followed);
     best->traced = false;
     best->explained = share_on(region, ink);

@@ -8,8 +8,8 @@
 
 namespace pegbar::motion::sketch {
 
-/// Reads the ink as the outline of the whole body, of any size and anywhere. If the character's own flesh cannot fill
-/// it, or it has none, the bones follow the middle of the region instead.
+/// Reads the ink as the outline of the whole body, of any size and anywhere. The bones follow the parts that stick out
+/// of the region, unless the character's own flesh fills it closely.
 std::optional<Solution> read_outline(const Armature& armature, const Flesh& flesh, const Ink& ink, const Region& rough,
                                      bool stretch);
 

@@ -25,11 +25,13 @@ constexpr int kSmallestHole = 2;
 constexpr float kLargestHole = 0.12F;
 /// In pixels, for a patch in the top third.
 constexpr int kLargestEye = 25;
-/// In pixels. A patch this near the outer line is a hole, however slim the trunk.
-constexpr double kThinArm = 5.5;
+/// As a share of the greatest depth. A patch that lies deeper is a button.
+constexpr double kDeepestHole = 0.7;
 constexpr int kMostPatches = 64;
 /// How far the top of the chest is above a figure's centre of area.
 constexpr float kChestRise = 0.3F;
+/// How much a cut leans away from the chest, so that it runs along the trunk and not across the forearm.
+constexpr double kCutSlant = 0.7;
 
 cv::Mat1f distance_to_clear(const Mask& mask) {
   cv::Mat1f distance;
@@ -93,8 +95,7 @@ void clear_holes(const cv::Mat1f& room, Mask& inside) {
     if (area < kLargestEye && cv::boundingRect(core).y > box.y + box.height * 2 / 3) continue;
     double shallowest = 0;
     cv::minMaxLoc(depth, &shallowest, nullptr, nullptr, nullptr, core);
-    // One in the middle of the trunk is a button.
-    if (shallowest > kHoleBall + 2 && shallowest < std::max(deepest / 2, kThinArm))
+    if (shallowest > kHoleBall + 2 && shallowest < kDeepestHole * deepest)
       inside.setTo(0, distance_to_clear(~core) <= kHoleBall);
   }
 }
@@ -131,7 +132,8 @@ Region with_loops_cut(Region region) {
     if (outer < 0) continue;
     const cv::Point chest(cvRound(mass.m10 / mass.m00), cvRound(mass.m01 / mass.m00 + kChestRise / Grid::kPixel));
     const cv::Point from = std::ranges::max(edges[hole], {}, [&](const cv::Point& at) { return cv::norm(at - chest); });
-    const cv::Point to = std::ranges::min(edges[outer], {}, [&](const cv::Point& at) { return cv::norm(at - from); });
+    const cv::Point to = std::ranges::min(
+        edges[outer], {}, [&](const cv::Point& at) { return cv::norm(at - from) - kCutSlant * cv::norm(at - chest); });
     cv::line(inside, from, to, 0, 2);
   }
   return region_of(region.grid, inside);
