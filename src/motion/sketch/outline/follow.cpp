@@ -22,6 +22,8 @@ constexpr float kBendWorth = 0.005F;
 constexpr float kHalfBar = 0.03F;
 /// How far out an arm that hangs by the trunk goes, for each length that it goes down.
 constexpr float kHangingSplay = 0.25F;
+/// The share of the way from the spine to where a limb stands clear that is the limb's own length.
+constexpr float kHiddenShare = 0.7F;
 
 /// An upper and a lower bone, as they lie on the page.
 using Bones = std::array<Vec2, 2>;
@@ -33,7 +35,8 @@ float squared_misses(const Stroke& line, int from, int to) {
   return sum;
 }
 
-Bones bones_along(const Stroke& drawn, ChainKind kind) {
+/// `base` is the point of the spine that the limb comes from.
+Bones bones_along(const Stroke& drawn, ChainKind kind, const Vec2& base) {
   const int last_bend = kind == ChainKind::kArm ? kLastElbow : kLastKnee;
   Stroke line = resampled(drawn, length_of(drawn) / kSteps);
   line.resize(kSteps + 1, drawn.back());
@@ -54,22 +57,23 @@ Bones bones_along(const Stroke& drawn, ChainKind kind) {
                {line[bend] - line[0], line[end] - line[bend]});
     }
   }
-  return best;
+  const float whole = 1 + kHiddenShare * (drawn.front() - base).norm() / length_of(drawn);
+  return {whole * best[0], whole * best[1]};
 }
 
 /// The bones of the limbs on the trunk's left and right, as the page has them.
-std::array<Bones, 2> pair_of(const OutlinedFigure& figure, ChainKind kind, const Vec2& right) {
+std::array<Bones, 2> pair_of(const OutlinedFigure& figure, ChainKind kind, const Vec2& base, const Vec2& right) {
   const std::vector<Stroke>& lines = kind == ChainKind::kArm ? figure.arms : figure.legs;
   const auto offset = [&](const Stroke& line) { return right.dot(line[count(line) / 4] - figure.neck); };
   if (count(lines) == 2 || kind == ChainKind::kLeg) {
     const bool is_in_order = offset(lines.front()) < offset(lines.back());
-    return {bones_along(is_in_order ? lines.front() : lines.back(), kind),
-            bones_along(is_in_order ? lines.back() : lines.front(), kind)};
+    return {bones_along(is_in_order ? lines.front() : lines.back(), kind, base),
+            bones_along(is_in_order ? lines.back() : lines.front(), kind, base)};
   }
   const Vec2 down = (figure.hips - figure.neck) / 2;
   const Vec2 out = kHangingSplay * down.norm() * right;
   std::array pair{Bones{down - out, down - out}, Bones{down + out, down + out}};
-  if (!lines.empty()) pair[offset(lines.front()) > 0 ? 1 : 0] = bones_along(lines.front(), kind);
+  if (!lines.empty()) pair[offset(lines.front()) > 0 ? 1 : 0] = bones_along(lines.front(), kind, base);
   return pair;
 }
 
@@ -106,12 +110,12 @@ std::optional<Solution> follow_figure(const Armature& armature, const OutlinedFi
   const Vec2 up = (figure.neck - figure.hips).normalized();
   const Vec2 right(up.y(), -up.x());
   for (const ChainKind kind : {ChainKind::kArm, ChainKind::kLeg}) {
-    const std::array<Bones, 2> pair = pair_of(figure, kind, right);
-    const Vec2& middle = kind == ChainKind::kArm ? figure.neck : figure.hips;
+    const Vec2& base = kind == ChainKind::kArm ? figure.neck : figure.hips;
+    const std::array<Bones, 2> pair = pair_of(figure, kind, base, right);
     for (int index = 1, side = 0; index < count(armature.chains) && side < 2; ++index) {
       if (armature.chains[index].kind != kind) continue;
       reading.marks[index] =
-          limb_marks(armature.chains[index], middle + (side == 0 ? -kHalfBar : kHalfBar) * right, pair[side]);
+          limb_marks(armature.chains[index], base + (side == 0 ? -kHalfBar : kHalfBar) * right, pair[side]);
       ++side;
     }
   }

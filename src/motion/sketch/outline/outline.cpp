@@ -247,7 +247,7 @@ class Fitter {
   std::vector<Dot> dots_;
 };
 
-/// The stick figure that lies along the middle of the region.
+/// The stick figure that lies along the middle of the region, for a body that is not a person's.
 std::optional<Solution> read_middle(const Armature& armature, const Region& region, bool stretch) {
   Ink middle;
   middle.shake = Grid::kPixel / 3;
@@ -303,10 +303,11 @@ std::optional<Solution> read_outline(const Armature& armature, const Flesh& fles
                                      bool stretch) {
   const Region region = tightened(rough, ink);
   const std::optional<OutlinedFigure> figure = armature.upright ? find_figure(region) : std::nullopt;
-  std::optional<Solution> followed =
-      figure ? follow_figure(armature, *figure, stretch) : read_middle(armature, region, stretch);
+  std::optional<Solution> followed = figure ? follow_figure(armature, *figure, stretch) : std::nullopt;
+  if (!armature.upright) followed = read_middle(armature, region, stretch);
   std::optional<Solution> best = trace(Fitter(armature, flesh, ink, region, stretch), followed);
-  if (followed && (!best || best->cost > dearest_tracing(figure))) {
+  if (best && best->cost > dearest_tracing(figure)) best.reset();
+  if (followed && !best) {
     best = std::move(followed);
     best->traced = false;
     best->explained = share_on(region, ink);

@@ -22,7 +22,7 @@ constexpr float kHoleBall = 1.1F;
 constexpr int kMostStranded = 4;
 /// In pixels and as a share of the region. A smaller patch is a blot, and a larger one the body.
 constexpr int kSmallestHole = 2;
-constexpr float kLargestHole = 0.12F;
+constexpr double kLargestHole = 0.12;
 /// In pixels, for a patch in the top third.
 constexpr int kLargestEye = 25;
 /// As a share of the greatest depth. A patch that lies deeper is a button.
@@ -121,7 +121,7 @@ Region tightened(Region region, const Ink& ink) {
   return region_of(region.grid, inside);
 }
 
-Region with_loops_cut(Region region) {
+Region with_loops_cut(const Region& region) {
   std::vector<std::vector<cv::Point>> edges;
   std::vector<cv::Vec4i> nesting;
   cv::findContours(region.inside, edges, nesting, cv::RETR_CCOMP, cv::CHAIN_APPROX_NONE);

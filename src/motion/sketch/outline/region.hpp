@@ -31,7 +31,7 @@ Region enclosed_by(const Ink& ink, float gap);
 Region tightened(Region region, const Ink& ink);
 
 /// With each hole opened to the outside at its far end from the chest, where a hand or a foot has closed it.
-Region with_loops_cut(Region region);
+Region with_loops_cut(const Region& region);
 
 /// The share of the ink that borders the region or lies in it.
 float share_on(const Region& region, const Ink& ink);
