@@ -30,7 +30,7 @@ constexpr float kThinHeadCost = 2;
 constexpr float kStalkCost = 4;
 constexpr float kThinHipsCost = 2;
 constexpr float kShortTrunkCost = 10;
-/// That of another part as stout as the head, which is how a chest looks that is taken for the head.
+/// That of another round part as stout as the head, which is how a chest looks that is taken for the head.
 constexpr float kSecondHeadCost = 3;
 /// How stout one leg is, of two that lie together.
 constexpr float kLegOfPair = 0.6F;
@@ -122,7 +122,8 @@ void add_arms(const std::vector<Way>& ways, std::vector<const Way*> taken, const
     const float length = length_of(line_of(part));
     const bool is_on_head = 2 * parting < back.neck;
     const float girth = stoutest(part) / back.head().radius;
-    figure.cost += kSecondHeadCost * (is_on_head ? square(girth) : smoothstep(0.55F, 1.1F, girth));
+    const float roundness = 1 - smoothstep(2, 4, length / stoutest(part));
+    figure.cost += kSecondHeadCost * (is_on_head ? square(girth) : roundness * smoothstep(0.55F, 1.1F, girth));
     if (length < kShortestLimb) continue;
     taken.push_back(&way);
     // What sprouts from the head is an ear or a hat, unless it is long.

@@ -77,6 +77,19 @@ std::array<Bones, 2> pair_of(const OutlinedFigure& figure, ChainKind kind, const
   return pair;
 }
 
+/// The first two chains of a kind, from the page's left to its right.
+std::vector<int> chains_across(const Armature& armature, ChainKind kind) {
+  std::vector<int> chains;
+  for (int index = 1; index < count(armature.chains) && count(chains) < 2; ++index) {
+    if (armature.chains[index].kind == kind) chains.push_back(index);
+  }
+  const Frames rest = frames_of(armature, start_posture(armature));
+  const auto across = [&](const Chain& chain) { return rest.points[chain.nodes[chain.root]].x(); };
+  if (count(chains) == 2 && across(armature.chains[chains[0]]) > across(armature.chains[chains[1]]))
+    std::swap(chains[0], chains[1]);
+  return chains;
+}
+
 std::vector<Mark> limb_marks(const Chain& chain, const Vec2& root, const Bones& bones) {
   const Vec2 end = root + bones[0] + bones[1];
   if (chain.end == chain.root + 1) return {{chain.root, root}, {chain.end, end}};
@@ -112,11 +125,10 @@ std::optional<Solution> follow_figure(const Armature& armature, const OutlinedFi
   for (const ChainKind kind : {ChainKind::kArm, ChainKind::kLeg}) {
     const Vec2& base = kind == ChainKind::kArm ? figure.neck : figure.hips;
     const std::array<Bones, 2> pair = pair_of(figure, kind, base, right);
-    for (int index = 1, side = 0; index < count(armature.chains) && side < 2; ++index) {
-      if (armature.chains[index].kind != kind) continue;
-      reading.marks[index] =
-          limb_marks(armature.chains[index], base + (side == 0 ? -kHalfBar : kHalfBar) * right, pair[side]);
-      ++side;
+    const std::vector<int> chains = chains_across(armature, kind);
+    for (int side = 0; side < count(chains); ++side) {
+      const Vec2 root = base + (side == 0 ? -kHalfBar : kHalfBar) * right;
+      reading.marks[chains[side]] = limb_marks(armature.chains[chains[side]], root, pair[side]);
     }
   }
   // Much of a limb is hidden in the trunk, so a short one is no sign of foreshortening.
