@@ -12,8 +12,8 @@ namespace {
 
 using Way = std::vector<Ball>;
 
-/// Inward from a tip, the middle of a head is where the balls stop growing this fast. The slower rate passes an ear.
-constexpr std::array kSwellings{0.5F, 0.2F};
+/// Inward from a tip, a head's middle is where the balls stop growing this fast. Slower rates pass a brim or an ear.
+constexpr std::array kSwellings{0.5F, 0.35F, 0.25F, 0.15F};
 /// Shares of the way from the neck to a foot: where legs usually part, and where the hips are if they part lower.
 constexpr float kUsualFork = 0.4F;
 constexpr float kLowestHips = 0.55F;
@@ -27,7 +27,7 @@ constexpr float kSpareCost = 6;
 constexpr float kUpsideDownCost = 3.5F;
 /// Those of a head as thin as a shin, of a unit's length of neck, of hips with no width, and of legs that part high.
 constexpr float kThinHeadCost = 2;
-constexpr float kStalkCost = 4;
+constexpr float kStalkCost = 9;
 constexpr float kThinHipsCost = 2;
 constexpr float kShortTrunkCost = 10;
 /// That of another round part as stout as the head, which is how a chest looks that is taken for the head.
@@ -104,7 +104,7 @@ float strangeness_of(const Backbone& back) {
   const Ball& shin = way[(back.hips + 2 * count(way)) / 3];
   const float shin_radius = back.fork > kLowestHips ? kLegOfPair * shin.radius : shin.radius;
   int stalk = back.neck;
-  while (stalk < back.hips && way[stalk].radius < std::min(1.1F * back.head().radius, 0.8F * hips.radius)) ++stalk;
+  while (stalk < back.hips && way[stalk].radius < 0.75F * hips.radius) ++stalk;
   return kUpsideDownCost * (1 - (back.head().at - shin.at).normalized().y()) / 2 +
          kThinHeadCost * std::min(2.0F, shin_radius / back.head().radius) +
          kStalkCost * (way[stalk].at - way[back.neck].at).norm() +
@@ -161,7 +161,7 @@ std::vector<Vec2> likely_heads(const Branches& from_middle, const std::vector<Ve
       const Ball head =
           std::ranges::max(way, {}, [&](const Ball& ball) { return ball.radius - swelling * (ball.at - tip).norm(); });
       const auto is_same = [&](const Vec2& other) { return (other - head.at).norm() < head.radius / 2; };
-      if (std::ranges::none_of(heads, is_same)) heads.push_back(head.at);
+      if (head.radius > Grid::kPixel && std::ranges::none_of(heads, is_same)) heads.push_back(head.at);
     }
   }
   return heads;
