@@ -43,7 +43,7 @@ Bones bones_along(const Stroke& drawn, ChainKind kind, const Vec2& base) {
   const Stroke rough = line;
   for (int step = 1; step < kSteps; ++step) line[step] = (rough[step - 1] + rough[step] + rough[step + 1]) / 3;
   constexpr float kJointCost = kSteps * kBendWorth * kBendWorth;
-  Bones best;
+  Bones best{Vec2::Zero(), Vec2::Zero()};
   float least = std::numeric_limits<float>::max();
   const auto consider = [&](float cost, const Bones& bones) {
     if (cost < least) std::tie(least, best) = std::pair(cost, bones);

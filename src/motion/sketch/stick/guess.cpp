@@ -183,6 +183,14 @@ float guess_spine(const Armature& armature, const Reading& reading, Posture& pos
   return cost;
 }
 
+/// A freehand line's stretch goes with it to the other side.
+void swap_twin_lengths(const Chain& one, const Chain& other, bool traced, Posture& posture) {
+  if (traced) return;
+  for (int place = one.root + 1; place < std::min(count(one.nodes), count(other.nodes)); ++place) {
+    std::swap(posture.lengths[one.nodes[place]], posture.lengths[other.nodes[place]]);
+  }
+}
+
 }  // namespace
 
 float guess_limbs(const Armature& armature, Reading& reading, Posture& posture) {
@@ -203,7 +211,10 @@ float guess_limbs(const Armature& armature, Reading& reading, Posture& posture) 
     std::array<LimbGuess, 2> pair{guess(one, one), {}};
     if (other != kNone) {
       pair[1] = guess(other, other);
+      const auto swap_lengths = [&] { swap_twin_lengths(chains[one], chains[other], traced, posture); };
+      swap_lengths();
       std::array<LimbGuess, 2> swapped{guess(one, other), guess(other, one)};
+      swap_lengths();
       const float side = std::copysign(
           1.0F,
           (frames.turns[0].conjugate() * (frames.points[chains[one].nodes[chains[one].root]] - frames.points[0])).x());
@@ -217,6 +228,7 @@ float guess_limbs(const Armature& armature, Reading& reading, Posture& posture) 
       };
       if (total(swapped) < total(pair)) {
         pair = std::move(swapped);
+        swap_lengths();
         std::swap(reading.marks[one], reading.marks[other]);
         std::swap(reading.labelling.trails[one], reading.labelling.trails[other]);
       }
