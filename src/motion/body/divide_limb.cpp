@@ -62,7 +62,7 @@ float lost_drop(const Chain& chain, const Places& places, const Vec3& up) {
 
 float name_support(const Survey& survey, const Chain& chain, const Places& places, const Parts& parts) {
   const auto role = [&](int place) {
-    return place < count(chain.joints) ? survey[chain.joints[place]].label.role : Role::kOther;
+    return place >= 0 && place < count(chain.joints) ? survey[chain.joints[place]].label.role : Role::kOther;
   };
   const auto starts = [&](int place, Role wanted) { return role(place) == wanted && role(place - 1) != wanted; };
   // One name may mislead, but hardly all three.
