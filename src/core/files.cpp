@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 Stream open_stream(const fs::path& file, const char* mode) {
-  return {std::fopen(file.c_str(), mode), &std::fclose};
+  return {std::fopen(file.c_str(), mode), &std::fclose};  // NOLINT(clang-analyzer-unix.Stream): the pointer closes it.
 }
 
 std::error_code last_error() {
