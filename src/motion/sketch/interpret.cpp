@@ -59,7 +59,8 @@ class Interpreter {
     if (whole) {
       // A closed line round one limb can pass for a whole body.
       Maybe limbs = lone_limbs(framings, kLongestLimb);
-      if (explained(limbs) > kConvincing - kSimplicity && limbs->kind == SketchKind::kLimbOutlines) return limbs;
+      if (limbs && explained(limbs) > kConvincing - kSimplicity && limbs->kind == SketchKind::kLimbOutlines)
+        return limbs;
     }
     Maybe figure = stick_figure();
     if (whole && explained(whole) > kConvincing) {
