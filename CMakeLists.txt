@@ -23,7 +23,7 @@ pegbar_module(rig PUBLIC pegbar_model)
 pegbar_module(raster PUBLIC pegbar_model PRIVATE PkgConfig::hwy)
 pegbar_module(formats PUBLIC pegbar_rig
   PRIVATE PkgConfig::spng PkgConfig::turbojpeg PkgConfig::libzip PkgConfig::tinygltf pugixml::pugixml
-          PkgConfig::rsvg
+          PkgConfig::rsvg PkgConfig::pictures PkgConfig::unpackers
           nlohmann_json::nlohmann_json)
 pegbar_module(builders PUBLIC pegbar_rig pegbar_raster)
 pegbar_module(motion PUBLIC pegbar_rig PRIVATE pegbar_raster)

@@ -12,8 +12,10 @@ find_package(CGAL REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+pkg_check_modules(pictures REQUIRED IMPORTED_TARGET libwebp libwebpdemux libexif lcms2)
+pkg_check_modules(unpackers REQUIRED IMPORTED_TARGET libdeflate liblzf)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-pkg_check_modules(rsvg REQUIRED IMPORTED_TARGET librsvg-2.0 cairo-svg)
+pkg_check_modules(rsvg REQUIRED IMPORTED_TARGET librsvg-2.0 cairo-svg pangocairo)
 pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
 
 # Debian ships OpenCV's CMake config only with every module, and we want two.

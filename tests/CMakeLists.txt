@@ -5,7 +5,8 @@ include(GoogleTest)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC pegbar_core pegbar_model GTest::gmock rapidcheck PRIVATE PkgConfig::libzip)
+target_link_libraries(test_support PUBLIC pegbar_core pegbar_model GTest::gmock rapidcheck PRIVATE PkgConfig::libzip
+  PkgConfig::unpackers PkgConfig::pictures PkgConfig::turbojpeg)
 target_compile_definitions(test_support PRIVATE PEGBAR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(test_support REUSE_FROM precompiled)
 

@@ -43,6 +43,12 @@ PartHints read_part(const Entry& part) {
     const std::string key = folded(typed);
     if (key == "layers") {
       hints.layers = entry.names();
+    } else if (key == "swaps") {
+      hints.swaps = entry.names();
+    } else if (key == "bends") {
+      for (const Entry& bend : entry.list()) hints.bends.push_back(read_marks(bend));
+    } else if (key == "tip") {
+      hints.tip = read_marks(entry);
     } else if (key == "views") {
       hints.views = entry.names();
     } else if (key == "form") {
@@ -56,7 +62,7 @@ PartHints read_part(const Entry& part) {
     } else if (key == "depth") {
       hints.depth = entry.number();
     } else {
-      entry.reject_key("layers, views, form, parent, joint, landmarks and depth");
+      entry.reject_key("layers, swaps, views, form, parent, joint, bends, tip, landmarks and depth");
     }
   }
   return hints;

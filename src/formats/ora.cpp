@@ -83,15 +83,15 @@ class OraReader {
     return pixels;
   }
 
-  BlendMode blend_mode(const pugi::xml_node& node) {
-    static const std::map<std::string_view, BlendMode> kModes{{"svg:src-over", BlendMode::kNormal},
-                                                              {"svg:multiply", BlendMode::kMultiply},
-                                                              {"svg:screen", BlendMode::kScreen},
-                                                              {"svg:plus", BlendMode::kAdd}};
+  LayerBlend blend_mode(const pugi::xml_node& node) {
+    static const std::map<std::string_view, LayerBlend> kModes{{"svg:src-over", LayerBlend::kNormal},
+                                                               {"svg:multiply", LayerBlend::kMultiply},
+                                                               {"svg:screen", LayerBlend::kScreen},
+                                                               {"svg:plus", LayerBlend::kAdd}};
     const std::string_view name = node.attribute("composite-op").as_string("svg:src-over");
     if (const auto found = kModes.find(name); found != kModes.end()) return found->second;
     warn(node, fmt::format("has the blend mode {}, and is used as a normal layer; merge it down to keep it", name));
-    return BlendMode::kNormal;
+    return LayerBlend::kNormal;
   }
 
   void warn(const pugi::xml_node& node, const std::string& text) {

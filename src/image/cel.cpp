@@ -7,29 +7,29 @@
 namespace pegbar::image {
 namespace {
 
-float blended(float under, float over, BlendMode mode) {
+float blended(float under, float over, LayerBlend mode) {
   switch (mode) {
-    case BlendMode::kMultiply:
+    case LayerBlend::kMultiply:
       return under * over / 255;
-    case BlendMode::kScreen:
+    case LayerBlend::kScreen:
       return under + over - under * over / 255;
-    case BlendMode::kAdd:
+    case LayerBlend::kAdd:
       return std::min(under + over, 255.0F);
-    case BlendMode::kNormal:
+    default:
       break;
   }
   return over;
 }
 
-void lay(Pixel& under, const Pixel& over, BlendMode mode) {
+void lay(Pixel& under, const Pixel& over, LayerBlend mode) {
   const float cover = static_cast<float>(over[3]) / 255;
   const float alpha = static_cast<float>(under[3]) / 255;
-  const float total = mode == BlendMode::kNormal ? cover + alpha * (1 - cover) : 1;
+  const float total = mode == LayerBlend::kNormal ? cover + alpha * (1 - cover) : 1;
   for (int c = 0; c < 3; ++c) {
     const float base = under[c];
     under[c] = cv::saturate_cast<uchar>(base + (blended(base, over[c], mode) - base) * cover / total);
   }
-  if (mode == BlendMode::kNormal) under[3] = cv::saturate_cast<uchar>(255 * total);
+  if (mode == LayerBlend::kNormal) under[3] = cv::saturate_cast<uchar>(255 * total);
 }
 
 }  // namespace
@@ -53,9 +53,9 @@ Cel faded(const Cel& cel, float opacity) {
   return result;
 }
 
-Cel composite(const Cel& bottom, const Cel& top, BlendMode mode) {
+Cel composite(const Cel& bottom, const Cel& top, LayerBlend mode) {
   if (top.empty()) return bottom;
-  if (bottom.empty()) return mode == BlendMode::kNormal ? top : bottom;
+  if (bottom.empty()) return mode == LayerBlend::kNormal ? top : bottom;
   const cv::Rect whole = bottom.rect() | top.rect();
   Cel result{Image(whole.size(), Pixel::all(0)), whole.tl()};
   bottom.pixels.copyTo(result.pixels(bottom.rect() - whole.tl()));
@@ -65,7 +65,7 @@ Cel composite(const Cel& bottom, const Cel& top, BlendMode mode) {
       if (top.pixels(y, x)[3] > 0) lay(target(y, x), top.pixels(y, x), mode);
     }
   }
-  return mode == BlendMode::kNormal ? result : trimmed(result);
+  return mode == LayerBlend::kNormal ? result : trimmed(result);
 }
 
 }  // namespace pegbar::image

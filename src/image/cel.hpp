@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/blend.hpp"
 #include "image/image.hpp"
 
 namespace pegbar {
@@ -13,8 +14,6 @@ struct Cel {
   [[nodiscard]] bool empty() const { return pixels.empty(); }
 };
 
-enum class BlendMode { kNormal, kMultiply, kScreen, kAdd };
-
 namespace image {
 
 Mask alpha_of(const Image& image);
@@ -26,7 +25,7 @@ Cel trimmed(const Cel& cel);
 Cel faded(const Cel& cel, float opacity);
 
 /// `top` laid over `bottom`. A mode other than normal only changes the colour of what is already there.
-Cel composite(const Cel& bottom, const Cel& top, BlendMode mode = BlendMode::kNormal);
+Cel composite(const Cel& bottom, const Cel& top, LayerBlend mode = LayerBlend::kNormal);
 
 }  // namespace image
 }  // namespace pegbar

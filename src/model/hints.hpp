@@ -26,10 +26,13 @@ using Marks = std::map<std::string, Vec2>;
 
 struct PartHints {
   std::vector<std::string> layers;  ///< Other layers that make up this part.
+  std::vector<std::string> swaps;   ///< Layers that are alternate drawings of it.
   std::vector<std::string> views;   ///< If any, the only views whose drawings are used.
   std::optional<Form> form;
   std::optional<std::string> parent;  ///< An empty name makes this part the root.
   Marks joint;
+  std::vector<Marks> bends;                     ///< Further joints within it, outward: an elbow, a wrist.
+  Marks tip;                                    ///< Its far end.
   std::optional<std::vector<Marks>> landmarks;  ///< If given, they replace the ones that would be found.
   float depth = 0;  ///< Pixels to move the part, and all it carries, toward the reference view's camera.
 };

@@ -54,7 +54,7 @@ TEST_F(ArtFiles, OpenRasterKeepsItsTreeOrderAndOffsets) {
   EXPECT_EQ(top.cel.rect(), cv::Rect(-3, 10, 4, 4));
   EXPECT_EQ(top.canvas, cv::Size(40, 30));
   EXPECT_EQ(top.opacity, 0.5F);
-  EXPECT_EQ(top.blend, BlendMode::kMultiply);
+  EXPECT_EQ(top.blend, LayerBlend::kMultiply);
   EXPECT_THAT(art.warnings, ElementsAre(HasSubstr("'title'")));
 }
 

@@ -67,7 +67,7 @@ TEST(Cel, HalfClearPaintMixesWithWhatIsUnderItAndKeepsItsColourElsewhere) {
 
 TEST(Cel, AMultipliedShadowDarkensAndDoesNotSpill) {
   const Cel shaded = composite({Image(1, 1, Pixel(200, 100, 0, 255)), {1, 0}},
-                               {Image(1, 3, Pixel(128, 128, 128, 255)), {}}, BlendMode::kMultiply);
+                               {Image(1, 3, Pixel(128, 128, 128, 255)), {}}, LayerBlend::kMultiply);
   EXPECT_EQ(shaded.rect(), cv::Rect(1, 0, 1, 1));
   EXPECT_EQ(shaded.pixels(0, 0), Pixel(100, 50, 0, 255));
 }

@@ -65,7 +65,7 @@ class Gatherer {
       } else if (layer.is_group) {
         walk(layer, layer_path, names_a_coat(name) ? group_name : name, opacity * layer.opacity);
       } else if (const Cel cel = image::faded(layer.cel, opacity * layer.opacity);
-                 layer.blend == BlendMode::kNormal || !shade(first, cel, layer.blend)) {
+                 layer.blend == LayerBlend::kNormal || !shade(first, cel, layer.blend)) {
         const bool coat = names_a_coat(name) && !group_name.empty();
         found_.push_back({coat ? "" : group_name, coat ? group_name : name, cel});
       }
@@ -73,7 +73,7 @@ class Gatherer {
   }
 
   /// Blends a layer into those under it in its group. False if there are none.
-  bool shade(std::size_t first, const Cel& cel, BlendMode mode) {
+  bool shade(std::size_t first, const Cel& cel, LayerBlend mode) {
     bool touched = false;
     for (std::size_t i = first; i < found_.size(); ++i) {
       if ((found_[i].cel.rect() & cel.rect()).empty()) continue;

@@ -9,11 +9,6 @@
 
 namespace pegbar::builders {
 
-struct NamedCel {
-  std::string name;
-  Cel cel;
-};
-
 /// Whether the hints say to leave out a layer or group of this name.
 bool is_ignored(const std::string& name, const Hints& hints);
 
