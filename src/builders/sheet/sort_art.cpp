@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "builders/layers/flatten.hpp"
 #include "builders/sheet/facing.hpp"
+#include "builders/sheet/flat_views.hpp"
 #include "builders/sheet/matching.hpp"
 #include "builders/sheet/names.hpp"
 #include "builders/sheet/view_layers.hpp"
@@ -149,7 +151,7 @@ void check_hinted_layers(const Artwork& artwork, const Hints& hints) {
     named.insert(named.end(), part_hints.layers.begin(), part_hints.layers.end());
   }
   for (const std::string& name : named) {
-    if (!keys.contains(name_key(name))) {
+    if (!keys.contains(name_key(name)) && !name_key(name).starts_with("figure")) {
       throw InputError(
           "the hints name '{}', and the art has no such layer or group; correct the name, leaving out any number that "
           "a file has before it",
@@ -164,7 +166,15 @@ ModelSheet sort_art(const Artwork& artwork, const Hints& hints) {
   check_hinted_layers(artwork, hints);
   ModelSheet sheet;
   sheet.name = artwork.name;
-  std::vector<Layer> groups = view_groups(artwork, hints, sheet.ignored);
+  std::vector<Layer> groups =
+      view_groups({artwork.name, settle_layers(artwork.layers), {}, artwork.canvas}, hints, sheet.ignored);
+  if (!groups.empty() && std::all_of(groups.begin(), groups.end(), is_flat) &&
+      std::all_of(groups.begin(), groups.end(), [](const Layer& group) {
+        return group.children.size() == 1 && (group.children[0].cel.pixels.total() > 400);
+      })) {
+    add_flat_views(sheet, groups, hints);
+    return sheet;
+  }
   // The same order however the file has them, so that the front view's spelling names each part.
   std::stable_sort(groups.begin(), groups.end(), [&](const Layer& a, const Layer& b) {
     return stated_yaw(a.name, hints).value_or(90) < stated_yaw(b.name, hints).value_or(90);
