@@ -8,8 +8,8 @@
 #include "builders/shape/shape_parts.hpp"
 #include "builders/sheet/sort_art.hpp"
 #include "core/parallel.hpp"
+#include "formats/art.hpp"
 #include "formats/gltf.hpp"
-#include "formats/ora.hpp"
 #include "timing.hpp"
 
 namespace {
@@ -92,7 +92,7 @@ void time_skinning(const ModelSheet& sheet, const std::filesystem::path& output)
 int main(int argc, char** argv) try {
   if (argc != 3) throw std::runtime_error("usage: bench_builders ART.ora OUT.glb");
   with_threads(1, [&] {
-    const ModelSheet sheet = sort_art(formats::read_ora(argv[1]), {});
+    const ModelSheet sheet = sort_art(formats::read_art({argv[1]}), {});
     time_head(sheet);
     time_inflation(sheet);
     time_skinning(sheet, argv[2]);

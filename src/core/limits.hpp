@@ -7,7 +7,8 @@ namespace pegbar::limits {
 
 inline constexpr std::int64_t kFileBytes = std::int64_t{2} << 30;
 inline constexpr int kImageSide = 16384;
-inline constexpr std::int64_t kArtPixels = 1'000'000'000;  ///< Over all the layers of one piece of art.
+inline constexpr std::int64_t kArtPixels = 1'000'000'000;      ///< In the boxes round the paint of all the layers.
+inline constexpr std::int64_t kStoredPixels = 20'000'000'000;  ///< With the layers' transparent margins.
 inline constexpr int kLayers = 4096;
 inline constexpr int kGroupDepth = 64;
 inline constexpr int kViews = 72;

@@ -1,14 +1,11 @@
 #include "formats/ora.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <map>
-
-#include <pugixml.hpp>
-
 #include "core/error.hpp"
-#include "core/limits.hpp"
-#include "formats/layer_pictures.hpp"
+#include "core/math.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "formats/layer_facts.hpp"
+#include "formats/picture.hpp"
 #include "formats/zip.hpp"
 
 namespace pegbar::formats {
@@ -16,82 +13,74 @@ namespace {
 
 class OraReader {
  public:
-  explicit OraReader(ByteView file) : archive_(file) {}
+  OraReader(ByteView file, ArtBudget& budget) : archive_(file), budget_(budget) {}
 
   Artwork read() {
-    const Bytes text = archive_.read("stack.xml");
-    pugi::xml_document document;
-    if (const pugi::xml_parse_result parsed = document.load_buffer(text.data(), text.size()); !parsed) {
-      throw InputError("its list of layers is damaged ({}); save it again", parsed.description());
-    }
+    const pugi::xml_document document = parse_layer_list(archive_.read("stack.xml"));
     const pugi::xml_node image = document.child("image");
-    canvas_ = {image.attribute("w").as_int(), image.attribute("h").as_int()};
-    if (canvas_.empty() || std::max(canvas_.width, canvas_.height) > limits::kImageSide) {
-      throw InputError("its canvas is {} x {} pixels, and must be 1 to {} a side; resize it", canvas_.width,
-                       canvas_.height, limits::kImageSide);
-    }
-    artwork_.layers = read_stack(image.child("stack"), 0);
-    pictures_.decode_into(artwork_.layers);
+    artwork_.canvas = checked_canvas(image.attribute("w").as_llong(), image.attribute("h").as_llong());
+    read_stack(image.child("stack"), 0, artwork_.layers);
+    parallel_for(count(pictures_), [&](int i) {
+      Layer& layer = *pictures_[i].first;
+      const Cel paint = concerning(title_of(layer), [&] { return decode_picture(pictures_[i].second).paint; });
+      budget_.count_painted(paint.pixels.size());
+      layer.cel = {paint.pixels, layer.cel.offset + paint.offset};
+    });
+    settle_clipping(artwork_.layers);
     return std::move(artwork_);
   }
 
  private:
-  std::vector<Layer> read_stack(const pugi::xml_node& stack, int depth) {
-    std::vector<Layer> layers;
+  static std::string title_of(const Layer& layer) { return fmt::format("layer '{}'", layer.name); }
+
+  /// Each layer is made in its final place, since `pictures_` points to it.
+  void read_stack(const pugi::xml_node& stack, int depth, std::vector<Layer>& layers) {
+    std::vector<pugi::xml_node> nodes;
     for (pugi::xml_node node = stack.last_child(); !node.empty(); node = node.previous_sibling()) {
+      if (node.type() != pugi::node_element) continue;
+      budget_.count_layer(depth);
       const std::string_view kind = node.name();
       if (kind == "stack" || kind == "layer") {
-        layers.push_back(read_layer(node, depth));
-      } else if (node.type() == pugi::node_element) {
+        nodes.push_back(node);
+      } else {
         warn(node, fmt::format("is a {} layer, which is left out; turn it into paint to use it", kind));
       }
     }
-    return layers;
+    layers.resize(nodes.size());
+    for (int i = 0; i < count(nodes); ++i) read_layer(nodes[i], depth, layers[i]);
   }
 
-  Layer read_layer(const pugi::xml_node& node, int depth) {
-    pictures_.count_layer(depth);
-    Layer layer;
+  void read_layer(const pugi::xml_node& node, int depth, Layer& layer) {
     layer.name = node.attribute("name").value();
-    layer.canvas = canvas_;
-    layer.visible = std::string_view(node.attribute("visibility").value()) != "hidden";
-    const float opacity = node.attribute("opacity").as_float(1);
-    layer.opacity = std::isfinite(opacity) ? std::clamp(opacity, 0.0F, 1.0F) : 1;
-    layer.blend = blend_mode(node);
+    layer.canvas = artwork_.canvas;
+    layer.visible = folded(node.attribute("visibility").value()) != "hidden";
+    layer.opacity = opacity_from(node.attribute("opacity").value());
+    const std::string mode = folded(node.attribute("composite-op").value());
+    layer.blend = blend_named(mode, layer.name, artwork_.warnings);
+    layer.clipped = mode == "svg:src-atop" || node.attribute("alpha-preserve").as_bool();
     layer.is_group = std::string_view(node.name()) == "stack";
     if (layer.is_group) {
-      layer.children = read_stack(node, depth + 1);
-      return layer;
+      layer.passes_through = folded(node.attribute("isolation").value()) == "auto" && layer.opacity == 1 &&
+                             layer.blend == LayerBlend::kNormal && !layer.clipped;
+      read_stack(node, depth + 1, layer.children);
+      return;
     }
     const std::string source = node.attribute("src").value();
-    if (extension_of(source) != ".png") {
+    Bytes picture = source.empty() ? Bytes() : archive_.read(source);
+    if (extension_of(source) != ".png" && !is_picture(picture)) {
       warn(node, "is not a painted layer, and is left out; turn it into paint to use it");
-      layer.is_group = true;
-      return layer;
+      return;
     }
-    layer.cel.offset = {offset(node, "x"), offset(node, "y")};
-    pictures_.add(fmt::format("layer '{}'", layer.name), archive_.read(source));
-    return layer;
+    concerning(title_of(layer), [&] {
+      layer.cel.offset = checked_offset(node.attribute("x").as_llong(), node.attribute("y").as_llong());
+      budget_.count_stored(picture_size(picture));
+    });
+    pictures_.emplace_back(&layer, std::move(picture));
   }
 
-  static int offset(const pugi::xml_node& node, const char* axis) {
-    const int pixels = node.attribute(axis).as_int();
-    if (pixels < -limits::kImageSide || pixels > limits::kImageSide) {
-      throw InputError("layer '{}' lies over {} pixels from the canvas's corner, the limit; move it back",
-                       node.attribute("name").value(), limits::kImageSide);
-    }
-    return pixels;
-  }
-
-  LayerBlend blend_mode(const pugi::xml_node& node) {
-    static const std::map<std::string_view, LayerBlend> kModes{{"svg:src-over", LayerBlend::kNormal},
-                                                               {"svg:multiply", LayerBlend::kMultiply},
-                                                               {"svg:screen", LayerBlend::kScreen},
-                                                               {"svg:plus", LayerBlend::kAdd}};
-    const std::string_view name = node.attribute("composite-op").as_string("svg:src-over");
-    if (const auto found = kModes.find(name); found != kModes.end()) return found->second;
-    warn(node, fmt::format("has the blend mode {}, and is used as a normal layer; merge it down to keep it", name));
-    return LayerBlend::kNormal;
+  void settle_clipping(std::vector<Layer>& layers) {
+    for (Layer& layer : layers) settle_clipping(layer.children);
+    clip_to_all_below(layers, budget_, artwork_.warnings);
   }
 
   void warn(const pugi::xml_node& node, const std::string& text) {
@@ -99,18 +88,15 @@ class OraReader {
   }
 
   ZipArchive archive_;
-  LayerPictures pictures_;
-  cv::Size canvas_;
+  ArtBudget& budget_;
+  std::vector<std::pair<Layer*, Bytes>> pictures_;
   Artwork artwork_;
 };
 
 }  // namespace
 
-Artwork read_ora(const std::filesystem::path& file) {
-  const Bytes content = read_file(file);
-  Artwork artwork = concerning(file, [&] { return OraReader(content).read(); });
-  artwork.name = file.stem();
-  return artwork;
+Artwork read_ora(ByteView file, ArtBudget& budget) {
+  return OraReader(file, budget).read();
 }
 
 }  // namespace pegbar::formats

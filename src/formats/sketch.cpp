@@ -8,7 +8,7 @@
 #include "core/limits.hpp"
 #include "core/lists.hpp"
 #include "core/text.hpp"
-#include "formats/png.hpp"
+#include "formats/picture.hpp"
 #include "formats/svg_paths.hpp"
 #include "geometry/surface.hpp"
 #include "image/centre_lines.hpp"
@@ -120,8 +120,9 @@ Sketch read_sketch(const fs::path& file) {
   const Bytes content = read_file(file);
   return concerning(file, [&] {
     if (extension_of(file) == ".svg") return sketch_of(read_svg_paths(content));
-    if (extension_of(file) != ".png") throw InputError("is neither an .svg nor a .png; export the sketch as one");
-    const Image picture = decode_png(content);
+    if (!is_picture(content))
+      throw InputError("is neither an .svg nor a .png, .jpg or .webp; export the sketch as one");
+    const Image picture = whole_image(decode_picture(content));
     return Sketch{image::drawn_lines(picture), Vec2(picture.cols, picture.rows), {}};
   });
 }

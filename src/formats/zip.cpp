@@ -4,16 +4,25 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "formats/signature.hpp"
 
 namespace pegbar::formats {
+
+bool is_zip(ByteView file) {
+  return holds_at(file, 0, "PK\3\4");
+}
 
 ZipArchive::ZipArchive(ByteView file) : archive_(nullptr, &zip_discard) {
   zip_source_t* source = zip_source_buffer_create(file.data(), file.size(), 0, nullptr);
   archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
   if (!archive_) {
     zip_source_free(source);
-    throw InputError("the file is cut off, or is not the kind that its name says; save or copy it again");
+    throw InputError("the file is cut off or damaged; save or copy it again");
   }
+}
+
+bool ZipArchive::holds(const std::string& entry) const {
+  return zip_name_locate(archive_.get(), entry.c_str(), 0) >= 0;
 }
 
 Bytes ZipArchive::read(const std::string& entry) {

@@ -9,11 +9,15 @@ struct zip;
 
 namespace pegbar::formats {
 
-/// A ZIP archive in memory, which must outlive this.
+bool is_zip(ByteView file);
+
+/// A ZIP archive in memory, which must outlive this. An entry's name is only a key: nothing is read from the disk.
 class ZipArchive {
  public:
   /// Throws InputError if the bytes are not a whole archive.
   explicit ZipArchive(ByteView file);
+
+  [[nodiscard]] bool holds(const std::string& entry) const;
 
   /// Throws InputError if the entry is missing or damaged, or if all that was read passes the limit for a file.
   Bytes read(const std::string& entry);

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "command_test.hpp"
-#include "formats/ora.hpp"
+#include "formats/art.hpp"
 #include "image/sampling.hpp"
 #include "support/doll.hpp"
 #include "support/validator.hpp"
@@ -42,7 +42,7 @@ class BuildCommand : public testing::CommandTest {
     std::filesystem::copy_file(art, folder_ / "art.ora");
     ASSERT_EQ(shell("pegbar build art.ora -o art.glb"), "0");
     EXPECT_EQ(testing::validator_complaints(folder_ / "art.glb"), "");
-    for (const Layer& view : formats::read_ora(art).layers) {
+    for (const Layer& view : formats::read_art({art}).layers) {
       if (view.name != "front" && view.name != "left") continue;
       Cel flat{Image(view.canvas, Pixel::all(0)), {}};
       for (const Layer& layer : view.children) flat = image::composite(flat, layer.cel);

@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "formats/art.hpp"
 #include "formats/hints.hpp"
-#include "formats/ora.hpp"
-#include "formats/picture_folder.hpp"
 #include "formats/png.hpp"
 #include "support/errors.hpp"
 #include "support/paths.hpp"
@@ -45,8 +44,8 @@ class ArtFiles : public ::testing::Test {
 };
 
 TEST_F(ArtFiles, OpenRasterKeepsItsTreeOrderAndOffsets) {
-  const Artwork art = read_ora(ora(R"(<stack name="вид" visibility="hidden"><layer name="top" src="p.png" x="-5" y="7"
-      opacity="0.5" composite-op="svg:multiply"/><layer name="under" src="p.png"/></stack><text name="title"/>)"));
+  const Artwork art = read_art({ora(R"(<stack name="вид" visibility="hidden"><layer name="top" src="p.png" x="-5" y="7"
+      opacity="0.5" composite-op="svg:multiply"/><layer name="under" src="p.png"/></stack><text name="title"/>)")});
   ASSERT_THAT(art.layers, ElementsAre(named("вид")));
   EXPECT_FALSE(art.layers[0].visible);
   ASSERT_THAT(art.layers[0].children, ElementsAre(named("under"), named("top")));
@@ -59,7 +58,7 @@ TEST_F(ArtFiles, OpenRasterKeepsItsTreeOrderAndOffsets) {
 }
 
 TEST_F(ArtFiles, OpenRasterThatCannotBeUsedIsNamedWithItsCause) {
-  const auto complaint = [&](const std::filesystem::path& file) { return complaint_of([&] { read_ora(file); }); };
+  const auto complaint = [&](const std::filesystem::path& file) { return complaint_of([&] { read_art({file}); }); };
   EXPECT_THAT(complaint(ora(R"(<layer src="gone.png"/>)")),
               AllOf(HasSubstr("a.ora"), HasSubstr("'gone.png' is missing")));
   EXPECT_THAT(complaint(ora("<layer")), HasSubstr("list of layers is damaged"));
@@ -80,7 +79,7 @@ RC_GTEST_FIXTURE_PROP(ArtFiles, DamagedOpenRasterReadsTheSameOrIsRefused, ()) {
   }
   write_file(file, content);
   Artwork art;
-  if (complaint_of([&] { art = read_ora(file); }).empty())
+  if (complaint_of([&] { art = read_art({file}); }).empty())
     RC_ASSERT(art.layers.at(0).cel.rect() == cv::Rect(2, 3, 4, 4));
 }
 
@@ -91,12 +90,12 @@ TEST_F(ArtFiles, AFolderStacksByNumberOrElseBySize) {
   write_file(folder_ / "left/a_small.png", square_png(2));
   write_file(folder_ / "left/b_big.png", square_png(6));
   write_file(folder_ / "left/._b_big.png", bytes_of("a Mac's resource fork"));
-  write_file(folder_ / "left/hat.jpg", bytes_of("not read"));
-  const Artwork art = read_picture_folder(folder_.path());
+  write_file(folder_ / "left/hat.tif", bytes_of("not read"));
+  const Artwork art = read_art({folder_.path()});
   ASSERT_THAT(art.layers, ElementsAre(named("front"), named("left")));
   EXPECT_THAT(art.layers[0].children, ElementsAre(named("small"), named("big")));
   EXPECT_THAT(art.layers[1].children, ElementsAre(named("b_big"), named("a_small")));
-  EXPECT_THAT(art.warnings, ElementsAre(HasSubstr("left/hat.jpg")));
+  EXPECT_THAT(art.warnings, ElementsAre(HasSubstr("left/hat.tif")));
 }
 
 TEST_F(ArtFiles, HintsReadTheSameWithAByteOrderMarkCommentsAndCapitals) {

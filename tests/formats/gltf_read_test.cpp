@@ -167,7 +167,7 @@ TEST_F(GltfReading, PicturesComeFromDataUrisAndFromBesideTheFile) {
   write_file(folder() / "$HOME 絵.png", encode_png(Image(1, 1, Pixel(1, 2, 3, 4))));
   EXPECT_EQ(read(kSquare, "{}", textured_by("$HOME%20絵.png")).textures.at(0).image(0, 0), Pixel(1, 2, 3, 4));
   expect_refusal("gone.png: cannot be read", kSquare, "{}", textured_by("gone.png"));
-  expect_refusal("image 0: not a whole RGB JPEG", kSquare, "{}", textured_by(std::string(kJpeg).substr(0, 223)));
+  expect_refusal("image 0: not a whole JPEG", kSquare, "{}", textured_by(std::string(kJpeg).substr(0, 223)));
 }
 
 TEST_F(GltfReading, NothingOutsideItsFolderIsRead) {
