@@ -27,7 +27,7 @@ pegbar_module(formats PUBLIC pegbar_rig
           nlohmann_json::nlohmann_json)
 pegbar_module(builders PUBLIC pegbar_rig pegbar_raster)
 pegbar_module(motion PUBLIC pegbar_rig PRIVATE pegbar_raster)
-pegbar_module(render PUBLIC pegbar_rig pegbar_raster PRIVATE PkgConfig::hwy)
+pegbar_module(render PUBLIC pegbar_rig pegbar_raster PRIVATE PkgConfig::hwy PkgConfig::rsvg)
 pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_motion pegbar_render
   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -24,7 +24,7 @@ struct Stand {
 /// The origin is on the ground under the trunk.
 Stand stand_for(const Figure& figure, const std::vector<Surface>& surfaces, float height) {
   Box3 whole;
-  for (const Surface& surface : surfaces) whole.extend(geometry::bounds(surface));
+  for (const int part : figure.top_down()) whole.extend(geometry::bounds(surfaces[part]));
   const Vec3 trunk = geometry::bounds(surfaces[figure.top_down().front()]).center();
   return {{trunk.x(), whole.min().y(), trunk.z()}, height / whole.sizes().y()};
 }
@@ -82,10 +82,7 @@ std::vector<ArtView> art_views(const Figure& figure, const Stand& stand) {
 Character build_character(Figure& figure, const BuildOptions& options, const Progress& progress) {
   progress.report("shaping", 0.2);
   const std::vector<PartShape> shapes = shape_parts(figure, options);
-  std::vector<Surface> surfaces;
-  surfaces.reserve(shapes.size());
-  for (int index = 0; index < count(shapes); ++index)
-    surfaces.push_back(posed_surface(figure.parts[index], shapes[index].surface));
+  const std::vector<Surface> surfaces = posed_surfaces(figure, shapes);
 
   progress.report("painting", 0.6);
   const Ink ink = measure_ink(figure);
@@ -115,6 +112,12 @@ Character build_character(Figure& figure, const BuildOptions& options, const Pro
     if (mesh.material == count(character.materials)) {
       character.materials.push_back({.name = "decals", .texture = 0, .alpha = AlphaMode::kBlend, .unlit = true});
     }
+    if (source.swap_of != kNone) {
+      const auto owner = std::find_if(character.parts.begin(), character.parts.end(),
+                                      [&](const Part& part) { return part.name == source.name; });
+      if (owner != character.parts.end()) owner->alternates.push_back({source.shown, {std::move(mesh)}});
+      continue;
+    }
     Part& part = character.parts.emplace_back();
     part.name = source.name;
     part.skin = 0;
@@ -122,7 +125,7 @@ Character build_character(Figure& figure, const BuildOptions& options, const Pro
     part.order = chief.order;
     // A decal's texture has its own alpha. Paint that is nearly solid was meant to be.
     if (source.form != Form::kDecal && chief.opacity < 0.9F) part.tint[3] = chief.opacity;
-    part.alternates.push_back({source.name, {std::move(mesh)}});
+    part.alternates.push_back({source.shown, {std::move(mesh)}});
   }
   return character;
 }

@@ -24,7 +24,9 @@ void check(const ops::AnimateRequest& request) {
   if (!ops::names_a_character(request.output)) {
     throw WrongCall("{}: the name must end in .glb, .gltf or .bvh", request.output.string());
   }
-  if (request.clip && request.motions.size() > 1) throw WrongCall("--clip names one clip, so give one motion with it");
+  if (request.clip && std::ranges::count(request.motions, false, ops::holds_keys) > 1) {
+    throw WrongCall("--clip names one clip, so give one motion with it");
+  }
   if (request.clip && request.clip->empty()) throw WrongCall("--clip: the name is empty");
 }
 
@@ -34,8 +36,7 @@ Command animate_command() {
   const auto request = std::make_shared<ops::AnimateRequest>();
   Command command("animate", "Give a character the motion of a capture, another character, or a 2D track");
   command.file("character", "CHARACTER", request->character, "A .glb, .gltf or .bvh");
-  const auto add_motion = [request](const std::string& file) { request->motions.emplace_back(file); };
-  command.add({"motion", "MOTION", "Each a .bvh, .glb, .gltf, or 2D track in .json", add_motion, true, true});
+  command.files("motion", "MOTION", request->motions, "Each a .bvh, .glb, .gltf, 2D track in .json, or .clip.json");
   command.file("-o,--output", "OUT", request->output, "A .glb, .gltf or .bvh");
   command.text("--clip", "NAME", request->clip, "Which of the motion's clips to take, or what to call its only one");
   command.value("--yaw", "DEG", request->yaw, parse_degrees, "an angle in degrees",

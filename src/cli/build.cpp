@@ -11,8 +11,8 @@ namespace pegbar::cli {
 
 Command build_command() {
   const auto request = std::make_shared<ops::BuildRequest>();
-  Command command("build", "Make a rigged, textured character from layered art");
-  command.file("art", "ART", request->files.art, "An .ora, a folder of PNGs, or one .png");
+  Command command("build", "Make a rigged, textured character from layered or flat art");
+  command.files("art", "ART", request->files.art, "PSD, KRA, ORA, SVG, PNG, JPEG or WebP files, or a folder of them");
   command.file("-o,--output", "OUT", request->output, "A .glb");
   command.value("--method", "sculpt|inflate", request->method, parse_method, "sculpt or inflate",
                 "Fit every view (default), or blow each part up from one");
@@ -30,7 +30,7 @@ Command build_command() {
   };
   command.work = [request](const Progress& progress) {
     for (const std::string& warning : ops::build_file(*request, progress)) {
-      complain(fmt::format("warning: {}: {}", request->files.art.string(), warning));
+      complain(fmt::format("warning: {}: {}", request->files.label(), warning));
     }
   };
   return command;

@@ -21,7 +21,8 @@ void add_argument(CLI::App& parser, const Argument& argument) {
     option = parser.add_option(argument.name, store, argument.help)->type_name(argument.placeholder);
   }
   option->required(argument.required);
-  if (argument.repeats) option->expected(1, -1)->allow_extra_args();
+  if (argument.repeats && option->get_positional()) option->expected(1, -1)->allow_extra_args();
+  if (argument.repeats && !option->get_positional()) option->take_all();
   if (argument.excludes) option->excludes(parser.get_option(*argument.excludes));
 }
 

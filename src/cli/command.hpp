@@ -52,6 +52,12 @@ struct Command {
     text(option, placeholder, target, what).required = true;
   }
 
+  /// An argument that must be given, and may be several.
+  void files(const std::string& option, const std::string& placeholder, std::vector<std::filesystem::path>& targets,
+             const std::string& what) {
+    add({option, placeholder, what, [&targets](const std::string& typed) { targets.emplace_back(typed); }, true, true});
+  }
+
   /// An option whose text `parse` reads. `form` is what a wrong value is told to be.
   template <class Target, class Value>
   Argument& value(const std::string& option, const std::string& placeholder, Target& target,

@@ -3,22 +3,32 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "core/files.hpp"
 #include "ops/character_file.hpp"
 
 namespace pegbar::cli {
 
 Command convert_command() {
   const auto request = std::make_shared<ops::ConvertRequest>();
-  Command command("convert", "Convert between BVH and glTF");
-  command.file("file", "IN", request->input, "A .bvh, .glb or .gltf");
-  command.file("-o,--output", "OUT", request->output, "A .bvh, .glb or .gltf");
+  Command command("convert", "Convert between BVH and glTF, or flatten art to a picture");
+  command.file("file", "IN", request->input, "A .bvh, .glb or .gltf; or art");
+  command.file("-o,--output", "OUT", request->output, "A .bvh, .glb or .gltf; for art, a .png");
   command.text("--clip", "NAME", request->clip, "The only clip to write, or a name for that of a .bvh");
   command.check = [request] {
-    if (!ops::names_a_character(request->output)) {
-      throw WrongCall("{}: the name must end in .bvh, .glb or .gltf", request->output.string());
+    const bool flattens = extension_of(request->output) == ".png";
+    if (flattens && ops::names_a_character(request->input)) {
+      throw WrongCall("{}: is a character; for a picture of it, use render", request->input.string());
+    }
+    if (flattens && request->clip) throw WrongCall("--clip is for characters, and art has no clips");
+    if (!flattens && !ops::names_a_character(request->output)) {
+      throw WrongCall("{}: the name must end in .bvh, .glb or .gltf, or for art in .png", request->output.string());
     }
   };
-  command.work = [request](const Progress& progress) { ops::convert_file(*request, progress); };
+  command.work = [request](const Progress& progress) {
+    for (const std::string& warning : ops::convert_file(*request, progress)) {
+      complain(fmt::format("warning: {}: {}", request->input.string(), warning));
+    }
+  };
   return command;
 }
 

@@ -3,17 +3,34 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "ops/character_file.hpp"
 
 namespace pegbar::cli {
+namespace {
+
+void check(const ops::InspectRequest& request) {
+  const std::vector<std::filesystem::path>& files = request.files.art;
+  const auto character = std::ranges::find_if(files, ops::names_a_character);
+  if (character != files.end() && (files.size() > 1 || !request.picture.empty() || request.write_hints)) {
+    throw WrongCall("{}: is a character, and -o, --write-hints and several files are for art", character->string());
+  }
+  if (!request.picture.empty() && extension_of(request.picture) != ".png") {
+    throw WrongCall("{}: the name must end in .png", request.picture.string());
+  }
+}
+
+}  // namespace
 
 Command inspect_command() {
-  const auto files = std::make_shared<ops::ArtFiles>();
-  const auto style = std::make_shared<ops::ReportStyle>(ops::ReportStyle::kText);
+  const auto request = std::make_shared<ops::InspectRequest>();
   Command command("inspect", "Show what is understood of art or of a character");
-  command.file("file", "FILE", files->art, "Art, or a .glb, .gltf or .bvh");
-  command.flag("--json", *style, ops::ReportStyle::kJson, "Print it as JSON");
-  command.text("--hints", "FILE", files->hints, "Corrections (default: NAME.hints.json beside the art)");
-  command.work = [files, style](const Progress& progress) { print(ops::inspect_file(*files, *style, progress)); };
+  command.files("file", "FILE", request->files.art, "Art, or a .glb, .gltf or .bvh");
+  command.flag("--json", request->style, ops::ReportStyle::kJson, "Print it as JSON");
+  command.text("-o,--output", "PICTURE", request->picture, "Draw the views, parts, joints and landmarks in a .png");
+  command.flag("--write-hints", request->write_hints, true, "Save it all in the hints file, to edit");
+  command.text("--hints", "FILE", request->files.hints, "Corrections (default: NAME.hints.json beside the art)");
+  command.check = [request] { check(*request); };
+  command.work = [request](const Progress& progress) { print(ops::inspect_file(*request, progress)); };
   return command;
 }
 

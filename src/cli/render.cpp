@@ -54,6 +54,12 @@ Command render_command() {
   command.text("--clip", "NAME", request->clip, "The animation to play");
   command.value("--frames", "A-B", request->frames, parse_frames,
                 fmt::format("a range such as 1-24, within 1-{}", limits::kFrames), "Only these, counted from 1");
+  const auto show = [request](const std::string& typed) {
+    const std::size_t sign = typed.find('=');
+    if (sign == std::string::npos) throw WrongCall("--show: '{}' is not like mouth=smile", typed);
+    request->shown[typed.substr(0, sign)] = typed.substr(sign + 1);
+  };
+  command.add({"--show", "PART=DRAWING", "Swap in another drawing of a part", show}).repeats = true;
   add_camera_options(command, *request);
   add_look_options(command, request->film);
   command.check = [request] { check_output(*request); };

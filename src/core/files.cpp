@@ -59,6 +59,13 @@ std::string extension_of(const fs::path& file) {
   return extension;
 }
 
+void check_spared(const std::filesystem::path& source, const std::filesystem::path& output) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(source, output, missing)) {
+    throw InputError("{}: would be overwritten by the output; give that another name", source.string());
+  }
+}
+
 PendingFile::PendingFile(fs::path target) : target_(std::move(target)) {
   std::error_code cause;
   destination_ = fs::weakly_canonical(fs::absolute(target_), cause);

@@ -22,6 +22,9 @@ Bytes read_file(const std::filesystem::path& file);
 /// The extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& file);
 
+/// Throws InputError if `output` is the same file as `source`.
+void check_spared(const std::filesystem::path& source, const std::filesystem::path& output);
+
 /// A file that takes its target's place only when it is whole. Unless committed, it leaves no trace.
 class PendingFile {
  public:

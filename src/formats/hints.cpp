@@ -11,8 +11,6 @@
 namespace pegbar::formats {
 namespace {
 
-constexpr int kVersion = 1;
-
 Marks read_marks(const Entry& entry) {
   Marks marks;
   for (const auto& [view, pixel] : entry.members()) {
@@ -86,8 +84,8 @@ Hints read_root(const Entry& root) {
       for (const auto& [name, followed] : entry.members()) hints.joints[name] = followed.text_or_null();
     } else if (key == "loose") {
       for (const auto& [name, swings] : entry.members()) hints.loose[name] = swings.flag();
-    } else if (key != "version") {
-      entry.reject_key("version, height, views, ignore, parts, joints and loose");
+    } else if (key != "version" && key != "found") {
+      entry.reject_key("version, height, views, ignore, parts, joints, loose and found");
     }
   }
   return hints;
@@ -95,9 +93,16 @@ Hints read_root(const Entry& root) {
 
 }  // namespace
 
-Hints read_hints(const std::filesystem::path& file) {
+HintsFile read_hints(const std::filesystem::path& file) {
   const Bytes text = read_file(file);
-  return concerning(file, [&] { return read_root({parse_json(text, "hints", kVersion), ""}); });
+  return concerning(file, [&] {
+    const Json root = parse_json(text, "hints", kHintsVersion);
+    HintsFile read{read_root({root, ""}), {}};
+    for (const auto& [key, entry] : Entry{root, ""}.members()) {
+      if (folded(key) == "found") read.found = read_root(entry);
+    }
+    return read;
+  });
 }
 
 }  // namespace pegbar::formats

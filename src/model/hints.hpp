@@ -34,7 +34,10 @@ struct PartHints {
   std::vector<Marks> bends;                     ///< Further joints within it, outward: an elbow, a wrist.
   Marks tip;                                    ///< Its far end.
   std::optional<std::vector<Marks>> landmarks;  ///< If given, they replace the ones that would be found.
+  std::vector<Marks> struck;                    ///< Found landmarks that the user has deleted.
   float depth = 0;  ///< Pixels to move the part, and all it carries, toward the reference view's camera.
+
+  bool operator==(const PartHints&) const = default;
 };
 
 /// For a joint of the character, the joint of a motion that it follows. An empty name keeps it still.
@@ -48,6 +51,13 @@ struct Hints {
   std::map<std::string, PartHints> parts;
   JointMap joints;
   std::map<std::string, bool> loose;  ///< Whether a joint, and all that it carries, swings freely.
+
+  bool operator==(const Hints&) const = default;
+};
+
+struct HintsFile {
+  Hints hints;
+  Hints found;  ///< If Pegbar wrote the file, what it understood then.
 };
 
 }  // namespace pegbar

@@ -1,6 +1,7 @@
 #include "ops/animate.hpp"
 
 #include "core/error.hpp"
+#include "formats/keyed_clip.hpp"
 #include "motion/loop.hpp"
 #include "motion/spring/stretch.hpp"
 #include "motion/travel.hpp"
@@ -8,6 +9,7 @@
 #include "ops/hints_file.hpp"
 #include "ops/motion_file.hpp"
 #include "ops/named.hpp"
+#include "ops/swaps.hpp"
 #include "rig/pose.hpp"
 
 namespace pegbar::ops {
@@ -52,9 +54,7 @@ bool is_squashed(const Character& character, const Performance& performance) {
 /// The output may take the character's place, since it holds all that that did.
 void check_not_overwritten(const AnimateRequest& request, const fs::path& source) {
   std::error_code missing;
-  if (fs::equivalent(source, request.output, missing) && !fs::equivalent(source, request.character, missing)) {
-    throw InputError("{}: would be overwritten by the output; give that another name", source.string());
-  }
+  if (!fs::equivalent(source, request.character, missing)) check_spared(source, request.output);
 }
 
 /// Removes the clip that a new one of this name takes the place of. The first `made` clips are new themselves.
@@ -65,7 +65,20 @@ void make_room(Character& character, int made, const std::string& name, bool or_
   if (old != character.clips.end()) character.clips.erase(old);
 }
 
+/// Keys join the clip that is asked for or has their name, and otherwise make a new one after the first `made`.
+void add_keys(Character& character, const fs::path& file, const std::optional<std::string>& wanted, int& made) {
+  const KeyedClip keyed = formats::read_keyed_clip(file);
+  const std::string name = wanted.value_or(keyed.name);
+  auto clip = std::ranges::find(character.clips, name, &Clip::name);
+  if (clip == character.clips.end()) clip = character.clips.insert(character.clips.begin() + made++, {name, {}});
+  concerning(file, [&] { key_swaps(character, keyed, *clip); });
+}
+
 }  // namespace
+
+bool holds_keys(const fs::path& motion) {
+  return formats::names_a_keyed_clip(motion);
+}
 
 AnimateReport animate_file(const AnimateRequest& request, const Progress& progress) {
   for (const fs::path& file : request.motions) check_not_overwritten(request, file);
@@ -75,7 +88,7 @@ AnimateReport animate_file(const AnimateRequest& request, const Progress& progre
   const Character original = read_character(request.character);
   if (original.joints.empty())
     throw InputError("{}: has no joints to move; use a rigged character", request.character.string());
-  const Hints hints = find_hints(request.hints, request.character, request.character.stem().string()).hints;
+  const Hints hints = find_hints(request.hints, request.character, request.character.stem().string());
   SpringOptions springs = request.springs;
   springs.loose = hints.loose;
   const motion::Body body = motion::study_body(original);
@@ -86,7 +99,9 @@ AnimateReport animate_file(const AnimateRequest& request, const Progress& progre
   if (is_bvh(request.character)) character.clips.clear();
   AnimateReport report;
   int made = 0;
-  for (const fs::path& file : request.motions) {
+  std::vector<fs::path> motions = request.motions;
+  const auto keys = std::ranges::stable_partition(motions, std::not_fn(holds_keys));
+  for (const fs::path& file : std::span(motions.begin(), keys.begin())) {
     for (Performance& performance : perform(file, performer, request.clip, request.yaw, progress)) {
       progress.report("adding springs", 0.7);
       SpringOptions own = springs;
@@ -112,6 +127,7 @@ AnimateReport animate_file(const AnimateRequest& request, const Progress& progre
       character.clips.insert(character.clips.begin() + made++, std::move(clip));
     }
   }
+  for (const fs::path& file : keys) add_keys(character, file, request.clip, made);
   if (made > 1 && is_bvh(request.output)) {
     throw InputError("{}: BVH holds one clip, and there are {}; pick one with --clip, or write a .glb",
                      request.output.string(), made);

@@ -19,10 +19,11 @@ enum class Travel {
 
 struct AnimateRequest {
   std::filesystem::path character;
-  std::vector<std::filesystem::path> motions;  ///< BVH, glTF, or 2D tracks.
+  std::vector<std::filesystem::path> motions;  ///< BVH, glTF, 2D tracks, or keys.
   std::filesystem::path output;
   std::filesystem::path hints;  ///< If empty, `NAME.hints.json` beside the character, should there be one.
-  /// Which of a motion's several clips to take, or what to call its only one. It replaces a clip of that name.
+  /// Which of a motion's several clips to take, or what to call its only one. It replaces a clip of that name,
+  /// except that keys are added to it.
   std::optional<std::string> clip;
   float yaw = 0;  ///< Of the camera that saw a 2D track, in degrees.
   float arm_space = motion::kArmSpace;
@@ -35,6 +36,9 @@ struct AnimateReport {
   std::string fit;  ///< Of the springs to a cartoon, if one was given.
   std::vector<std::string> warnings;
 };
+
+/// Whether a motion is a file of keys, which are added once the other motions are in.
+bool holds_keys(const std::filesystem::path& motion);
 
 /// Gives a character the clips of the motions, ahead of those that it has, and writes it.
 /// Throws InputError, naming the file at fault, and then leaves any earlier output as it was.

@@ -1,25 +1,100 @@
 #include "ops/art.hpp"
 
 #include "builders/sheet/sort_art.hpp"
+#include "builders/survey/corrections.hpp"
+#include "builders/survey/survey.hpp"
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "formats/art.hpp"
+#include "formats/hints.hpp"
 #include "ops/hints_file.hpp"
 
 namespace pegbar::ops {
+namespace {
+
+namespace fs = std::filesystem;
+using builders::Figure;
+
+Figure understand(const Artwork& artwork, const Hints& hints) {
+  return builders::study(builders::sort_art(artwork, hints), hints);
+}
+
+/// A written hints file's corrections, brought up to date with the art.
+class Revision {
+ public:
+  Revision(const Artwork& artwork, const HintsFile& file)
+      : artwork_(artwork), corrections_(builders::corrections_in(file.hints, file.found)) {
+    try {
+      understand_plainly(file.found);
+    } catch (const InputError&) {
+      // A redraw may leave unclear an angle that the earlier drawing showed.
+      if (corrections_.views == file.hints.views) throw;
+      corrections_.views = file.hints.views;
+      understand_plainly(file.found);
+    }
+    if (corrections_ != plain_) builders::carry_marks(corrections_, file.found, understood());
+    builders::hold_rig(corrections_, file.found, figure_);
+  }
+
+  [[nodiscard]] Figure figure() const { return corrections_ == plain_ ? figure_ : understand(artwork_, corrections_); }
+  [[nodiscard]] HintsFile file() const { return builders::with_corrections(understood(), corrections_); }
+
+ private:
+  void understand_plainly(const Hints& found) {
+    plain_ = builders::without_marks(corrections_, found);
+    figure_ = understand(artwork_, plain_);
+  }
+
+  [[nodiscard]] Hints understood() const { return builders::as_hints(figure_, builders::survey(figure_)); }
+
+  const Artwork& artwork_;
+  Hints corrections_;
+  Hints plain_;
+  Figure figure_;  ///< As `plain_` gives it.
+};
+
+enum class HintsUse { kRead, kRewrite };
+
+StudiedArt study(const ArtFiles& files, HintsUse use, const Progress& progress) {
+  progress.report("reading", 0);
+  Artwork artwork = formats::read_art(files.art);
+  const fs::path path = files.hints.empty() ? hints_beside(files.art.front(), artwork.name) : files.hints;
+  const bool has_hints = fs::exists(path) || (use == HintsUse::kRead && !files.hints.empty());
+  const HintsFile file = has_hints ? formats::read_hints(path) : HintsFile();
+  StudiedArt studied{
+      {}, file.hints.height, has_hints || use == HintsUse::kRewrite ? path : "", std::move(artwork.warnings)};
+
+  progress.report("studying", 0.1);
+  std::string text;
+  concerning(files.label() + (has_hints ? " with " + path.string() : ""), [&] {
+    if (use == HintsUse::kRead && file.found == Hints()) {
+      studied.figure = understand(artwork, file.hints);
+      return;
+    }
+    const Revision revision(artwork, file);
+    studied.figure = revision.figure();
+    if (use == HintsUse::kRewrite) text = formats::hints_text(revision.file());
+  });
+  if (use == HintsUse::kRewrite) {
+    const Bytes earlier = has_hints ? read_file(path) : Bytes();
+    if (has_hints && !std::ranges::equal(earlier, bytes_of(text))) write_file(path.string() + ".bak", earlier);
+    write_file(path, bytes_of(text));
+  }
+  return studied;
+}
+
+}  // namespace
+
+std::string ArtFiles::label() const {
+  return art.front().string() + (art.size() > 1 ? fmt::format(" and {} more", art.size() - 1) : "");
+}
 
 StudiedArt study_art(const ArtFiles& files, const Progress& progress) {
-  progress.report("reading", 0);
-  Artwork artwork = formats::read_art({files.art});
-  StudiedArt studied;
-  const FoundHints found = find_hints(files.hints, files.art, artwork.name);
-  const Hints& hints = found.hints;
-  studied.hints = found.file;
-  studied.height = hints.height;
-  studied.warnings = std::move(artwork.warnings);
-  progress.report("studying", 0.1);
-  const std::string both = files.art.string() + (studied.hints.empty() ? "" : " with " + studied.hints.string());
-  studied.figure = concerning(both, [&] { return builders::study(builders::sort_art(artwork, hints), hints); });
-  return studied;
+  return study(files, HintsUse::kRead, progress);
+}
+
+StudiedArt study_art_into_hints(const ArtFiles& files, const Progress& progress) {
+  return study(files, HintsUse::kRewrite, progress);
 }
 
 }  // namespace pegbar::ops

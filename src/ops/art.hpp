@@ -11,8 +11,11 @@
 namespace pegbar::ops {
 
 struct ArtFiles {
-  std::filesystem::path art;    ///< An .ora, a .png, or a folder of PNGs.
-  std::filesystem::path hints;  ///< If empty, `NAME.hints.json` beside the art, should there be one.
+  std::vector<std::filesystem::path> art;  ///< Layered files, pictures or folders; at least one.
+  std::filesystem::path hints;             ///< If empty, `NAME.hints.json` beside the art, should there be one.
+
+  /// How messages name the art.
+  [[nodiscard]] std::string label() const;
 };
 
 struct StudiedArt {
@@ -24,5 +27,9 @@ struct StudiedArt {
 
 /// Reads art and its hints, and understands them. Throws InputError, naming the file, if either cannot be used.
 StudiedArt study_art(const ArtFiles& files, const Progress& progress = {});
+
+/// Likewise, and saves all that was understood in the hints file, with the corrections that it held. That file need
+/// not exist; one that does is first copied to `FILE.bak`, since its comments are not kept.
+StudiedArt study_art_into_hints(const ArtFiles& files, const Progress& progress = {});
 
 }  // namespace pegbar::ops

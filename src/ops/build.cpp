@@ -13,7 +13,7 @@ std::vector<std::string> build_file(const BuildRequest& request, const Progress&
   builders::BuildOptions options{request.method, request.triangles};
   options.height = request.height.value_or(art.height.value_or(options.height));
   const Character character =
-      concerning(request.files.art, [&] { return builders::build_character(art.figure, options, progress); });
+      concerning(request.files.label(), [&] { return builders::build_character(art.figure, options, progress); });
   progress.report("writing", 0.85);
   output.write(formats::encode_glb(character));
   progress.report("writing", 1);

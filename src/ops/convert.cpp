@@ -1,5 +1,8 @@
 #include "ops/convert.hpp"
 
+#include "builders/layers/flatten.hpp"
+#include "formats/art.hpp"
+#include "formats/png.hpp"
 #include "ops/character_file.hpp"
 #include "ops/named.hpp"
 
@@ -17,15 +20,30 @@ void choose_clips(const ConvertRequest& request, std::vector<Clip>& clips) {
   }
 }
 
+std::vector<std::string> flatten_file(const ConvertRequest& request, const Progress& progress) {
+  check_spared(request.input, request.output);
+  PendingFile output(request.output);
+  Artwork artwork = formats::read_art({request.input});
+  if (artwork.canvas.empty()) throw InputError("{}: holds no pictures; check the name", request.input.string());
+  progress.report("flattening", 0.4);
+  const Image picture = builders::flatten(artwork.layers, cv::Rect({}, artwork.canvas)).pixels;
+  progress.report("writing", 0.7);
+  output.write(formats::encode_png(picture));
+  output.commit();
+  return std::move(artwork.warnings);
+}
+
 }  // namespace
 
-void convert_file(const ConvertRequest& request, const Progress& progress) {
+std::vector<std::string> convert_file(const ConvertRequest& request, const Progress& progress) {
   progress.report("reading", 0);
+  if (extension_of(request.output) == ".png") return flatten_file(request, progress);
   Character character = read_character(request.input);
   concerning(request.input, [&] { choose_clips(request, character.clips); });
   progress.report("writing", 0);
   const Clip* const clip = character.clips.empty() ? nullptr : character.clips.data();
   write_file(request.output, encode_character(character, request.input, request.output, clip));
+  return {};
 }
 
 }  // namespace pegbar::ops

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/progress.hpp"
 
@@ -15,8 +16,9 @@ struct ConvertRequest {
   std::optional<std::string> clip;
 };
 
-/// Between .bvh, .glb and .gltf. Throws InputError, naming the file at fault, and then leaves any earlier output as it
-/// was.
-void convert_file(const ConvertRequest& request, const Progress& progress = {});
+/// Between .bvh, .glb and .gltf, or from art to its flattened picture in a .png. Returns warnings about what the art
+/// holds that could not be honoured. Throws InputError, naming the file at fault, and then leaves any earlier output as
+/// it was.
+std::vector<std::string> convert_file(const ConvertRequest& request, const Progress& progress = {});
 
 }  // namespace pegbar::ops

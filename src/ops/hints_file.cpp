@@ -4,13 +4,15 @@
 
 namespace pegbar::ops {
 
-FoundHints find_hints(const std::filesystem::path& given, const std::filesystem::path& subject,
-                      const std::string& name) {
-  namespace fs = std::filesystem;
-  if (!given.empty()) return {given, formats::read_hints(given)};
-  const fs::path folder = fs::is_directory(subject) ? fs::canonical(subject).parent_path() : subject.parent_path();
-  const fs::path file = folder / (name + ".hints.json");
-  return fs::exists(file) ? FoundHints{file, formats::read_hints(file)} : FoundHints();
+namespace fs = std::filesystem;
+
+fs::path hints_beside(const fs::path& subject, const std::string& name) {
+  return (fs::is_directory(subject) ? fs::canonical(subject) : subject).parent_path() / (name + ".hints.json");
+}
+
+Hints find_hints(const fs::path& given, const fs::path& subject, const std::string& name) {
+  const fs::path file = given.empty() ? hints_beside(subject, name) : given;
+  return given.empty() && !fs::exists(file) ? Hints() : formats::read_hints(file).hints;
 }
 
 }  // namespace pegbar::ops

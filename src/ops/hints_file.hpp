@@ -7,13 +7,10 @@
 
 namespace pegbar::ops {
 
-struct FoundHints {
-  std::filesystem::path file;  ///< Empty if there are none.
-  Hints hints;
-};
+/// Where the hints of `subject` are looked for: `NAME.hints.json` beside it.
+std::filesystem::path hints_beside(const std::filesystem::path& subject, const std::string& name);
 
-/// Reads `given`, or if that is empty `NAME.hints.json` beside `subject`, should there be one.
-FoundHints find_hints(const std::filesystem::path& given, const std::filesystem::path& subject,
-                      const std::string& name);
+/// Reads `given`, or if that is empty the hints beside `subject`, should there be any.
+Hints find_hints(const std::filesystem::path& given, const std::filesystem::path& subject, const std::string& name);
 
 }  // namespace pegbar::ops

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "core/error.hpp"
+#include "core/lists.hpp"
+#include "formats/png.hpp"
 #include "motion/body/body.hpp"
 #include "ops/character_file.hpp"
+#include "ops/diagram/diagram.hpp"
 #include "rig/pose.hpp"
 
 namespace pegbar::ops {
@@ -31,24 +35,27 @@ Json name_at(const std::vector<Named>& items, int index) {
 }
 
 /// The pixels are as a hints file would give them.
-Json describe_joint(const builders::Figure& figure, const builders::FigurePart& part) {
+Json describe(const builders::Figure& figure, const builders::Survey& survey, const builders::SurveyedJoint& joint) {
   Json pixels = Json::object();
-  for (const builders::PartDrawing& drawing : part.drawings) {
-    if (drawing.borrowed) continue;
-    const Vec2 pixel = drawing.placement.to_canvas(drawing.heading.project(part.hinge.point));
-    pixels[figure.views[drawing.view].name] = {std::lround(pixel.x()), std::lround(pixel.y())};
+  for (const builders::FigureView& view : figure.views) {
+    const auto mark = joint.at.find(view.source);
+    if (mark != joint.at.end()) pixels[view.name] = {std::lround(mark->second.x()), std::lround(mark->second.y())};
   }
-  return {{"name", part.name}, {"parent", name_at(figure.parts, part.parent)}, {"at", pixels}};
+  return {{"name", joint.name},
+          {"parent", name_at(survey.joints, joint.parent)},
+          {"part", figure.parts[joint.part].name},
+          {"at", pixels}};
 }
 
-Json describe(const StudiedArt& art) {
+Json describe(const StudiedArt& art, const builders::Survey& survey) {
   const builders::Figure& figure = art.figure;
   Json report{{"kind", "art"}, {"name", figure.name}, {"hints", art.hints.empty() ? Json() : Json(art.hints.string())}};
-  for (const char* list : {"views", "mirrored", "parts", "joints", "ignored"}) report[list] = Json::array();
+  for (const char* list : {"views", "mirrored", "parts", "swaps", "joints", "ignored"}) report[list] = Json::array();
   for (const builders::FigureView& view : figure.views) {
     report["views"].push_back({{"name", view.name},
                                {"yaw", rounded(view.heading.yaw, 100)},
-                               {"size", {view.canvas.width, view.canvas.height}}});
+                               {"size", {view.canvas.width, view.canvas.height}},
+                               {"source", view.source}});
     if (const auto other_side = figure.missing_side(view.heading)) {
       report["mirrored"].push_back({{"yaw", rounded(other_side->yaw, 100)}, {"from", view.name}});
     }
@@ -64,9 +71,15 @@ Json describe(const StudiedArt& art) {
                                {"parent", name_at(figure.parts, part.parent)},
                                {"twin", name_at(figure.parts, part.twin)},
                                {"reposed", part.pose.has_value()},
+                               {"landmarks", survey.landmarks[index].size()},
                                {"views", views}});
-    if (!part.is_worn()) report["joints"].push_back(describe_joint(figure, part));
+    std::vector<std::string> drawings = mapped(part.swaps, &builders::Swap::name);
+    drawings.insert(drawings.begin(), part.shown);
+    if (!part.swaps.empty())
+      report["swaps"].push_back({{"part", part.name}, {"shown", part.shown}, {"drawings", drawings}});
   }
+  for (const builders::SurveyedJoint& joint : survey.joints)
+    report["joints"].push_back(describe(figure, survey, joint));
   for (const Ignored& ignored : figure.ignored)
     report["ignored"].push_back({{"name", ignored.name}, {"reason", ignored.reason}});
   report["warnings"] = art.warnings;
@@ -81,7 +94,7 @@ std::size_t most_keys(const Clip& clip) {
 
 Json describe(const Character& character) {
   Json report{{"kind", "character"}, {"name", character.name}};
-  for (const char* list : {"views", "parts", "joints", "clips", "textures"}) report[list] = Json::array();
+  for (const char* list : {"views", "parts", "swaps", "joints", "clips", "textures"}) report[list] = Json::array();
   for (const ArtView& view : character.views) {
     report["views"].push_back(
         {{"name", view.name}, {"yaw", rounded(view.yaw, 100)}, {"size", {view.width, view.height}}});
@@ -93,6 +106,10 @@ Json describe(const Character& character) {
                                {"triangles", triangles},
                                {"skinned", part.skin != kNone},
                                {"morphs", part.morph_weights.size()}});
+    if (part.alternates.size() == 1) continue;
+    report["swaps"].push_back({{"part", part.name},
+                               {"shown", part.alternates[part.shown].name},
+                               {"drawings", mapped(part.alternates, &Alternate::name)}});
   }
   const std::vector<Affine> world = rig::world_transforms(character, rig::rest_pose(character));
   const motion::Body body = motion::study_body(character);
@@ -154,12 +171,30 @@ std::string as_table(const Json& list) {
   return table;
 }
 
+Json inspect_art(const InspectRequest& request, const Progress& progress) {
+  std::optional<PendingFile> picture;
+  if (!request.picture.empty()) {
+    for (const std::filesystem::path& file : request.files.art) check_spared(file, request.picture);
+    picture.emplace(request.picture);
+  }
+  const StudiedArt art = (request.write_hints ? study_art_into_hints : study_art)(request.files, progress);
+  progress.report("shaping", 0.4);
+  const builders::Survey survey = concerning(request.files.label(), [&] { return builders::survey(art.figure); });
+  if (picture) {
+    progress.report("drawing", 0.8);
+    picture->write(formats::encode_png(draw_diagram(art.figure, survey)));
+    picture->commit();
+  }
+  return describe(art, survey);
+}
+
 }  // namespace
 
-std::string inspect_file(const ArtFiles& files, ReportStyle style, const Progress& progress) {
-  const Json report = names_a_character(files.art) ? describe(read_textured_character(files.art))
-                                                   : describe(study_art(files, progress));
-  if (style == ReportStyle::kJson) return dumped(report, 2) + '\n';
+std::string inspect_file(const InspectRequest& request, const Progress& progress) {
+  const std::filesystem::path& first = request.files.art.front();
+  const Json report =
+      names_a_character(first) ? describe(read_textured_character(first)) : inspect_art(request, progress);
+  if (request.style == ReportStyle::kJson) return dumped(report, 2) + '\n';
   std::string text;
   for (const auto& item : report.items()) {
     const Json& value = item.value();

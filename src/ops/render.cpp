@@ -7,6 +7,7 @@
 #include "ops/character_file.hpp"
 #include "ops/mannequin.hpp"
 #include "ops/named.hpp"
+#include "ops/swaps.hpp"
 
 namespace pegbar::ops {
 namespace {
@@ -49,6 +50,12 @@ void render_file(const RenderRequest& request, const Progress& progress) {
   progress.report("reading", 0);
   Character character = read_textured_character(request.input);
   if (character.parts.empty()) character = as_mannequin(std::move(character));
+  concerning(request.input, [&] {
+    for (const auto& [part, drawing] : request.shown) {
+      const DrawingPlace place = find_drawing(character, part, drawing);
+      character.parts[place.part].shown = place.alternate;
+    }
+  });
   const render::Film film =
       concerning(request.input, [&] { return render::Film(character, film_options(character, request, *format)); });
   const FrameRange frames = request.frames.value_or(FrameRange{1, film.frames()});

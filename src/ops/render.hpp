@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -22,7 +23,8 @@ struct RenderRequest {
   /// If not given, the first clip, unless this is a turntable or a picture of glTF at no stated frame.
   std::optional<std::string> clip;
   std::optional<std::string> view;
-  render::FilmOptions film;  ///< Its clip and view are found from the names above.
+  std::map<std::string, std::string> shown;  ///< By part, the drawing that it shows where no clip says otherwise.
+  render::FilmOptions film;                  ///< Its clip and view are found from the names above.
 };
 
 enum class RenderFormat : std::uint8_t { kPicture, kFrameSequence, kVideo };

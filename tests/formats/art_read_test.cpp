@@ -37,7 +37,7 @@ class ArtFiles : public ::testing::Test {
 
   Hints hints(const std::string& text) {
     write_file(folder_ / "a.hints.json", bytes_of(text));
-    return read_hints(folder_ / "a.hints.json");
+    return read_hints(folder_ / "a.hints.json").hints;
   }
 
   testing::ScratchFolder folder_;

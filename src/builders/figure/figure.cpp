@@ -58,7 +58,7 @@ std::vector<int> Figure::top_down() const {
   std::vector<int> order{kNone};
   for (int next = 0; next < count(order); ++next) {
     for (int part = 0; part < count(parts); ++part) {
-      if (parts[part].parent == order[next]) order.push_back(part);
+      if (parts[part].parent == order[next] && parts[part].swap_of == kNone) order.push_back(part);
     }
   }
   return {order.begin() + 1, order.end()};
@@ -67,7 +67,7 @@ std::vector<int> Figure::top_down() const {
 std::vector<int> Figure::limbs_of(int part) const {
   std::vector<int> limbs;
   for (int other = 0; other < count(parts); ++other) {
-    if (parts[other].parent == part && !parts[other].is_worn()) limbs.push_back(other);
+    if (parts[other].parent == part && !parts[other].is_worn() && parts[other].swap_of == kNone) limbs.push_back(other);
   }
   return limbs;
 }
@@ -77,7 +77,15 @@ int Figure::hinted_part(const std::string& part_name) const {
 }
 
 int Figure::hinted_view(const std::string& view_name) const {
-  return place_of(views, view_name, "view");
+  const auto view_that = [&](const auto& fits) {
+    return static_cast<int>(std::find_if(views.begin(), views.end(), fits) - views.begin());
+  };
+  int found = view_that([&](const FigureView& view) { return folded(view.source) == folded(view_name); });
+  if (found == count(views))
+    found = view_that([&](const FigureView& view) { return name_key(view.name) == name_key(view_name); });
+  if (found == count(views))
+    found = view_that([&](const FigureView& view) { return yaw_named(view_name) == view.heading.yaw; });
+  return found < count(views) ? found : place_of(views, view_name, "view");
 }
 
 }  // namespace pegbar::builders

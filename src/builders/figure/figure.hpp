@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +18,8 @@ struct FigureView {
   Heading heading;
   cv::Size canvas;
   Placement placement;  ///< Of the whole view, before any part is adjusted.
+  std::string source;   ///< As in SheetView, as is the next; but never empty.
+  std::string page;
 };
 
 /// Where a part hangs from its parent.
@@ -25,6 +28,12 @@ struct Hinge {
   float radius = 0;      ///< Half the width of the contact.
   bool touches = false;  ///< The two overlap in every view; a hand may also be drawn floating.
   float clearance = 0;   ///< The largest ball at the point that no view would see outside the two parts.
+};
+
+/// An alternate drawing of a part.
+struct Swap {
+  std::string name;
+  std::map<int, Cel> cels;  ///< By view.
 };
 
 struct FigurePart {
@@ -41,6 +50,10 @@ struct FigurePart {
   /// From the space in which the drawings agree to the figure's. Only a limb posed differently from view to view,
   /// whose drawings were turned to hang straight down, has one.
   std::optional<Eigen::Isometry3f> pose;
+
+  std::string shown;  ///< The name of its own drawing among its swaps.
+  std::vector<Swap> swaps;
+  int swap_of = kNone;  ///< Shaping adds a part for each swap, which is outside the tree; this is whose it is.
 
   [[nodiscard]] bool is_worn() const { return form == Form::kCover || form == Form::kDecal; }
   [[nodiscard]] const PartDrawing* in_view(int view) const;

@@ -123,7 +123,7 @@ class FormFinder {
     if (const int framed = framed_by(index); framed != kNone) return put_on(index, framed, Form::kCover);
     const int host = likeliest_host(index);
     if (host != kNone && wear(index, host)) return;
-    if (sizes_[index] < kSmallestSolid && !is_named_by_hints(index)) {
+    if (sizes_[index] < kSmallestSolid && !must_stay(index)) {
       figure_.ignored.push_back({part.name, "it is too small to build, and lies on no other part", true});
       gone_[index] = true;
     } else if (const int owner = owner_of_disc(index); owner != kNone) {
@@ -150,7 +150,8 @@ class FormFinder {
     const bool unnamed = part.anatomy == Anatomy::kUnknown;
     const bool contained = on.inside > kContained && on.least_inside > 0.75F && on.on_top > 0.6F;
     // Seen from one side only, a nose is as flat as an eye, and that is all that can be known.
-    if (unnamed && contained && (on.spans || on.size > kLargestDecal) && !is_named_by_hints(index)) {
+    if (unnamed && contained && (on.spans || on.size > kLargestDecal) && !must_stay(index) &&
+        parts_[host].swaps.empty()) {
       fold(index, host);
       return true;
     }
@@ -199,7 +200,7 @@ class FormFinder {
     const std::vector<std::string> words = words_of(part.name);
     const bool named_so =
         std::find_first_of(words.begin(), words.end(), kDiscWords.begin(), kDiscWords.end()) != words.end();
-    if ((!named_so && part.anatomy != Anatomy::kUnknown) || is_named_by_hints(index)) return kNone;
+    if ((!named_so && part.anatomy != Anatomy::kUnknown) || must_stay(index)) return kNone;
     std::vector<std::pair<float, int>> overlaps;
     for (const int body : bodies_) {
       const Lying on = lying(index, body);
@@ -232,8 +233,9 @@ class FormFinder {
                        [&](auto& other) { return names_twins(other.name, parts_[index].name); });
   }
 
-  [[nodiscard]] bool is_named_by_hints(int index) const {
-    return std::any_of(parts_.begin(), parts_.end(), [&](const FigurePart& other) {
+  /// It can be swapped, or the hints hang something from it.
+  [[nodiscard]] bool must_stay(int index) const {
+    return !parts_[index].swaps.empty() || std::any_of(parts_.begin(), parts_.end(), [&](const FigurePart& other) {
       return other.hints.parent && name_key(*other.hints.parent) == name_key(parts_[index].name);
     });
   }

@@ -5,6 +5,9 @@
 /// The steps of `study`, in their order.
 namespace pegbar::builders {
 
+/// Gives each part its hints, and where they are silent what is `known` of it. Throws InputError if they do not fit.
+void apply_hints(Figure& figure, const Hints& hints, const std::map<std::string, PartHints>& known);
+
 /// Picks the reference view, and gives every view its scale, ground line and axis.
 void align_views(Figure& figure);
 

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "builders/rigging/marked_line.hpp"
+
 namespace pegbar::builders {
 namespace {
 
@@ -69,6 +71,20 @@ std::string with_suffix(const std::string& name, const std::string& suffix) {
                      std::string_view("LRlr").find(name.back()) != std::string_view::npos;
   const std::size_t place = name.size() - (sided ? 2 : 0);
   return fmt::format("{}_{}{}", name.substr(0, place), suffix, name.substr(place));
+}
+
+/// `arm2.L` ends in `hand2.L`, and `foreleg.R` in `forefoot.R`. Any other name stays.
+std::string extremity_of(std::string name) {
+  for (const auto& [limb, end] : {std::pair("arm", "hand"), {"leg", "foot"}}) {
+    if (const std::size_t place = name.find(limb); place != std::string::npos) return name.replace(place, 3, end);
+  }
+  return name;
+}
+
+/// Where a value lies among rising stops: 0 at the first, 1 at the second, and on in proportion past the last.
+float place_among(const std::vector<float>& stops, float value) {
+  const auto next = std::upper_bound(stops.begin() + 1, stops.end() - 1, value);
+  return static_cast<float>(next - stops.begin() - 1) + (value - next[-1]) / std::max(*next - next[-1], 1e-6F);
 }
 
 class SkeletonGrower {
@@ -144,6 +160,7 @@ class SkeletonGrower {
     Chain& chain = skeleton_.chains[trunk];
     auto [aft, fore] = spine_ends(trunk);
     if (!part.hints.joint.empty()) aft = part.hinge.point;
+    if (!part.hints.tip.empty()) fore = marked_point(figure_, part, part.hints.tip, fore);
     const int bones = part.anatomy == Anatomy::kHead
                           ? 1
                           : std::clamp(room_for_bones(trunk, (fore - aft).norm()), kSpineBones, kMostSpineBones);
@@ -193,17 +210,43 @@ class SkeletonGrower {
     const std::vector<int> limbs = figure_.limbs_of(index);
     float length = *std::max_element(chain.progress.begin(), chain.progress.end());
     if (limbs.size() == 1) length = chain.progress[nearest_vertex(surface, figure_.parts[limbs.front()].hinge.point)];
-    const int bones = bones_for(index, length);
-    for (float& progress : chain.progress) progress *= static_cast<float>(bones) / std::max(length, 1e-6F);
+    const std::vector<Station> bends = marked_bends(index, chain.progress, length);
+    const int bones = bends.empty() ? bones_for(index, length) : count(bends) + 1;
+    std::vector<float> stops{0};
+    for (int k = 1; k <= bones; ++k) {
+      stops.push_back(k <= count(bends) ? bends[k - 1].distance
+                                        : length * static_cast<float>(k) / static_cast<float>(bones));
+    }
+    for (float& progress : chain.progress) progress = place_among(stops, progress);
+    chain.creases = bones == 2 || (!bends.empty() && part.anatomy >= Anatomy::kArm);
+
     chain.bones.push_back(add_bone(part.name, chain.carrier, part.hinge.point, index));
+    std::string end_name = part.name;
     for (int k = 1; k < bones; ++k) {
-      const Vec3 head = middle_at(surface, chain.progress, static_cast<float>(k));
-      chain.bones.push_back(add_bone(with_suffix(part.name, std::to_string(k + 1)), chain.bones.back(), head, kNone));
+      const Vec3 head = bends.empty() ? middle_at(surface, chain.progress, static_cast<float>(k)) : bends[k - 1].point;
+      if (k == 2 && bends.size() == 2) end_name = extremity_of(part.name);
+      const std::string name = end_name == part.name ? with_suffix(part.name, std::to_string(k + 1)) : end_name;
+      chain.bones.push_back(add_bone(name, chain.bones.back(), head, kNone));
     }
     if (limbs.empty()) {
-      add_bone(with_suffix(part.name, "tip"), chain.bones.back(),
-               middle_at(surface, chain.progress, static_cast<float>(bones)), kNone);
+      const Vec3 tip = middle_at(surface, chain.progress, static_cast<float>(bones));
+      add_bone(with_suffix(end_name, "tip"), chain.bones.back(),
+               part.hints.tip.empty() ? tip : marked_point(figure_, part, part.hints.tip, tip), kNone);
     }
+  }
+
+  /// Each is moved along far enough to leave its bone some of the surface.
+  [[nodiscard]] std::vector<Station> marked_bends(int index, const std::vector<float>& distances, float length) const {
+    const FigurePart& part = figure_.parts[index];
+    const float shortest = 0.2F * length / static_cast<float>(part.hints.bends.size() + 1);
+    std::vector<Station> bends;
+    for (const Marks& marks : part.hints.bends) {
+      Station bend = marked_station(figure_, part, marks, surfaces_[index], distances);
+      const float last = length - shortest * static_cast<float>(part.hints.bends.size() - bends.size());
+      bend.distance = std::min(std::max(bend.distance, (bends.empty() ? 0 : bends.back().distance) + shortest), last);
+      bends.push_back(bend);
+    }
+    return bends;
   }
 
   const Figure& figure_;

@@ -14,11 +14,12 @@ struct Bone {
   Vec3 head;           ///< In the figure's space.
 };
 
-/// The bones that run through one part, evenly along it.
+/// The bones that run through one part.
 struct Chain {
   std::vector<int> bones;
   std::vector<float> progress;  ///< For each vertex: 0 at the first bone's head, 1 at the second's, and so on.
   int carrier = kNone;          ///< The parent part's bone that the chain hangs from.
+  bool creases = false;         ///< It bends at elbows, and not in a curve.
 };
 
 struct Skeleton {
@@ -26,8 +27,8 @@ struct Skeleton {
   std::vector<Chain> chains;  ///< By part; a cover or a decal has none of its own.
 };
 
-/// A bone at each hinge, a spine through the trunk, more bones along whatever is long and in one piece, and a tip at
-/// each end. `surfaces` are by part, in the figure's space.
+/// A bone at each hinge, a spine through the trunk, more bones at marked bends or along whatever is long and in one
+/// piece, and a tip at each end. `surfaces` are by part, in the figure's space.
 Skeleton grow_skeleton(const Figure& figure, const std::vector<geometry::Surface>& surfaces, const Vec3& origin);
 
 }  // namespace pegbar::builders

@@ -74,14 +74,15 @@ class Weigher {
   Weigher(const Figure& figure, const std::vector<Surface>& surfaces, const Skeleton& skeleton)
       : figure_(figure), surfaces_(surfaces), skeleton_(skeleton), bends_(surfaces.size()) {
     for (int part = 0; part < count(surfaces); ++part) {
-      if (!figure.parts[part].is_worn() && figure.parts[part].parent != kNone)
+      if (!figure.parts[part].is_worn() && figure.parts[part].parent != kNone && figure.parts[part].swap_of == kNone)
         bends_[part] = bend_of(figure, surfaces, part);
     }
   }
 
   [[nodiscard]] std::vector<Influences> weigh(int index) const {
     const FigurePart& part = figure_.parts[index];
-    const int body = part.is_worn() ? part.parent : index;
+    const int own = part.swap_of == kNone ? index : part.swap_of;
+    const int body = part.is_worn() ? part.parent : own;
     const Chain& chain = skeleton_.chains[body];
     const std::vector<int> limbs = figure_.limbs_of(body);
     std::vector<Influences> influences;
@@ -107,8 +108,7 @@ class Weigher {
   }
 
   static void along_chain(Eigen::VectorXf& weights, const Chain& chain, float progress) {
-    // Two bones make an elbow, which is a crease; more make a curve.
-    const float blend = chain.bones.size() == 2 ? 0.3F : 0.6F;
+    const float blend = chain.creases ? 0.3F : 0.6F;
     weights[chain.bones.front()] = 1;
     for (int k = 1; k < count(chain.bones); ++k) {
       hand_over(weights, chain.bones[k], smoothstep(-blend, blend, progress - static_cast<float>(k)));

@@ -15,8 +15,9 @@ struct Detail {
 
 struct PartShape {
   geometry::Surface surface;
-  bool from_one_view = false;      ///< It is true to its chief drawing only.
-  std::vector<PartDrawing> paint;  ///< For a decal: the drawings to take it from, the chief one first.
+  bool from_one_view = false;        ///< It is true to its chief drawing only.
+  std::vector<PartDrawing> paint;    ///< For a decal: the drawings to take it from, the chief one first.
+  std::vector<Vec3> landmarks = {};  ///< Those that it was bent through.
 };
 
 /// Whether two of the drawings are far enough apart to give depth.

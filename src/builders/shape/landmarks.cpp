@@ -18,10 +18,10 @@ constexpr int kMostLandmarks = 80;
 constexpr float kHintedTrust = 30;
 constexpr float kDecalTrust = 4;
 
-std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& part, const geometry::Surface& surface,
-                                       float size) {
+std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& part, const std::vector<Marks>& hinted,
+                                       const geometry::Surface& surface, float size) {
   std::vector<Landmark> landmarks;
-  for (const Marks& marks : part.hints.landmarks.value_or(std::vector<Marks>())) {
+  for (const Marks& marks : hinted) {
     std::vector<Sighting> sightings;
     for (const auto& [view, pixel] : marks) {
       const PartDrawing* drawing = part.in_view(figure.hinted_view(view));
@@ -125,7 +125,8 @@ std::vector<Landmark> find_landmarks(const Figure& figure, int part, const geome
                                      const std::vector<Silhouette>& silhouettes) {
   const FigurePart& host = figure.parts[part];
   const float size = girth(silhouettes);
-  std::vector<Landmark> hinted = hinted_landmarks(figure, host, surface, size);
+  std::vector<Landmark> hinted =
+      hinted_landmarks(figure, host, host.hints.landmarks.value_or(std::vector<Marks>()), surface, size);
   if (size < kSlimmest * figure.height || (host.hints.landmarks && host.hints.landmarks->empty())) return hinted;
   std::vector<Landmark> landmarks;
   for (const FigurePart& other : figure.parts) {
@@ -133,10 +134,14 @@ std::vector<Landmark> find_landmarks(const Figure& figure, int part, const geome
   }
   // A limb that was posed anew is not seen from quite the angle that its view says.
   if (!host.pose) add_colour_landmarks(match_colours(host.drawings, surface, silhouettes, size), size, landmarks);
-  std::erase_if(landmarks, [&](const Landmark& found) {
-    return std::any_of(hinted.begin(), hinted.end(),
-                       [&](const Landmark& hint) { return (hint.point - found.point).norm() < kOverruled * size; });
-  });
+  const auto drop_near = [&](const std::vector<Landmark>& others, float girths) {
+    std::erase_if(landmarks, [&](const Landmark& found) {
+      return std::any_of(others.begin(), others.end(),
+                         [&](const Landmark& other) { return (other.point - found.point).norm() < girths * size; });
+    });
+  };
+  drop_near(hinted, kOverruled);
+  drop_near(hinted_landmarks(figure, host, host.hints.struck, surface, size), kSpacing / 2);
   landmarks.insert(landmarks.end(), hinted.begin(), hinted.end());
   return landmarks;
 }

@@ -115,6 +115,7 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail) {
   shape.surface = geometry::remesh(shape.surface, detail.triangles);
   const std::vector<Landmark> landmarks = find_landmarks(figure, part, shape.surface, silhouettes);
   fit_landmarks(shape.surface, landmarks, silhouettes);
+  for (const Landmark& landmark : landmarks) shape.landmarks.push_back(landmark.point);
 
   fit_outlines(shape.surface, silhouettes, [&](const Vec3& point) {
     return std::any_of(knuckles.begin(), knuckles.end(),

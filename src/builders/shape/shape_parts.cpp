@@ -4,6 +4,7 @@
 
 #include "builders/shape/depth_order.hpp"
 #include "builders/shape/relief.hpp"
+#include "builders/shape/swaps.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "geometry/pieces.hpp"
@@ -18,6 +19,10 @@ constexpr float kShareExponent = 0.7F;  // Under 1, so that a hand gets more tri
 constexpr float kDecalLift = 0.0014F;   // Of the figure's height: clear of depth buffers' rounding, too little to see.
 
 constexpr float kHair = 2e-5F;  // Of the height: well over the rounding of a float.
+
+Surface posed_surface(const FigurePart& part, const Surface& surface) {
+  return part.pose ? transformed(surface, *part.pose) : surface;
+}
 
 /// The surface of a ball is four times its silhouette.
 float surface_guess(const FigurePart& part) {
@@ -120,6 +125,15 @@ void move_limb(Figure& figure, int index, const Vec3& shift, const std::vector<P
   }
 }
 
+/// `shapes` and `bodies` are by part: the one in the space of its drawings, and the other in the figure's.
+PartShape worn_shape(const Figure& figure, int index, const std::vector<PartShape>& shapes,
+                     const std::vector<Surface>& bodies, const Detail& detail) {
+  const FigurePart& part = figure.parts[index];
+  if (part.form == Form::kCover) return {wrapped(figure, index, bodies, detail), false, {}};
+  const float lift = kDecalLift * figure.height * (1 + 0.6F * static_cast<float>(stack_height(figure, part)));
+  return patch_on(figure, part, shapes[part.parent].surface, lift);
+}
+
 std::vector<PartShape> shape_all(Figure& figure, Method method, const std::vector<Detail>& details) {
   std::vector<int> largest_first(details.size());
   std::iota(largest_first.begin(), largest_first.end(), 0);
@@ -157,21 +171,63 @@ std::vector<PartShape> shape_all(Figure& figure, Method method, const std::vecto
 
   parallel_for(count(details), [&](int k) {
     const int index = largest_first[k];
-    const FigurePart& part = figure.parts[index];
-    if (part.form == Form::kCover) shapes[index].surface = wrapped(figure, index, bodies, details[index]);
-    if (part.form != Form::kDecal) return;
-    const float lift = kDecalLift * figure.height * (1 + 0.6F * static_cast<float>(stack_height(figure, part)));
-    shapes[index] = patch_on(figure, part, shapes[part.parent].surface, lift);
+    if (figure.parts[index].is_worn()) shapes[index] = worn_shape(figure, index, shapes, bodies, details[index]);
   });
   parallel_for(count(shapes),
                [&](int index) { geometry::part_coincident(shapes[index].surface, kHair * figure.height); });
   return shapes;
 }
 
+/// A swap that one direction alone shows lies as deep as the drawing that it stands in for.
+PartShape swapped_body(const Figure& variant, int index, const Surface& own, Method method, const Detail& detail) {
+  PartShape shape = body_shape(variant, index, method, detail);
+  const std::vector<PartDrawing>& drawings = variant.parts[index].drawings;
+  if (!shows_depth(drawings)) {
+    const Vec3& toward = drawings.front().heading.toward;
+    const float depth = toward.dot(geometry::bounds(own).center() - geometry::bounds(shape.surface).center());
+    for (Vec3& point : shape.surface.points) point += depth * toward;
+  }
+  return shape;
+}
+
+void shape_swaps(Figure& figure, std::vector<PartShape>& shapes, Method method, const std::vector<Detail>& details) {
+  std::vector<SwappedPart> swaps;
+  std::vector<Surface> bodies(shapes.size());
+  for (int index = 0; index < count(shapes); ++index) {
+    const FigurePart& part = figure.parts[index];
+    if (!part.is_worn()) bodies[index] = posed_surface(part, shapes[index].surface);
+    for (const Swap& swap : part.swaps) swaps.push_back(swapped(part, index, swap));
+  }
+  std::vector<PartShape> further(swaps.size());
+  parallel_for(count(swaps), [&](int k) {
+    const int index = swaps[k].part.swap_of;
+    if (swaps[k].same_outline) further[k] = shapes[index];
+    if (swaps[k].same_outline || swaps[k].part.drawings.empty()) return;
+    Figure variant = figure;
+    variant.parts[index] = swaps[k].part;
+    variant.parts[index].swap_of = kNone;
+    further[k] = swaps[k].part.is_worn() ? worn_shape(variant, index, shapes, bodies, details[index])
+                                         : swapped_body(variant, index, shapes[index].surface, method, details[index]);
+    geometry::part_coincident(further[k].surface, kHair * figure.height);
+  });
+  for (int k = 0; k < count(swaps); ++k) {
+    if (further[k].surface.triangles.empty()) {
+      figure.ignored.push_back(
+          {swaps[k].part.shown, fmt::format("it cannot stand in for '{}'", swaps[k].part.name), true});
+      continue;
+    }
+    figure.parts.push_back(std::move(swaps[k].part));
+    shapes.push_back(std::move(further[k]));
+  }
+}
+
 }  // namespace
 
-Surface posed_surface(const FigurePart& part, const Surface& surface) {
-  return part.pose ? transformed(surface, *part.pose) : surface;
+std::vector<Surface> posed_surfaces(const Figure& figure, const std::vector<PartShape>& shapes) {
+  std::vector<Surface> surfaces(shapes.size());
+  for (int part = 0; part < count(shapes); ++part)
+    surfaces[part] = posed_surface(figure.parts[part], shapes[part].surface);
+  return surfaces;
 }
 
 std::vector<PartShape> shape_parts(Figure& figure, const BuildOptions& options) {
@@ -179,11 +235,13 @@ std::vector<PartShape> shape_parts(Figure& figure, const BuildOptions& options) 
   // Patches and holes cost what they cost, so the first share-out can come out over.
   for (int budget = options.triangles, attempt = 1; budget >= floor; ++attempt) {
     Figure placed = figure;
-    std::vector<PartShape> shapes = shape_all(placed, options.method, share_out(figure, budget));
+    const std::vector<Detail> details = share_out(figure, budget);
+    std::vector<PartShape> shapes = shape_all(placed, options.method, details);
     int over = -options.triangles;
     for (const PartShape& shape : shapes) over += count(shape.surface.triangles);
     if (over <= 0) {
       figure = std::move(placed);
+      shape_swaps(figure, shapes, options.method, details);
       return shapes;
     }
     if (budget == floor) break;

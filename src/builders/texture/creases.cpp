@@ -54,7 +54,8 @@ std::vector<float> distances_to_crease(const Figure& figure, int part, const std
   // Only what moves with it, or the line would be left behind: its parent, and what the parent wears.
   for (int other = 0; other < count(surfaces); ++other) {
     const FigurePart& beside = figure.parts[other];
-    const bool worn_there = beside.form == Form::kCover && beside.parent == own.parent && !own.is_worn();
+    const bool worn_there =
+        beside.form == Form::kCover && beside.swap_of == kNone && beside.parent == own.parent && !own.is_worn();
     const bool wrapped_too = own.is_worn() && other == figure.parts[own.parent].parent;
     if ((other != own.parent && !worn_there && !wrapped_too) || surfaces[other].triangles.empty()) continue;
     add_crease(distances, surfaces[part], coats[part], surfaces[other], coats[other]);
