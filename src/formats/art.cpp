@@ -11,6 +11,7 @@
 #include "formats/art_folder.hpp"
 #include "formats/ora.hpp"
 #include "formats/picture.hpp"
+#include "formats/psd.hpp"
 #include "formats/signature.hpp"
 #include "formats/zip.hpp"
 
@@ -33,6 +34,7 @@ Artwork read_picture(ByteView file, ArtBudget& budget) {
 
 Artwork read_by_content(ByteView content, ArtBudget& budget) {
   if (is_picture(content)) return read_picture(content, budget);
+  if (holds_at(content, 0, "8BPS")) return read_psd(content, budget);
   if (is_zip(content)) {
     const ZipArchive archive(content);
     if (archive.holds("stack.xml")) return read_ora(content, budget);
