@@ -1,0 +1,274 @@
+#include <opencv2/imgproc.hpp>
+#include <optional>
+
+#include "builders/flat/page/stages.hpp"
+#include "core/statistics.hpp"
+
+namespace pegbar::builders::page {
+namespace {
+
+constexpr double kThumbnailSide = 400;  // Here a shadow's edge is still soft, and a pen line is thin enough to drop.
+
+float lightness(const cv::Scalar& colour) {
+  return static_cast<float>(colour[0] + colour[1] + colour[2]) / 3;
+}
+
+/// How far two colours differ other than in how brightly they are lit.
+float tint_between(const cv::Scalar& a, const cv::Scalar& b) {
+  constexpr float kDark = 10;  // Near black, tint is noise.
+  cv::Scalar apart = a / static_cast<double>(lightness(a) + kDark) - b / static_cast<double>(lightness(b) + kDark);
+  apart[3] = 0;
+  return static_cast<float>(cv::norm(apart, cv::NORM_INF));
+}
+
+bool could_be_real_paper(const cv::Scalar& colour) {
+  return lightness(colour) > 80 && tint_between(colour, cv::Scalar::all(lightness(colour))) < 0.3F;
+}
+
+float quantile_in(const Mask& values, const Mask& where, float share) {
+  std::vector<float> inside;
+  for (int y = 0; y < values.rows; y += 2) {
+    for (int x = 0; x < values.cols; x += 2) {
+      if (where(y, x) != 0) inside.push_back(values(y, x));
+    }
+  }
+  return quantile(inside, share);
+}
+
+/// An area with no edge in it.
+struct Expanse {
+  Mask mask;
+  int area = 0;
+  cv::Scalar colour;
+  float rim = 0;  ///< Its share of the picture's margin.
+  int corners = 0;
+};
+
+std::vector<Expanse> expanses_of(const Image& thumbnail) {
+  constexpr float kFaintestEdge = 3;
+  constexpr size_t kMostExpanses = 60;
+  Image soft;
+  cv::GaussianBlur(thumbnail, soft, {}, 1.5);
+  const Mask edges = difference(thumbnail, soft);
+  const Mask all(thumbnail.size(), 255);
+  const Mask smooth = grown(edges, 1) <= std::max(kFaintestEdge, 3 * quantile_in(edges, all, 0.4F));
+  const int inset = std::min(thumbnail.rows, thumbnail.cols) / 25 + 1;  // Deep enough to look past a frame.
+  Mask margin = all.clone();
+  margin(padded({{}, all.size()}, -inset, all.size())).setTo(0);
+  std::vector<Expanse> expanses;
+  for (const Patch& patch : patches_of(smooth)) {
+    if (expanses.size() == kMostExpanses) break;
+    Expanse expanse{Mask::zeros(all.size()), patch.area, cv::mean(thumbnail(patch.rect), patch.mask)};
+    patch.mask.copyTo(expanse.mask(patch.rect));
+    expanse.rim = static_cast<float>(cv::mean(expanse.mask, margin)[0] / 255);
+    for (const int x : {0, all.cols - inset}) {
+      for (const int y : {0, all.rows - inset}) {
+        expanse.corners += cv::countNonZero(expanse.mask({x, y, inset, inset})) > 0 ? 1 : 0;
+      }
+    }
+    expanses.push_back(expanse);
+  }
+  return expanses;
+}
+
+std::vector<cv::Point> hull_of(const Mask& mask) {
+  std::vector<cv::Point> points;
+  cv::findNonZero(mask, points);
+  std::vector<cv::Point> hull;
+  cv::convexHull(points, hull);
+  return hull;
+}
+
+/// What lies round `paper`, if that is a sheet with straight sides on something else.
+std::optional<Mask> table_round(const Mask& paper, const Image& thumbnail) {
+  constexpr double kLeastSheet = 0.2;  // Of the picture.
+  constexpr int kSheetEdge = 2;        // The edge's own shadow, in pixels.
+  const std::vector<cv::Point> hull = hull_of(paper);
+  const double area = cv::contourArea(hull);
+  if (area < kLeastSheet * static_cast<double>(paper.total())) return std::nullopt;
+  Mask sheet = Mask::zeros(paper.size());
+  cv::fillConvexPoly(sheet, hull, 255);
+  const Mask table = ~grown(sheet, 2 * kSheetEdge);
+  if (cv::mean(table)[0] < 0.01 * 255) return std::nullopt;
+  // The picture's edge may cut each corner off a sheet.
+  std::vector<cv::Point> corners;
+  cv::approxPolyDP(hull, corners, 0.015 * cv::arcLength(hull, true), true);
+  const cv::Rect within = padded({{}, paper.size()}, -2 * kSheetEdge, paper.size());
+  const auto in_sight = std::ranges::count_if(corners, [&](cv::Point corner) { return within.contains(corner); });
+  const bool straight = in_sight <= 4 && cv::contourArea(corners) > 0.94 * area;
+  const bool bare_margin = cv::mean(paper, sheet & ~grown(sheet, -3 * kSheetEdge))[0] > 0.8 * 255;
+  const bool lighter = lightness(cv::mean(thumbnail, paper)) > lightness(cv::mean(thumbnail, table));
+  if (!straight || !bare_margin || !lighter) return std::nullopt;
+  return Mask(~grown(sheet, -kSheetEdge));
+}
+
+/// Carries the known colours smoothly across the rest, from ever smaller copies.
+cv::Mat4f filled_in(const cv::Mat4f& weighted) {
+  cv::Mat4f result = weighted.clone();
+  cv::Mat4f coarse(weighted.size(), cv::Vec4f());
+  if (weighted.total() > 1) {
+    cv::Mat4f half;
+    cv::pyrDown(weighted, half);
+    cv::resize(filled_in(half), coarse, weighted.size());
+  }
+  constexpr float kEnough = 0.25F;  // With this share known, a pixel needs no help.
+  for (int y = 0; y < result.rows; ++y) {
+    for (int x = 0; x < result.cols; ++x) {
+      const cv::Vec4f sum = result(y, x) + coarse(y, x) * std::max(0.0F, kEnough - result(y, x)[3] / 255);
+      result(y, x) = sum * (255 / std::max(sum[3], 1e-9F));
+    }
+  }
+  return result;
+}
+
+Image spread_from(const Image& thumbnail, const Mask& known) {
+  cv::Mat4f weighted(thumbnail);
+  weighted.setTo(0, ~known);
+  return Image(filled_in(weighted));
+}
+
+/// One colour or an even gradient, if that explains nearly all the known paper.
+std::optional<Image> backdrop_of(const Image& thumbnail, const Mask& known) {
+  using Terms = cv::Vec<double, 6>;
+  const auto terms = [&](int x, int y) {
+    const double u = x / kThumbnailSide;
+    const double v = y / kThumbnailSide;
+    return Terms(1, u, v, u * u, u * v, v * v);
+  };
+  const auto explains = [&](const Image& guess) {
+    return quantile_in(difference(thumbnail, guess), known, 0.85F) <= 2;
+  };
+  Pixel usual;
+  for (int channel = 0; channel < 4; ++channel) {
+    Mask values;
+    cv::extractChannel(thumbnail, values, channel);
+    usual[channel] = static_cast<uchar>(quantile_in(values, known, 0.5F));
+  }
+  Image guess(thumbnail.size(), usual);
+  if (explains(guess)) return Image(1, 1, usual);
+  cv::Matx<double, 6, 6> normal;
+  cv::Matx<double, 6, 4> moments;
+  for (int y = 0; y < known.rows; y += 3) {
+    for (int x = 0; x < known.cols; x += 3) {
+      if (known(y, x) == 0) continue;
+      normal += terms(x, y) * terms(x, y).t();
+      moments += terms(x, y) * cv::Vec4d(thumbnail(y, x)).t();
+    }
+  }
+  const cv::Matx<double, 4, 6> fit = normal.solve(moments, cv::DECOMP_SVD).t();
+  for (int y = 0; y < guess.rows; ++y) {
+    for (int x = 0; x < guess.cols; ++x) guess(y, x) = fit * terms(x, y);
+  }
+  return explains(guess) ? std::optional(guess) : std::nullopt;
+}
+
+/// Whether `other` is the paper of `main` again, past a line or in a shadow that comes in from outside.
+bool continues(const Expanse& main, const Expanse& other) {
+  constexpr float kDeepestShadow = 0.35F;
+  const float light = lightness(other.colour) / std::max(1.0F, lightness(main.colour));
+  const float tint = tint_between(main.colour, other.colour);
+  if (other.rim > 0 && tint < 0.04F && std::abs(light - 1) < 0.06F) return true;
+  return (other.corners > 0 || other.rim > 0.1F) && tint < 0.12F && light > kDeepestShadow;
+}
+
+/// Where the paper is seen for sure, and what lies round the sheet.
+std::pair<Mask, Mask> bare_paper(const std::vector<Expanse>& expanses, const Image& thumbnail) {
+  constexpr size_t kSheetsTried = 3;
+  for (size_t i = 0; i < std::min(expanses.size(), kSheetsTried); ++i) {
+    if (!could_be_real_paper(expanses[i].colour)) continue;
+    Mask sheet = expanses[i].mask.clone();
+    for (const Expanse& other : expanses) {  // A thick line or a crease may cut a sheet in two.
+      if (cv::norm(other.colour - expanses[i].colour) < 0.15 * lightness(other.colour)) sheet |= other.mask;
+    }
+    for (const Mask& tried : {sheet, expanses[i].mask}) {
+      if (const auto table = table_round(tried, thumbnail)) return {expanses[i].mask, *table};
+    }
+  }
+  const Expanse& main = *std::ranges::max_element(expanses, {}, &Expanse::rim);
+  Mask known = main.mask.clone();
+  for (const Expanse& other : expanses) {
+    const bool band = other.corners >= 2 && other.rim > 0.15F;  // A floor, a title bar or a strip of table.
+    if (band || continues(main, other)) known |= other.mask;
+  }
+  return {known, {}};
+}
+
+/// The light on real paper, which is read inside the figures too.
+Image uneven_paper(const Image& thumbnail, Mask known, const std::vector<Expanse>& expanses) {
+  constexpr float kMostTint = 0.14F;  // Shade is a little bluer than light; more than this is crayon.
+  const cv::Scalar usual = cv::mean(thumbnail, known);
+  Mask untinted = known.clone();
+  for (int y = 0; y < known.rows; ++y) {
+    for (int x = 0; x < known.cols; ++x) {
+      if (known(y, x) != 0 && tint_between(cv::Scalar(thumbnail(y, x)), usual) > kMostTint) untinted(y, x) = 0;
+    }
+  }
+  if (cv::countNonZero(untinted) > 0.9 * cv::countNonZero(known)) known = untinted;
+  const Image first = spread_from(thumbnail, known);
+  for (const Expanse& expanse : expanses) {
+    const cv::Scalar expected = cv::mean(first, expanse.mask);
+    const bool as_light = std::abs(lightness(expanse.colour) - lightness(expected)) < 0.1F * lightness(expected);
+    if (as_light && tint_between(expanse.colour, expected) < 0.04F && expanse.rim == 0) known |= expanse.mask;
+  }
+  return spread_from(thumbnail, known);
+}
+
+/// Whether neighbouring pixels of bare paper mostly differ, as they never do on a computer's.
+bool is_grainy(const Image& picture, const Mask& known) {
+  constexpr int kApart = 3;
+  int differing = 0;
+  for (int y = 0; y < known.rows; ++y) {
+    for (int x = 0; x < known.cols; ++x) {
+      if (known(y, x) == 0) continue;
+      const cv::Point at(x * picture.cols / known.cols, y * picture.rows / known.rows);
+      const cv::Point next(std::min(at.x + kApart, picture.cols - 1), std::min(at.y + kApart, picture.rows - 1));
+      differing += difference(picture(at), picture(next)) > 1 ? 1 : 0;
+    }
+  }
+  return differing > 0.2 * cv::countNonZero(known);
+}
+
+}  // namespace
+
+Paper find_paper(const Image& picture) {
+  const int shrink = std::max(1, cvRound(std::max(picture.rows, picture.cols) / kThumbnailSide));
+  Image small;
+  const cv::Size size(std::max(1, picture.cols / shrink), std::max(1, picture.rows / shrink));
+  cv::resize(picture(cv::Rect({}, size * shrink) & cv::Rect({}, picture.size())), small, size, 0, 0, cv::INTER_AREA);
+  Image thumbnail;
+  cv::medianBlur(small, thumbnail, 5);
+  const std::vector<Expanse> expanses = expanses_of(thumbnail);
+  if (expanses.empty()) return {Stock::kPrinted, Image(1, 1, picture(0, 0)), {}};
+
+  const auto [known, table] = bare_paper(expanses, thumbnail);
+  const std::optional<Image> backdrop = backdrop_of(thumbnail, known);
+  const bool grainy = is_grainy(picture, known);
+  Paper paper{Stock::kPrinted, {}, table};
+  paper.colour = backdrop ? *backdrop : uneven_paper(thumbnail, known.clone(), expanses);
+  if ((backdrop && !grainy) || !could_be_real_paper(cv::mean(thumbnail, known))) return paper;
+
+  // Nothing drawn on real paper is much lighter than it.
+  constexpr int kLighter = 30;
+  Image behind;
+  cv::resize(paper.colour, behind, size);
+  Mask lighter = difference(Image(cv::max(thumbnail, behind)), behind) > kLighter;
+  if (!table.empty()) lighter.setTo(0, table);
+  if (cv::mean(grown(lighter, -1))[0] < 0.002 * 255) paper.stock = Stock::kPhotographed;
+  return paper;
+}
+
+Image levelled(const Image& pixels, const cv::Rect& part, cv::Size whole, const Paper& paper) {
+  constexpr double kWhite = 255 * 1.03;  // A little over, so that the grain goes white too.
+  const auto span = [](int from, int length, int all, int small) {
+    const int first = from * small / all;
+    return cv::Range(first, std::max(first + 1, cvRound(static_cast<double>(from + length) * small / all)));
+  };
+  Image light;
+  cv::resize(paper.colour(span(part.y, part.height, whole.height, paper.colour.rows),
+                          span(part.x, part.width, whole.width, paper.colour.cols)),
+             light, part.size());
+  cv::divide(pixels, light, light, kWhite);
+  return light;
+}
+
+}  // namespace pegbar::builders::page

@@ -1,0 +1,104 @@
+#include <opencv2/imgproc.hpp>
+
+#include "builders/flat/page/stages.hpp"
+
+namespace pegbar::builders::page {
+
+int difference(const Pixel& a, const Pixel& b) {
+  return std::max({std::abs(a[0] - b[0]), std::abs(a[1] - b[1]), std::abs(a[2] - b[2]), std::abs(a[3] - b[3])});
+}
+
+Mask difference(const Image& a, const Image& b) {
+  Image apart;
+  cv::absdiff(a, b, apart);
+  Mask most(a.size());
+  const Pixel* from = apart[0];
+  uchar* to = most[0];
+  const size_t count = most.total();
+  for (size_t i = 0; i < count; ++i)
+    to[i] = std::max(std::max(from[i][0], from[i][1]), std::max(from[i][2], from[i][3]));
+  return most;
+}
+
+Mask grown(const Mask& mask, int radius) {
+  const int side = 2 * std::abs(radius) + 1;
+  Mask result;
+  cv::morphologyEx(mask, result, radius < 0 ? cv::MORPH_ERODE : cv::MORPH_DILATE, Mask(side, side, 1));
+  return result;
+}
+
+cv::Mat1f depth_in(const Mask& solid) {
+  Mask framed;
+  cv::copyMakeBorder(solid, framed, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
+  cv::Mat1f depth;
+  cv::distanceTransform(framed, depth, cv::DIST_L2, cv::DIST_MASK_3);
+  return depth({1, 1, solid.cols, solid.rows});
+}
+
+cv::Rect padded(const cv::Rect& rect, int margin, cv::Size bounds) {
+  return (rect - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin)) & cv::Rect({}, bounds);
+}
+
+std::vector<Patch> patches_of(const Mask& mask, cv::Point offset) {
+  cv::Mat1i labels;
+  const int count = cv::connectedComponents(mask, labels);
+  std::vector<Patch> patches(count - 1);
+  // By runs, which is several times faster than OpenCV's own statistics.
+  for (int y = 0; y < labels.rows; ++y) {
+    const int* row = labels[y];
+    for (int x = 0, start = 0; x < labels.cols; start = x) {
+      while (x < labels.cols && row[x] == row[start]) ++x;
+      if (row[start] == 0) continue;
+      patches[row[start] - 1].rect |= cv::Rect(start, y, x - start, 1);
+      patches[row[start] - 1].area += x - start;
+    }
+  }
+  for (int i = 1; i < count; ++i) {
+    Patch& patch = patches[i - 1];
+    patch.mask = labels(patch.rect) == i;
+    patch.rect += offset;
+  }
+  // Labels may depend on the number of threads.
+  std::ranges::sort(patches, {}, [](const Patch& p) { return std::tuple(-p.area, p.rect.y, p.rect.x); });
+  return patches;
+}
+
+Patch joined(const Patch& a, const Patch& b) {
+  Patch both{a.rect | b.rect, {}, a.area + b.area};
+  both.mask = Mask::zeros(both.rect.size());
+  for (const Patch* patch : {&a, &b}) {
+    if (patch->area > 0) both.mask(patch->rect - both.rect.tl()).setTo(255, patch->mask);
+  }
+  return both;
+}
+
+cv::Mat1f palette_of(const Patch& patch, const Image& picture, int bands) {
+  constexpr int kLevels = 4;  // Of each channel. A colour is shared between levels, so near colours count as alike.
+  constexpr int kSamplesAcross = 64;
+  cv::Mat1f shares = cv::Mat1f::zeros(bands, kLevels * kLevels * kLevels);
+  const int step = std::max(1, std::min(patch.rect.width, patch.rect.height) / kSamplesAcross);
+  for (int y = 0; y < patch.rect.height; y += step) {
+    for (int x = 0; x < patch.rect.width; x += step) {
+      if (patch.mask(y, x) == 0) continue;
+      const cv::Vec4f level = cv::Vec4f(picture(patch.rect.tl() + cv::Point(x, y))) * ((kLevels - 1) / 256.0F);
+      for (int corner = 0; corner < 8; ++corner) {
+        int bin = 0;
+        float weight = 1;
+        for (int channel = 0; channel < 3; ++channel) {
+          const int at = cvFloor(level[channel]) + ((corner >> channel) & 1);
+          bin = bin * kLevels + at;
+          weight *= 1 - std::abs(level[channel] - static_cast<float>(at));
+        }
+        shares(y * bands / patch.rect.height, bin) += weight;
+      }
+    }
+  }
+  for (int band = 0; band < bands; ++band) cv::normalize(shares.row(band), shares.row(band), 1, 0, cv::NORM_L1);
+  return shares;
+}
+
+float likeness(const cv::Mat1f& a, const cv::Mat1f& b) {
+  return static_cast<float>(cv::compareHist(a, b, cv::HISTCMP_INTERSECT) / a.rows);
+}
+
+}  // namespace pegbar::builders::page
