@@ -26,7 +26,7 @@ struct Layer {
   float opacity = 1;
   bool visible = true;
   LayerBlend blend = LayerBlend::kNormal;
-  std::optional<LayerMask> mask;
+  std::optional<LayerMask> mask = {};
   bool clipped = false;         ///< It shows only on the paint of the nearest layer under it that is not clipped.
   bool passes_through = false;  ///< A group whose layers blend with what is under it, and not just with each other.
   bool is_file = false;         ///< One of several files, or a file in a folder.
@@ -37,7 +37,7 @@ struct Artwork {
   std::string name;
   std::vector<Layer> layers;          ///< The farthest first.
   std::vector<std::string> warnings;  ///< What the file holds that could not be honoured.
-  cv::Size canvas;                    ///< For loose files, the largest of theirs.
+  cv::Size canvas = {};               ///< For loose files, the largest of theirs.
 };
 
 }  // namespace pegbar

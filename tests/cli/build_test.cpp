@@ -1,10 +1,8 @@
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 
-#include "command_test.hpp"
+#include "doll_test.hpp"
 #include "formats/art.hpp"
 #include "image/sampling.hpp"
-#include "support/doll.hpp"
 #include "support/validator.hpp"
 
 namespace pegbar {
@@ -16,27 +14,8 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 using ::testing::UnorderedElementsAre;
 
-/// The folder holds a doll's front and left, as loose pictures.
-class BuildCommand : public testing::CommandTest {
+class BuildCommand : public testing::DollTest {
  protected:
-  BuildCommand() {
-    for (const Layer& view :
-         {testing::draw_view(testing::biped(), "front", 0), testing::draw_view(testing::biped(), "left", 90)}) {
-      std::filesystem::create_directories(folder_ / "my doll" / view.name);
-      for (int k = 0; k < count(view.children); ++k) {
-        const Layer& layer = view.children[k];
-        const Cel whole = image::composite({Image(layer.canvas, Pixel::all(0)), {}}, layer.cel);
-        write_file(folder_ / "my doll" / view.name / (std::to_string(k) + "_" + layer.name + ".png"),
-                   formats::encode_png(whole.pixels));
-      }
-    }
-  }
-
-  [[nodiscard]] nlohmann::json report(const std::string& arguments) const {
-    const std::string printed = shell("pegbar inspect --json " + arguments);
-    return nlohmann::json::parse(printed.substr(0, printed.size() - 1));
-  }
-
   /// Builds the art, and compares pictures of the result with two of the drawings.
   void expect_likeness(const std::filesystem::path& art) const {
     std::filesystem::copy_file(art, folder_ / "art.ora");
@@ -88,8 +67,7 @@ TEST_F(BuildCommand, TheSameBytesComeAtAnyThreadCount) {
 }
 
 TEST_F(BuildCommand, HintsBesideTheArtAreUsedAndInspectShowsThem) {
-  write_file(folder_ / "my doll.hints.json",
-             bytes_of(R"({"ignore": ["eye.L"], "parts": {"forearm.L": {"joint": {"front": [200, 180]}}}})"));
+  write_hints(R"({"ignore": ["eye.L"], "parts": {"forearm.L": {"joint": {"front": [200, 180]}}}})");
   const nlohmann::json seen = report("'my doll/'");
   EXPECT_THAT(seen["hints"], EndsWith("my doll.hints.json"));
   EXPECT_EQ(seen["mirrored"][0]["yaw"], 270);
