@@ -8,6 +8,9 @@ if(PEGBAR_SANITIZE)
   # The preset uses Clang, which instruments Eigen in half the time that GCC takes.
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+  # On Eigen the checks of pointers are two fifths of the compile time, so only the readers of files have them.
+  add_compile_options("$<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,pegbar_formats>>:SHELL:\
+-fno-sanitize=alignment,null,object-size,pointer-overflow,vptr,function>")
 endif()
 
 find_program(CCACHE ccache)
