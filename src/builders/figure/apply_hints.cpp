@@ -46,7 +46,7 @@ void keep_hinted_views(const Figure& figure, FigurePart& part) {
 }
 
 /// What sorting learned fills in wherever the user is silent.
-void add_known(const Figure& figure, FigurePart& part, PartHints known, bool root_is_hinted) {
+void add_known(const Figure& figure, FigurePart& part, const PartHints& known, bool root_is_hinted) {
   const auto in_drawn_views = [&](Marks marks) {
     std::erase_if(marks, [&](const auto& mark) { return part.in_view(figure.hinted_view(mark.first)) == nullptr; });
     return marks;
