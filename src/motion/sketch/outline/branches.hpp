@@ -2,17 +2,14 @@
 
 #include <vector>
 
+#include "image/middle_ways.hpp"
 #include "motion/sketch/outline/region.hpp"
 
 namespace pegbar::motion::sketch {
 
-/// A point of a region, with the radius of the largest ball that fits there.
-struct Ball {
-  Vec2 at = Vec2::Zero();
-  float radius = 0;
-};
+using image::Ball;
 
-/// The ways from one point of a region to all others, each of which keeps to the middle for as long as it can.
+/// The middle ways of a region from one of its points, in the ink's units.
 class Branches {
  public:
   /// The region must outlive it.
@@ -25,13 +22,10 @@ class Branches {
   [[nodiscard]] std::vector<Vec2> tips() const;
 
  private:
-  [[nodiscard]] int pixel_at(const Vec2& point) const;
   [[nodiscard]] Ball ball_at(int pixel) const;
 
   const Region& region_;
-  std::vector<int> before_;     ///< For each pixel, the one before it on its way.
-  std::vector<float> lengths_;  ///< Of each pixel's way.
-  std::vector<int> reached_;
+  image::MiddleWays ways_;
 };
 
 }  // namespace pegbar::motion::sketch
