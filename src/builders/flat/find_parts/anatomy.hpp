@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "builders/flat/find_parts/stems.hpp"
+
+namespace pegbar::builders::parting {
+
+enum class Kind { kUnknown, kTrunk, kHead, kArm, kLeg, kTail, kEar };
+
+/// A part, in a tracing's pixels.
+struct Member {
+  Kind kind = Kind::kUnknown;
+  Way way;         ///< From its joint to its far end.
+  int hidden = 0;  ///< How many of those balls lie under its parent.
+  int inner = 0;   ///< How many lie over or under other parts.
+  Mask own;        ///< The pixels that the silhouette alone gives it; may be empty.
+  std::string name;
+  std::vector<Vec2> line;
+  int parent = 0;
+  int order = 0;
+
+  [[nodiscard]] const Vec2& joint() const { return way.front().at; }
+  [[nodiscard]] const Vec2& tip() const { return way.back().at; }
+};
+
+/// What is known of a figure so far.
+struct Anatomy {
+  float forward = 0;  ///< How much the way that it faces points to the picture's right.
+  float toward = 1;   ///< And how much to the viewer.
+  std::optional<Member> head;
+  Ball chest;  ///< The trunk's fullest ball near the head.
+  Way spine;   ///< From the neck, or the top, to the trunk's far end.
+  bool upright = true;
+  std::vector<Member> limbs;
+
+  [[nodiscard]] bool in_profile() const { return std::abs(forward) > 0.9F; }
+  [[nodiscard]] bool face_on() const { return std::abs(forward) < 0.4F; }
+  [[nodiscard]] const Vec2& neck() const { return spine.front().at; }
+
+  /// The range of y in which an upright figure's hips lie, by the proportions of people and of cartoons.
+  [[nodiscard]] float highest_hips(float ground) const { return std::lerp(neck().y(), ground, 0.36F); }
+  [[nodiscard]] float lowest_hips(float ground) const {
+    return std::max(std::lerp(neck().y(), ground, 0.44F), neck().y() + 4 * chest.radius);
+  }
+};
+
+/// Takes the head off the stems, with its ears, and roots what is left at the neck. A figure may have none.
+void find_head(const Tracing& tracing, Stems& stems, Anatomy& anatomy);
+
+/// Finds the trunk and adds what sticks out of it, as limbs of no kind yet.
+void find_trunk(const Tracing& tracing, const Stems& stems, Anatomy& anatomy);
+
+/// Tells legs, arms and tails apart, and drops what is none of them.
+void sort_limbs(const Tracing& tracing, Anatomy& anatomy);
+
+/// Follows each limb over the body to its joint, and adds those that only inner lines show.
+void follow_limbs(const Tracing& tracing, Anatomy& anatomy);
+
+/// The trunk first, then the head and the limbs, each with its name, line, parent and order.
+std::vector<Member> name_members(const Anatomy& anatomy);
+
+/// For each pixel of the figure, the member that it shows.
+Mask share_pixels(const Tracing& tracing, const std::vector<Member>& members, const Image& figure);
+
+}  // namespace pegbar::builders::parting

@@ -1,0 +1,141 @@
+#include "builders/flat/find_parts/anatomy.hpp"
+#include "builders/flat/find_parts/ribbon.hpp"
+#include "image/fields.hpp"
+
+namespace pegbar::builders::parting {
+namespace {
+
+// In pixels. A thinner ribbon is one thick line.
+constexpr float kThinnestRibbon = 4;
+
+/// Which way the limb runs into the body, past the bend that its middle line takes there.
+Vec2 inward_of(const Member& limb) {
+  const int skip = std::min(count(limb.way) / 4, cvRound(limb.way.front().radius / 2));
+  const int span = std::min(count(limb.way) * 2 / 3, skip + 12 + cvRound(2 * limb.way.front().radius));
+  return (limb.way[skip].at - limb.way[span].at).normalized();
+}
+
+/// Adds balls, which lead away from its joint, at that end.
+void lengthen(Member& limb, const Way& inward) {
+  limb.way.insert(limb.way.begin(), inward.rbegin(), inward.rend());
+  limb.inner += count(inward);
+}
+
+/// A blunt end's middle line runs into a corner, so it is cut short and carried straight on.
+void square_off(const Tracing& tracing, Way& way) {
+  const Vec2 tip = way.back().at;
+  const auto last = std::find_if(way.begin() + count(way) / 4, way.end(),
+                                 [&](const Ball& ball) { return (ball.at - tip).norm() < 1.55F * ball.radius; });
+  if (last == way.end() || last - way.begin() < 3) return;
+  way.erase(last + 1, way.end());
+  const Vec2 heading = (way.back().at - way[std::max(0, count(way) - 8 - cvRound(way.back().radius))].at).normalized();
+  for (int left = cvRound(1.5F * way.back().radius); left > 0 && tracing.depth_at(way.back().at + heading) > 0; --left)
+    way.push_back({way.back().at + heading, tracing.depth_at(way.back().at + heading)});
+}
+
+class Follower {
+ public:
+  Follower(const Tracing& tracing, Anatomy& anatomy) : tracing_(tracing), anatomy_(anatomy) {}
+
+  void follow(Member& limb) const {
+    if (limb.kind == Kind::kArm || limb.kind == Kind::kLeg) follow_lines(limb);
+    if (limb.kind == Kind::kLeg) {
+      sink_leg(limb);
+    } else if (limb.kind == Kind::kArm && hangs(limb)) {
+      raise_to_shoulder(limb);
+    } else {
+      sink(limb, inward_of(limb), girth_of(limb.way, 0, 0.3F));
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_person() const { return anatomy_.head && anatomy_.upright; }
+
+  [[nodiscard]] float shoulder_height(float radius) const {
+    return anatomy_.neck().y() + std::max(1.3F * radius, 0.55F * anatomy_.chest.radius);
+  }
+
+  [[nodiscard]] bool hangs(const Member& arm) const {
+    const auto arms = std::ranges::count(anatomy_.limbs, Kind::kArm, &Member::kind);
+    return is_person() && arms <= 2 && inward_of(arm).y() < -0.6F;
+  }
+
+  void follow_lines(Member& limb) const {
+    const float radius = girth_of(limb.way, 0, 0.3F);
+    if (radius < kThinnestRibbon / 2) return;
+    const Vec2 inward = inward_of(limb);
+    std::vector<RibbonStart> starts;
+    for (const float turn : {-0.3F, 0.0F, 0.3F}) {
+      for (const float swell : {0.8F, 1.0F}) {
+        starts.push_back({{limb.joint(), std::max(kThinnestRibbon, swell * radius)}, angle_of(inward) + turn});
+      }
+    }
+    const bool leg = limb.kind == Kind::kLeg;
+    const float leg_top = is_person() ? anatomy_.highest_hips(tracing_.ground()) : anatomy_.chest.at.y();
+    const auto allows = [&](const Ball& ball, const Vec2& heading) {
+      if (leg) return heading.y() < -0.5F && ball.at.y() > leg_top;
+      if (!is_person()) return heading.dot(inward) > 0.7F && tracing_.depth_at(ball.at) < 0.7F * anatomy_.chest.radius;
+      const Vec2 to_neck = anatomy_.neck() + Vec2(0, ball.radius) - ball.at;
+      const bool too_high = heading.y() < 0 && ball.at.y() < shoulder_height(ball.radius);
+      const bool too_far_in = anatomy_.face_on() && std::abs(to_neck.x()) < 0.6F * anatomy_.chest.radius &&
+                              to_neck.norm() < 1.5F * anatomy_.chest.radius;
+      return heading.dot(to_neck.normalized()) > 0.3F && !too_high && !too_far_in;
+    };
+    const Ribbon ribbon = follow_ribbon(tracing_, starts,
+                                        {.thinnest = std::max(kThinnestRibbon, 0.65F * radius),
+                                         .thickest = 1.8F * radius + 3,
+                                         .longest = kSize / 2,
+                                         .allows = allows});
+    if (ribbon.evidence > radius / 2 + 4) lengthen(limb, ribbon.way);
+  }
+
+  /// Carries the limb on into the body, and keeps it from running out of it.
+  void sink(Member& limb, const Vec2& heading, float length) const {
+    const float radius = girth_of(limb.way, 0, 0.3F);
+    Way sunk;
+    Vec2 at = limb.joint();
+    for (int step = 0; step < cvRound(length); ++step) {
+      at += heading;
+      if (tracing_.depth_at(at) < radius) at += 0.7F * image::inward(tracing_.depth, at);
+      if (tracing_.depth_at(at) < 0.6F * radius) break;
+      sunk.push_back({at, radius});
+    }
+    lengthen(limb, evened(sunk));
+  }
+
+  void raise_to_shoulder(Member& arm) const {
+    const float radius = girth_of(arm.way, 0, 0.3F);
+    const float aside = anatomy_.toward * std::max(anatomy_.chest.radius - radius / 2, radius);
+    const Vec2 shoulder(anatomy_.neck().x() + std::copysign(aside, arm.joint().x() - anatomy_.neck().x()),
+                        shoulder_height(radius));
+    const Vec2 heading = (inward_of(arm) + (shoulder - arm.joint()).normalized()).normalized();
+    if (heading.y() < -0.3F) sink(arm, heading, (shoulder.y() - arm.joint().y()) / heading.y());
+  }
+
+  /// A hip lies inside the body, and far inside a skirt or a coat.
+  void sink_leg(Member& leg) const {
+    float rise = std::max(girth_of(leg.way, 0, 0.3F), 0.25F * anatomy_.chest.radius);
+    if (is_person()) {
+      const float least = leg.joint().y() - anatomy_.lowest_hips(tracing_.ground());
+      rise = std::min(std::max(rise, least), leg.joint().y() - anatomy_.highest_hips(tracing_.ground()));
+    }
+    const int before = count(leg.way);
+    sink(leg, (inward_of(leg) - Vec2::UnitY()).normalized(), rise);
+    leg.hidden = count(leg.way) - before;
+  }
+
+  const Tracing& tracing_;
+  Anatomy& anatomy_;
+};
+
+}  // namespace
+
+void follow_limbs(const Tracing& tracing, Anatomy& anatomy) {
+  const Follower follower(tracing, anatomy);
+  for (Member& limb : anatomy.limbs) {
+    square_off(tracing, limb.way);
+    follower.follow(limb);
+  }
+}
+
+}  // namespace pegbar::builders::parting

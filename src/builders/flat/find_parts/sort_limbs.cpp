@@ -1,0 +1,134 @@
+#include "builders/flat/find_parts/anatomy.hpp"
+
+namespace pegbar::builders::parting {
+namespace {
+
+// Of the figure's height. A far foot is drawn a little above the near one.
+constexpr float kNearGround = 0.1F;
+// Of the longest of its kind. What is shorter is a tuft, a hem or a slip of the pen.
+constexpr float kRunt = 0.4F;
+
+class Sorter {
+ public:
+  Sorter(const Tracing& tracing, Anatomy& anatomy) : tracing_(tracing), anatomy_(anatomy) {
+    for (const Member& limb : anatomy.limbs) ground_ = std::max(ground_, lowest(limb));
+    ground_ = std::max(ground_, tracing.ground() - kNearGround * tracing.height());
+  }
+
+  void sort() {
+    for (Member& limb : anatomy_.limbs) {
+      if (limb.kind == Kind::kUnknown) limb.kind = anatomy_.upright ? kind_if_upright(limb) : kind_if_level(limb);
+    }
+    if (anatomy_.upright) settle_two_legs();
+    keep_one_tail();
+    drop_runts();
+    std::erase_if(anatomy_.limbs, [](const Member& limb) { return limb.kind == Kind::kUnknown; });
+  }
+
+ private:
+  static float lowest(const Member& limb) {
+    return std::ranges::max(limb.way, {}, [](const Ball& ball) { return ball.at.y(); }).at.y();
+  }
+
+  [[nodiscard]] bool stands(const Member& limb) const {
+    return lowest(limb) > ground_ - kNearGround * tracing_.height();
+  }
+
+  /// Where it leaves the trunk, from 0 at the neck to 1 at the far end.
+  [[nodiscard]] float station(const Member& limb) const {
+    const Ball& last = anatomy_.spine.back();
+    const Vec2 axis = anatomy_.upright ? Vec2::UnitY() : Vec2((last.at - anatomy_.neck()).normalized());
+    return (limb.joint() - anatomy_.neck()).dot(axis) / ((last.at - anatomy_.neck()).dot(axis) + last.radius);
+  }
+
+  [[nodiscard]] Kind kind_if_upright(const Member& limb) const {
+    const float place = station(limb);
+    if (stands(limb) && place > 0.55F) return Kind::kLeg;
+    const Vec2 out = (limb.tip() - limb.joint()).normalized();
+    if (!anatomy_.head && place < 0.2F && out.y() < -0.6F) return is_paired(limb) ? Kind::kEar : Kind::kUnknown;
+    const bool behind = anatomy_.face_on() ? !is_paired(limb) : out.x() * anatomy_.forward < -0.4F;
+    return place > 0.72F && behind && out.y() < 0.8F ? Kind::kTail : Kind::kArm;
+  }
+
+  [[nodiscard]] Kind kind_if_level(const Member& limb) const {
+    const Vec2 axis = (anatomy_.spine.back().at - anatomy_.neck()).normalized();
+    const Vec2 out = (along(limb.way, 0.6F).at - limb.joint()).normalized();
+    const bool rear = station(limb) > 0.8F && out.dot(axis) > (stands(limb) ? 0.85F : -0.3F);
+    const bool under = limb.joint().y() > along(anatomy_.spine, station(limb)).at.y() + 0.4F * anatomy_.chest.radius;
+    if (rear && (!under || out.y() < 0.5F)) return Kind::kTail;
+    if (stands(limb)) return Kind::kLeg;
+    if (!under) return Kind::kUnknown;
+    // A lifted paw is as long as those that stand.
+    const auto is_like = [&](const Member& other) { return stands(other) && alike(limb, other); };
+    return std::ranges::any_of(anatomy_.limbs, is_like) ? Kind::kLeg : Kind::kArm;
+  }
+
+  static bool alike(const Member& a, const Member& b) {
+    const auto near = [](float x, float y) { return std::min(x, y) > 0.55F * std::max(x, y); };
+    return near(length_of(a.way), length_of(b.way)) && near(girth_of(a.way) + 2, girth_of(b.way) + 2);
+  }
+
+  [[nodiscard]] bool is_paired(const Member& limb) const {
+    const float middle = anatomy_.chest.at.x();
+    return std::ranges::any_of(anatomy_.limbs, [&](const Member& other) {
+      return (other.joint().x() < middle) != (limb.joint().x() < middle) && !stands(other) && alike(limb, other) &&
+             std::abs(station(other) - station(limb)) < 0.3F;
+    });
+  }
+
+  /// A raised leg starts beside the one that stands; and of three that touch the ground, the odd one is a tail.
+  void settle_two_legs() {
+    std::vector<Member*> legs = all(Kind::kLeg);
+    if (legs.size() == 3) {
+      const auto slant = [](const Member* leg) { return (leg->tip() - leg->joint()).normalized().y(); };
+      std::ranges::min(legs, {}, slant)->kind = Kind::kTail;
+    }
+    if (legs.size() != 1) return;
+    Member* raised = nullptr;
+    const auto gap = [&](const Member& limb) { return (limb.joint() - legs.front()->joint()).norm(); };
+    for (Member& limb : anatomy_.limbs) {
+      const bool low = limb.joint().y() > legs.front()->joint().y() - 0.3F * length_of(anatomy_.spine) - 5;
+      if (&limb == legs.front() || !low || station(limb) < 0.65F || !alike(limb, *legs.front())) continue;
+      if (raised == nullptr || gap(limb) < gap(*raised)) raised = &limb;
+    }
+    if (raised != nullptr) raised->kind = Kind::kLeg;
+  }
+
+  void keep_one_tail() {
+    const std::vector<Member*> tails = all(Kind::kTail);
+    for (Member* tail : tails) {
+      if (tail != tails.front() || length_of(tail->way) < 0.08F * kSize) tail->kind = Kind::kUnknown;
+    }
+  }
+
+  void drop_runts() {
+    for (const Kind kind : {Kind::kArm, Kind::kLeg}) {
+      const std::vector<Member*> limbs = all(kind);
+      for (std::size_t k = 2; k < limbs.size(); ++k) {
+        if (length_of(limbs[k]->way) < kRunt * length_of(limbs.front()->way)) limbs[k]->kind = Kind::kUnknown;
+      }
+    }
+  }
+
+  /// The longest first.
+  std::vector<Member*> all(Kind kind) {
+    std::vector<Member*> found;
+    for (Member& limb : anatomy_.limbs) {
+      if (limb.kind == kind) found.push_back(&limb);
+    }
+    std::ranges::stable_sort(found, std::greater(), [](const Member* limb) { return limb->way.size(); });
+    return found;
+  }
+
+  const Tracing& tracing_;
+  Anatomy& anatomy_;
+  float ground_ = 0;
+};
+
+}  // namespace
+
+void sort_limbs(const Tracing& tracing, Anatomy& anatomy) {
+  Sorter(tracing, anatomy).sort();
+}
+
+}  // namespace pegbar::builders::parting
