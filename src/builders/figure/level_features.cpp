@@ -1,5 +1,6 @@
 #include <limits>
 
+#include "builders/figure/row_offsets.hpp"
 #include "builders/figure/stages.hpp"
 #include "core/lists.hpp"
 #include "core/parallel.hpp"
@@ -55,29 +56,6 @@ RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawin
     }
   }
   return (colours / 6).cwiseSqrt();
-}
-
-/// For each row of `fixed`, how many rows away its like is in `loose`; empty if they are level already.
-/// Dynamic time warping, with the top and the bottom held.
-std::vector<int> row_offsets(const RowColours& fixed, const RowColours& loose, float gain) {
-  constexpr int kChoices = 2 * kReach + 1;
-  Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(kRows, kChoices, std::numeric_limits<float>::infinity());
-  Eigen::MatrixXi before = Eigen::MatrixXi::Zero(kRows, kChoices);
-  costs(0, kReach) = 0;
-  for (int row = 1; row < kRows; ++row) {
-    for (int choice = std::max(0, kReach - row); choice < std::min(kChoices, kRows + kReach - row); ++choice) {
-      const float here = (fixed.col(row) - loose.col(row + choice - kReach)).squaredNorm() +
-                         kDriftCost * static_cast<float>(std::abs(choice - kReach));
-      for (int last = std::max(choice - 1, 0); last <= std::min(choice + 1, kChoices - 1); ++last) {
-        const float cost = costs(row - 1, last) + here + (last == choice ? 0 : kStretchCost);
-        if (cost < costs(row, choice)) std::tie(costs(row, choice), before(row, choice)) = std::pair(cost, last);
-      }
-    }
-  }
-  if (costs(kRows - 1, kReach) >= gain * (fixed - loose).squaredNorm() - 1) return {};
-  std::vector<int> offsets(kRows);
-  for (int row = kRows - 1, choice = kReach; row >= 0; choice = before(row--, choice)) offsets[row] = choice - kReach;
-  return offsets;
 }
 
 void warp_rows(PartDrawing& drawing, const std::vector<int>& offsets, const Box2& rows) {
@@ -142,14 +120,39 @@ void level_by_colour(const Figure& figure, int index, FigurePart& part) {
     const PartDrawing* leader =
         *std::max_element(drawings.begin(), next, [&](auto* a, auto* b) { return nearness(a) < nearness(b); });
     if (nearness(leader) < -0.2F) continue;
-    const std::vector<int> offsets = row_offsets(row_colours(figure, index, *leader, drawing.heading, rows),
-                                                 row_colours(figure, index, drawing, leader->heading, rows),
-                                                 part.loose ? kClearGain : kClearGainOnGuides);
+    const std::vector<int> offsets =
+        row_offsets(row_colours(figure, index, *leader, drawing.heading, rows),
+                    row_colours(figure, index, drawing, leader->heading, rows), !part.loose);
     if (!offsets.empty()) warp_rows(drawing, offsets, rows);
   }
 }
 
 }  // namespace
+
+std::vector<int> row_offsets(const Eigen::MatrixXf& fixed, const Eigen::MatrixXf& loose, bool on_guides) {
+  const int rows = static_cast<int>(fixed.cols());
+  const int reach = kReach * rows / kRows;
+  const int choices = 2 * reach + 1;
+  const float drift = kDriftCost * kRows / static_cast<float>(rows);
+  Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(rows, choices, std::numeric_limits<float>::infinity());
+  Eigen::MatrixXi before = Eigen::MatrixXi::Zero(rows, choices);
+  costs(0, reach) = 0;
+  for (int row = 1; row < rows; ++row) {
+    for (int choice = std::max(0, reach - row); choice < std::min(choices, rows + reach - row); ++choice) {
+      const float here = (fixed.col(row) - loose.col(row + choice - reach)).squaredNorm() +
+                         drift * static_cast<float>(std::abs(choice - reach));
+      for (int last = std::max(choice - 1, 0); last <= std::min(choice + 1, choices - 1); ++last) {
+        const float cost = costs(row - 1, last) + here + (last == choice ? 0 : kStretchCost);
+        if (cost < costs(row, choice)) std::tie(costs(row, choice), before(row, choice)) = std::pair(cost, last);
+      }
+    }
+  }
+  const float gain = on_guides ? kClearGainOnGuides : kClearGain;
+  if (costs(rows - 1, reach) >= gain * (fixed - loose).squaredNorm() - 1) return {};
+  std::vector<int> offsets(rows);
+  for (int row = rows - 1, choice = reach; row >= 0; choice = before(row--, choice)) offsets[row] = choice - reach;
+  return offsets;
+}
 
 void level_features(Figure& figure) {
   parallel_for(count(figure.parts), [&](int index) {

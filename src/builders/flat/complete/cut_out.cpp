@@ -1,0 +1,100 @@
+#include "builders/flat/complete/cut_out.hpp"
+
+#include <optional>
+
+#include <opencv2/imgproc.hpp>
+
+#include "builders/flat/complete/masks.hpp"
+#include "image/fields.hpp"
+#include "image/sampling.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+constexpr float kLine = 0.006F;    // Of the figure's size: an ink line with its soft edge.
+constexpr int kRun = 9;            // Pixels, each half a line wide, that are asked for the colour beside a gap.
+constexpr int kShortestRun = 3;    // Fewer are a scrap of outline.
+constexpr float kSameColour = 40;  // Levels within which two ends of a gap are one colour, shaded.
+
+/// Of the known colours from `start` on, the one most like the others.
+std::optional<Pixel> colour_beside(const Image& picture, const Mask& known, int y, int start, int direction) {
+  std::vector<Pixel> run;
+  for (int x = start; x >= 0 && x < picture.cols && count(run) < kRun; x += direction) {
+    if (known(y, x) != 0) run.push_back(picture(y, x));
+  }
+  if (count(run) < kShortestRun) return std::nullopt;
+  const auto oddness = [&](const Pixel& one) {
+    float total = 0;
+    for (const Pixel& other : run) total += image::colour_gap(one, other);
+    return total;
+  };
+  return *std::min_element(run.begin(), run.end(), [&](auto& a, auto& b) { return oddness(a) < oddness(b); });
+}
+
+void fill_row(Image& picture, const Mask& known, Mask& filled, int y) {
+  for (int start = 0, end = 0; start < picture.cols; start = end + 1) {
+    for (end = start; end < picture.cols && known(y, end) == 0;) ++end;
+    if (end == start) continue;
+    const std::optional<Pixel> before = colour_beside(picture, known, y, start - 1, -1);
+    const std::optional<Pixel> after = colour_beside(picture, known, y, end, 1);
+    if (!before && !after) continue;
+    const Vec4 left = image::value_of(before.value_or(after.value_or(Pixel())));
+    const Vec4 right = image::value_of(after.value_or(before.value_or(Pixel())));
+    const bool shaded = image::colour_gap(left, right) < kSameColour;
+    for (int x = start; x < end; ++x) {
+      const float along = (static_cast<float>(x - start) + 0.5F) / static_cast<float>(end - start);
+      picture(y, x) = image::pixel_of(left + (shaded ? along : std::round(along)) * (right - left));
+      filled(y, x) = 255;
+    }
+  }
+}
+
+/// Paints all that is not `known`. Lines thinner than `line` pixels are not carried.
+Image painted_on(const Image& picture, const Mask& known, bool upright, float line) {
+  if (!upright) return Image(painted_on(Image(picture.t()), Mask(known.t()), true, line).t());
+  const float step = std::max(1.0F, line / 2);
+  const cv::Size size(cvCeil(static_cast<float>(picture.cols) / step), cvCeil(static_cast<float>(picture.rows) / step));
+  Image small;
+  Mask small_known;
+  cv::resize(picture, small, size, 0, 0, cv::INTER_NEAREST);
+  cv::resize(known, small_known, size, 0, 0, cv::INTER_NEAREST);
+  Mask filled = small_known.clone();
+  for (int y = 0; y < small.rows; ++y) fill_row(small, small_known, filled, y);
+  // Rows that show nothing take after the nearest that do, less their lines.
+  image::spread_colour(small, filled);
+  for (int round = 0; round < 2; ++round) {
+    cv::medianBlur(small, small, 5);
+    Mask inner;
+    cv::erode(filled, inner, cv::Mat(), {-1, -1}, 2);
+    image::spread_colour(small, inner);
+  }
+  Image result;
+  cv::resize(small, result, picture.size(), 0, 0, cv::INTER_LINEAR);
+  picture.copyTo(result, known);
+  return result | cv::Scalar(0, 0, 0, 255);
+}
+
+}  // namespace
+
+Cel cut_out(const Cel& figure, const PartCut& cut) {
+  Image pixels = figure.pixels(cut.box).clone();
+  const Mask alpha = image::alpha_of(pixels);
+  if (cv::countNonZero(cut.hidden & alpha) > 0) {
+    const float line = kLine * static_cast<float>(std::max(figure.pixels.rows, figure.pixels.cols));
+    // The line round a nearer part is not this one's paint, whichever side of it the cut ran.
+    const Mask anew = swollen(cut.hidden & alpha, line + 1);
+    Mask source = cut.own & ~anew & swollen(alpha >= 128, -line);
+    Image known = pixels.clone();
+    for (int y = 0; y < count(cut.row_colours); ++y) {
+      if (static_cast<float>(cv::countNonZero(source.row(y))) > 2 * line) continue;
+      known.row(y) = cut.row_colours[y];
+      source.row(y) = 255;
+    }
+    if (cv::countNonZero(source) == 0) source = cut.own.clone();
+    painted_on(known, source, cut.upright, line).copyTo(pixels, anew);
+  }
+  cv::insertChannel(cv::min(cut.shape, alpha), pixels, 3);
+  return image::trimmed({pixels, figure.offset + cut.box.tl()});
+}
+
+}  // namespace pegbar::builders

@@ -1,0 +1,113 @@
+#include "builders/flat/complete/hidden_shapes.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "builders/flat/complete/masks.hpp"
+#include "core/lists.hpp"
+#include "core/statistics.hpp"
+#include "image/sampling.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+// In radii of a joint: how far from it a contact is still the joint, and not a limb lying along the body.
+constexpr float kJointReach = 1.5F;
+constexpr float kWidestBall = 1.15F;
+constexpr float kSocket = 0.8F;  // Under 1, so that a parent's stump stays inside a limb that has swung away.
+
+/// A point for every pixel along a line.
+std::vector<Vec2> steps_along(const std::vector<Vec2>& line) {
+  std::vector<Vec2> points;
+  for (int k = 0; k + 1 < count(line); ++k) {
+    const int steps = std::clamp(cvCeil((line[k + 1] - line[k]).norm()), 1, 1000);
+    for (int step = 0; step < steps; ++step) points.emplace_back(line[k] + (line[k + 1] - line[k]) * step / steps);
+  }
+  if (!line.empty()) points.push_back(line.back());
+  return points;
+}
+
+Mask nearer_than(const std::vector<FlatPart>& parts, const FlatPart& part) {
+  Mask nearer(part.visible.size(), 0);
+  for (const FlatPart& other : parts) {
+    if (other.order > part.order) nearer |= other.visible;
+  }
+  return nearer;
+}
+
+Mask hull_of(const Mask& mask) {
+  std::vector<cv::Point> points;
+  cv::findNonZero(mask, points);
+  Mask hull(mask.size(), 0);
+  if (points.empty()) return hull;
+  std::vector<cv::Point> corners;
+  cv::convexHull(points, corners);
+  cv::fillConvexPoly(hull, corners, 255);
+  return hull;
+}
+
+/// A limb runs on along its line at the width that it has where it shows.
+Mask tube_of(const FlatPart& limb) {
+  const cv::Mat1f depth = depth_within(limb.visible);
+  const std::vector<Vec2> points = steps_along(limb.line);
+  std::vector<float> radii = mapped(points, [&](const Vec2& point) { return image::nearest(depth, point); });
+  std::erase(radii, 0.0F);
+  const float radius = quantile(radii, 0.6F, limb.radius);
+  Mask tube(limb.visible.size(), 0);
+  for (const Vec2& point : points) {
+    if (image::nearest(depth, point) < radius / 2 && (point - points.back()).norm() > radius)
+      add_disc(tube, point, radius);
+  }
+  return tube;
+}
+
+/// The discs that fit in `room` and have their centres in `centres`.
+Mask discs_at(const Mask& centres, const cv::Mat1f& room, float widest) {
+  std::vector<cv::Point> points;
+  cv::findNonZero(centres, points);
+  Mask discs(centres.size(), 0);
+  for (const cv::Point& point : points)
+    add_disc(discs, Vec2(point.x + 0.5, point.y + 0.5), std::min(room(point), widest));
+  return discs;
+}
+
+/// Rounds a limb and its parent into each other with discs that touch their common outline, so that the two inflate
+/// to one thickness where they meet.
+void join(const FlatPart& limb, const FlatPart& parent, HiddenShape& own, HiddenShape& parents) {
+  const std::vector<Vec2> points = steps_along(limb.line);
+  const auto shows = std::find_if(points.begin(), points.end(),
+                                  [&](const Vec2& point) { return image::nearest(limb.visible, point) != 0; });
+  if (shows == points.end()) return;
+  const cv::Mat1f room = depth_within(limb.visible | parent.visible | parents.covered | own.covered);
+  Mask near_joint(limb.visible.size(), 0);
+  add_disc(near_joint, *shows, kJointReach * limb.radius + 2);
+  add_disc(near_joint, points.front(), kJointReach * limb.radius + 2);
+  const Mask limb_side = limb.visible & swollen(parent.visible, 1) & near_joint;
+  const Mask parent_side = parent.visible & swollen(limb.visible, 1) & near_joint;
+  // Discs that are centred off the limb's middle would make it a mushroom.
+  const cv::Mat1f own_depth = depth_within(limb.visible | parent.visible);
+  Mask middle(limb.visible.size(), 0);
+  add_disc(middle, *shows, limb.radius / 2 + 2);
+  own.joined |= discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
+  for (auto point = points.begin(); point <= shows; ++point) {
+    const float radius = std::min(image::nearest(room, *point), limb.radius);
+    add_disc((*point - *shows).norm() < limb.radius ? own.joined : own.covered, *point, radius);
+  }
+  parents.joined |= discs_at(parent_side, kSocket * room, kWidestBall * limb.radius);
+}
+
+}  // namespace
+
+std::vector<HiddenShape> hidden_shapes(const std::vector<FlatPart>& parts) {
+  std::vector<HiddenShape> shapes = mapped(parts, [&](const FlatPart& part) {
+    const bool is_limb = part.parent != kNone && part.line.size() > 2;
+    const Mask guess = is_limb ? tube_of(part) : hull_of(part.visible);
+    return HiddenShape{guess & nearer_than(parts, part), Mask(part.visible.size(), 0)};
+  });
+  for (int index = 0; index < count(parts); ++index) {
+    const int parent = parts[index].parent;
+    if (parent != kNone) join(parts[index], parts[parent], shapes[index], shapes[parent]);
+  }
+  return shapes;
+}
+
+}  // namespace pegbar::builders

@@ -1,0 +1,287 @@
+#include "builders/flat/dissect/place_parts.hpp"
+
+#include <numeric>
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/lists.hpp"
+#include "image/sampling.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+// Gains, against 1 for a row that is a fair surprise in its width or its place.
+constexpr float kEdgeGain = 2;
+constexpr float kPaintGain = 0.3F;   // This and those below are for a cell.
+constexpr float kCoverGain = 0.5F;   // What fills a row of the body should reach the outline,
+constexpr float kPairCover = 0.06F;  // unless its twin may be showing behind it.
+constexpr float kOutsideCost = 1.2F;
+constexpr float kGapCost = 0.3F;  // Between two pieces of a part that fills its row.
+
+constexpr float kPresent = 0.1F;      // The share of a part's row at which a paint is surely its own.
+constexpr float kShowsDepth = 0.45F;  // The sine of the least turn that does.
+constexpr float kFarLimb = 0.2F;      // Of a far twin's area, that must show beside the near one for it to count.
+constexpr int kLongestReach = 72;
+
+class Placer {
+ public:
+  Placer(std::vector<RoughPart>& body, const LevelView& view, const ViewTurn& turn)
+      : body_(body), view_(view), turn_(turn), places_(body.size()), spans_(body.size()), taken_(view.solid.size(), 0) {
+    edges_ = cv::Mat1f(view.solid.size(), 0.0F);
+    for (int y = 0; y < edges_.rows; ++y) {
+      for (int x = 1; x < edges_.cols; ++x)
+        edges_(y, x) = smoothstep(6, 36, image::colour_gap(view.pixels(y, x - 1), view.pixels(y, x)));
+    }
+    axis_ = best_axis();
+  }
+
+  std::vector<PartPlace> run() {
+    std::vector<int> order(body_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_partition(order.begin(), order.end(), [&](int index) { return !is_far(index); });
+    for (const int index : order) {
+      guess_depth(body_, index);
+      const RoughPart before = body_[index];
+      const float merit = place(index);
+      if (index == 0) trunk_ = before;
+      if (!before.hung.empty() && is_free(before) && !is_far(index)) try_hanging(index, before, merit);
+      if (body_[index].twin != kNone && body_[index].flank == 0) taken_ |= places_[index].region;
+    }
+    // The trunk took whatever limbs stick out of it.
+    if (cv::countNonZero(taken_) > 0 && is_free(trunk_)) {
+      body_[0] = trunk_;
+      place(0);
+    }
+    return std::move(places_);
+  }
+
+ private:
+  [[nodiscard]] bool inside(int y, int x) const { return x >= 0 && x < edges_.cols && view_.solid(y, x) != 0; }
+  [[nodiscard]] bool is_free(const RoughPart& part) const {
+    return !part.settled && std::abs(turn_.sine) > kShowsDepth;
+  }
+
+  /// The one that lays the trunk and the head most fully on the figure.
+  [[nodiscard]] float best_axis() const {
+    std::vector<std::pair<int, RowSpan>> spans;
+    for (const RoughPart& part : body_) {
+      if (part.parent != kNone && part.anatomy != Anatomy::kHead) continue;
+      for (int y = part.top; y < part.bottom; ++y) spans.emplace_back(y, part.rows[y].span(turn_, 0));
+    }
+    const cv::Mat1f depth = depth_within(view_.solid);
+    const float middle = spans[spans.size() / 2].second.middle();
+    std::pair<float, float> best(-1, 0);
+    for (int column = 0; column < 2 * depth.cols; ++column) {
+      const float axis = static_cast<float>(column) / 2 - middle;
+      float merit = 0;
+      for (const auto& [y, span] : spans) {
+        merit += span.half() * image::bilinear(depth, Vec2(axis + span.middle(), y + 0.5));
+      }
+      best = std::max(best, {merit, axis});
+    }
+    return best.second;
+  }
+
+  [[nodiscard]] float nearest_in(const RoughPart& part, int y) const {
+    float nearest = -1e6F;
+    for (const SeenSlice& slice : part.rows[y].seen(turn_, axis_))
+      nearest = std::max(nearest, slice.nearness + slice.bulge);
+    return nearest;
+  }
+
+  /// It stands behind its twin.
+  [[nodiscard]] bool is_far(int index) const {
+    const RoughPart& part = body_[index];
+    if (part.twin == kNone) return false;
+    if (part.flank != 0) return turn_.cosine * part.flank < -0.7F;
+    return std::abs(turn_.sine) > 0.7F && turn_.sine * (part.joint.x() - body_[part.twin].joint.x()) > 0;
+  }
+
+  /// From 0 to 1: how surely it is the part that gives the figure its depth in this row.
+  [[nodiscard]] float fills(const RoughPart& part, int y) const {
+    const auto bulk = [&](const RoughPart& one) {
+      const float by_kind = one.anatomy == Anatomy::kArm ? 0.3F : 1;
+      return one.rows[y].round * (one.parent == kNone ? 1.3F : by_kind) * (one.flank != 0 ? 1.5F : 1);
+    };
+    float most = 0;
+    for (const RoughPart& other : body_) most = std::max(most, bulk(other));
+    return smoothstep(0.6F, 0.95F, bulk(part) / most);
+  }
+
+  [[nodiscard]] bool is_exposed(int index, int y) const {
+    const float reach = nearest_in(body_[index], y) + body_[index].rows[y].round;
+    return std::all_of(body_.begin(), body_.end(),
+                       [&](const RoughPart& other) { return nearest_in(other, y) <= reach; });
+  }
+
+  /// For each paint, from -1 to 1: whether it is this part's in this row, or another's.
+  [[nodiscard]] Eigen::VectorXf likings(int index, int y) const {
+    const auto presence = [&](int part) { return (body_[part].paints.col(y) / kPresent).cwiseMin(1); };
+    Eigen::VectorXf others = Eigen::VectorXf::Zero(body_[index].paints.rows());
+    for (int other = 0; other < count(body_); ++other) {
+      if (other != index && other != body_[index].twin) others = others.cwiseMax(presence(other));
+    }
+    return presence(index) - others;
+  }
+
+  void weigh_row(int index, int y, RowEvidence& evidence) const {
+    const RoughPart& part = body_[index];
+    const int row = y - part.top;
+    const bool exposed = is_exposed(index, y) && !is_far(index);
+    const float filling = is_free(part) ? fills(part, y) : 0;
+    const bool one_behind_other = part.twin != kNone && part.flank == 0 && !is_far(index);
+    const float cover = filling * (one_behind_other ? kPairCover : kCoverGain);
+    const Eigen::VectorXf liking = kPaintGain * likings(index, y).cwiseMax(exposed ? -1 : 0);
+    // A limb over the body gains little by lying along the body's outline.
+    const float rim = part.flank != 0 || !is_free(part) ? 1 : std::lerp(0.3F, 1.0F, filling);
+    const float line = exposed ? std::lerp(1.0F, 0.6F, filling) : 0.3F;
+    const float side = std::abs(turn_.sine) > 0.9F ? part.flank * turn_.sine : 0;
+    const float midline = side == 0 ? 0 : body_[part.parent].row_near(part.joint.y()).span(turn_, axis_).middle();
+    for (int x = 0; x < edges_.cols; ++x) {
+      float gain = taken_(y, x) != 0 ? 0 : cover + liking[view_.paints(y, x)];
+      if (!inside(y, x)) gain = -std::lerp(kOutsideCost, kGapCost, part.twin == kNone ? filling : 0);
+      if (side * (static_cast<float>(x) + 0.5F - midline) < 0) gain = -kOutsideCost;
+      evidence.gains(row, x) = gain;
+      if (!inside(y, x)) continue;
+      const float on_rim = index == 0 && taken_(y, x) != 0 ? 0.2F : rim;
+      evidence.lefts(row, x) = kEdgeGain * (inside(y, x - 1) ? line * edges_(y, x) : on_rim);
+      evidence.rights(row, x) = kEdgeGain * (inside(y, x + 1) ? line * edges_(y, x + 1) : on_rim);
+    }
+  }
+
+  [[nodiscard]] RowGuess guess_row(int index, int y) const {
+    const RoughPart& part = body_[index];
+    const RoughRow& row = part.rows[y];
+    const auto rows = static_cast<float>(edges_.rows);
+    RowGuess guess{row.span(turn_, axis_), 0, 0.3F, 0.03F * rows};
+    guess.unsure_half = std::max(std::abs(turn_.sine), 0.4F) * row.fullness * row.round + 1.5F;
+    if (!is_free(part)) return guess;
+    guess.slack = is_far(index) ? 0.15F : std::lerp(0.35F, 0.7F, fills(part, y));
+    guess.wander = rows;
+    if (part.parent == kNone) return guess;
+    // It starts within its parent, and may then lean away. What is on the midline stays there.
+    const float from_joint = std::abs(static_cast<float>(y) - part.joint.y());
+    const bool on_midline =
+        part.twin == kNone && std::any_of(body_.begin(), body_.end(), [](auto& one) { return one.flank != 0; });
+    guess.wander = on_midline ? 0.02F * rows : 0.04F * rows + 0.5F * from_joint + fills(part, y) * row.round;
+    return guess;
+  }
+
+  /// An arm found hanging is only there to be painted off the body.
+  void try_hanging(int index, const RoughPart& unplaced, float merit_as_drawn) {
+    constexpr float kClearMerit = 1.4F * kEdgeGain;  // For each row: a line down one side is not enough.
+    const RoughPart as_drawn = body_[index];
+    const PartPlace place_as_drawn = places_[index];
+    const RoughPart& hung = body_[index] = unplaced.hung.front();
+    guess_depth(body_, index);
+    const bool hangs =
+        place(index) > std::max(merit_as_drawn, kClearMerit * static_cast<float>(hung.bottom - hung.top));
+    body_[index] = hangs ? unplaced : as_drawn;
+    places_[index].trusted = false;
+    if (!hangs) places_[index] = place_as_drawn;
+  }
+
+  /// Gives the merit of the place.
+  float place(int index) {
+    RoughPart& part = body_[index];
+    const cv::Size size(edges_.cols, part.bottom - part.top);
+    RowEvidence evidence{cv::Mat1f(size, 0.0F), cv::Mat1f(size, 0.0F), cv::Mat1f(size, 0.0F)};
+    std::vector<RowGuess> guesses(size.height);
+    int reach = edges_.rows / 16;
+    for (int y = part.top; y < part.bottom; ++y) {
+      weigh_row(index, y, evidence);
+      const RowSpan& span = (guesses[y - part.top] = guess_row(index, y)).span;
+      const cv::Rect run = cv::boundingRect(view_.solid.row(y));
+      if (is_free(part))
+        reach = std::max({reach, std::abs(cvRound(span.left) - run.x), std::abs(run.br().x - cvRound(span.right))});
+    }
+    const RowFit fit = fit_rows(guesses, evidence, std::min(reach, kLongestReach));
+    spans_[index] = smoothed(fit.spans, guesses);
+    draw(index, guesses);
+    places_[index].trusted = is_trusted(index, guesses);
+    if (is_free(part) && places_[index].trusted) learn(index, guesses);
+    return fit.merit;
+  }
+
+  static std::vector<RowSpan> smoothed(const std::vector<RowSpan>& found, const std::vector<RowGuess>& guesses) {
+    std::vector<RowSpan> spans = found;
+    for (int row = 1; row + 1 < count(found); ++row) {
+      for (float RowSpan::*end : {&RowSpan::left, &RowSpan::right}) {
+        const auto shift = [&](int at) { return found[at].*end - guesses[at].span.*end; };
+        spans[row].*end = guesses[row].span.*end + (shift(row - 1) + 2 * shift(row) + shift(row + 1)) / 4;
+      }
+    }
+    return spans;
+  }
+
+  void draw(int index, const std::vector<RowGuess>& guesses) {
+    const RoughPart& part = body_[index];
+    PartPlace& place = places_[index] = {Mask(edges_.size(), 0), cv::Mat1f(edges_.size(), -1e6F)};
+    for (int y = part.top; y < part.bottom; ++y) {
+      const RowSpan& from = guesses[y - part.top].span;
+      const RowSpan& to = spans_[index][y - part.top];
+      for (const SeenSlice& slice : part.rows[y].seen(turn_, axis_)) {
+        const float scale = to.half() / from.half();
+        const float middle = to.middle() + scale * (slice.span.middle() - from.middle());
+        const float half = scale * slice.span.half();
+        for (int x = std::max(cvRound(middle - half), 0); x < std::min(cvRound(middle + half), edges_.cols); ++x) {
+          const float height = std::sqrt(std::max(1 - square((static_cast<float>(x) + 0.5F - middle) / half), 0.0F));
+          place.region(y, x) = view_.solid(y, x);
+          place.nearness(y, x) = std::max(place.nearness(y, x), slice.nearness + slice.bulge * height);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_trusted(int index, const std::vector<RowGuess>& guesses) const {
+    constexpr float kAstray = 0.6F;  // Of its own thickness, on average.
+    constexpr float kOnFigure = 0.75F;
+    const RoughPart& part = body_[index];
+    const Mask& region = places_[index].region;
+    const auto area = static_cast<float>(cv::countNonZero(region));
+    if (area == 0) return false;
+    if (is_far(index))
+      return static_cast<float>(cv::countNonZero(region & ~taken_ & ~places_[0].region)) > kFarLimb * area;
+    if (is_free(part) || part.parent == kNone || part.anatomy == Anatomy::kHead) return true;
+    float astray = 0;
+    float thickness = 0;
+    float expected = 0;
+    for (int row = 0; row < count(guesses); ++row) {
+      astray += std::abs(spans_[index][row].middle() - guesses[row].span.middle());
+      thickness += std::max(guesses[row].span.half(), 3.0F);
+      for (const SeenSlice& slice : part.rows[part.top + row].seen(turn_, axis_)) expected += 2 * slice.span.half();
+    }
+    return astray < kAstray * thickness && area > kOnFigure * expected;
+  }
+
+  void learn(int index, const std::vector<RowGuess>& guesses) {
+    RoughPart& part = body_[index];
+    int exposed = 0;
+    for (int y = part.top; y < part.bottom; ++y) {
+      const RowSpan& from = guesses[y - part.top].span;
+      const RowSpan& to = spans_[index][y - part.top];
+      exposed += is_exposed(index, y) || fills(part, y) > 0.5F ? 1 : 0;
+      part.rows[y].depth += (to.middle() - from.middle()) / turn_.sine;
+      if (std::abs(turn_.sine) > 0.9F) part.rows[y].fullness *= std::max(to.half(), 0.5F) / from.half();
+    }
+    part.settled = 2 * exposed > part.bottom - part.top;
+  }
+
+  std::vector<RoughPart>& body_;
+  const LevelView& view_;
+  ViewTurn turn_;
+  std::vector<PartPlace> places_;
+  std::vector<std::vector<RowSpan>> spans_;
+  Mask taken_;       ///< By limbs that stand one behind the other.
+  cv::Mat1f edges_;  ///< From 0 to 1, between each cell and the one on its left.
+  float axis_ = 0;
+  RoughPart trunk_;
+};
+
+}  // namespace
+
+std::vector<PartPlace> place_parts(std::vector<RoughPart>& body, const LevelView& view, const ViewTurn& turn) {
+  return Placer(body, view, turn).run();
+}
+
+}  // namespace pegbar::builders

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "builders/flat/dissect/rough_body.hpp"
+
+namespace pegbar::builders {
+
+/// Where a part lies in a view, hidden or not.
+struct PartPlace {
+  Mask region;
+  cv::Mat1f nearness;   ///< Of its surface, within the region.
+  bool trusted = true;  ///< Otherwise the view has it in another pose, or says nothing of it.
+};
+
+/// Finds each part of a rough body in one view, parents first, and corrects the body's depths by what is found.
+std::vector<PartPlace> place_parts(std::vector<RoughPart>& body, const LevelView& view, const ViewTurn& turn);
+
+}  // namespace pegbar::builders

@@ -1,0 +1,141 @@
+#include "builders/flat/dissect/rough_body.hpp"
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/lists.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+constexpr int kPaintReach = 3;        // Rows by which a colour may still be out of level.
+constexpr float kFlankShare = 0.65F;  // Of the way from the middle of a body to its side: where its limbs are.
+
+std::vector<RowSpan> runs_in(const Mask& shape, int y) {
+  std::vector<RowSpan> runs;
+  for (int x = 0; x < shape.cols; ++x) {
+    if (shape(y, x) == 0) continue;
+    if (x == 0 || shape(y, x - 1) == 0) runs.push_back({static_cast<float>(x), 0});
+    runs.back().right = static_cast<float>(x + 1);
+  }
+  return runs;
+}
+
+Mask cells_of(const LevelView& key, const Cel& cel) {
+  Mask whole(key.figure.pixels.size(), 0);
+  const cv::Rect rect = cel.rect() & key.figure.rect();
+  if (!rect.empty()) image::alpha_of(cel.pixels)(rect - cel.offset).copyTo(whole(rect - key.figure.offset));
+  return reduced_mask(whole, key.grid.size);
+}
+
+void slice(RoughPart& part, Mask shape) {
+  // A hairline is still somewhere.
+  if (cv::countNonZero(shape) == 0)
+    shape(std::clamp(cvFloor(part.joint.y()), 0, shape.rows - 1),
+          std::clamp(cvFloor(part.joint.x()), 0, shape.cols - 1)) = 255;
+  const cv::Rect box = cv::boundingRect(shape);
+  part.top = box.y;
+  part.bottom = box.br().y;
+  part.rows.resize(shape.rows);
+  cv::Mat1f radii;
+  cv::reduce(depth_within(shape), radii, 1, cv::REDUCE_MAX);
+  for (int y = part.top; y < part.bottom; ++y) {
+    RoughRow& row = part.rows[y];
+    row.runs = runs_in(shape, y);
+    if (row.runs.empty()) row.runs = {{part.rows[y - 1].runs.front().left, part.rows[y - 1].runs.front().left + 1}};
+    float most = 0.25F;
+    for (int other = part.top; other < part.bottom; ++other)
+      most = std::max(most, square(std::max(radii(other) - 0.5F, 0.0F)) - square(static_cast<float>(other - y)));
+    row.round = std::sqrt(most);
+  }
+}
+
+/// Turns an arm about its joint until its tip is straight below, and clear of the body.
+void add_hung(RoughPart& arm, const Mask& shape, const Vec2& tip, LevelView key) {
+  constexpr float kLower = 0.03F;  // Of the figure's height: a hand that would drop less is hanging already.
+  const Vec2 along = tip - arm.joint;
+  if (along.norm() - along.y() < kLower * static_cast<float>(shape.rows)) return;
+  cv::Mat1d motion =
+      cv::getRotationMatrix2D({arm.joint.x(), arm.joint.y()}, -std::atan2(along.x(), along.y()) / radians(1), 1);
+  motion(0, 2) += std::copysign(2 * arm.radius, along.x());
+  const auto turned = [&](const cv::Mat1b& cells) {
+    cv::Mat1b result;
+    cv::warpAffine(cells, result, motion, cells.size(), cv::INTER_NEAREST);
+    return result;
+  };
+  RoughPart hung = arm;
+  hung.rows.clear();
+  slice(hung, turned(shape));
+  key.paints = turned(key.paints);
+  hung.paints = paint_shares(key, turned(shape & key.solid), static_cast<int>(arm.paints.rows()), kPaintReach);
+  arm.hung = {std::move(hung)};
+}
+
+}  // namespace
+
+std::vector<SeenSlice> RoughRow::seen(const ViewTurn& turn, float axis) const {
+  return mapped(runs, [&](const RowSpan& run) {
+    const float thick = fullness * std::min(round, 1.5F * run.half());
+    const float middle = axis + turn.cosine * run.middle() + turn.sine * depth;
+    const float half = std::hypot(turn.cosine * run.half(), turn.sine * thick);
+    return SeenSlice{{middle - half, middle + half},
+                     turn.cosine * depth - turn.sine * run.middle(),
+                     std::hypot(turn.sine * run.half(), turn.cosine * thick)};
+  });
+}
+
+RowSpan RoughRow::span(const ViewTurn& turn, float axis) const {
+  const std::vector<SeenSlice> slices = seen(turn, axis);
+  RowSpan all = slices.front().span;
+  for (const SeenSlice& one : slices) all = {std::min(all.left, one.span.left), std::max(all.right, one.span.right)};
+  return all;
+}
+
+std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, int paints,
+                                  const std::vector<FlatPart>& parts, const std::vector<Cel>& cels) {
+  std::vector<RoughPart> body(parts.size());
+  for (int index = 0; index < count(parts); ++index) {
+    const FlatPart& flat = parts[index];
+    RoughPart& part = body[index];
+    part.parent = flat.parent;
+    part.anatomy = anatomy_named(flat.name);
+    if (!flat.line.empty()) part.joint = key.cell_at(flat.line.front());
+    part.radius = std::max(flat.radius / key.grid.width, 1.0F);
+    for (int other = 0; other < count(parts); ++other) {
+      if (names_twins(flat.name, parts[other].name)) part.twin = other;
+    }
+    if (part.twin != kNone && std::abs(heading.toward.x()) > 0.7F)
+      part.flank = flat.name.ends_with(".L") == (heading.toward.x() > 0) ? 1 : -1;
+    const Mask shape = cells_of(key, cels[index]);
+    slice(part, shape);
+    part.paints = paint_shares(key, reduced_mask(flat.visible, key.grid.size), paints, kPaintReach);
+    if (part.anatomy == Anatomy::kArm && part.flank == 0 && !flat.line.empty())
+      add_hung(part, shape, key.cell_at(flat.line.back()), key);
+  }
+  for (RoughPart& part : body) {
+    if (part.flank < 0) part.paints = body[part.twin].paints;
+  }
+  for (int index = 0; index < count(body); ++index) guess_depth(body, index);
+  return body;
+}
+
+void guess_depth(std::vector<RoughPart>& body, int index) {
+  RoughPart& part = body[index];
+  if (part.settled || part.parent == kNone) return;
+  const RoughPart& parent = body[part.parent];
+  const RoughRow& socket = parent.row_near(part.joint.y());
+  float widest = 0;
+  for (const RoughRow& row : parent.rows) widest = std::max(widest, row.fullness * row.round);
+  const bool beside_twin = part.flank == 0 && part.twin != kNone && body[part.twin].settled;
+  for (int y = part.top; y < part.bottom; ++y) {
+    RoughRow& row = part.rows[y];
+    if (beside_twin) {
+      const RoughRow& like = body[part.twin].row_near(static_cast<float>(y));
+      row.depth = like.depth;
+      row.fullness = like.fullness;
+    } else {
+      row.depth = socket.depth + (parent.twin == kNone ? part.flank * kFlankShare * widest : 0);
+    }
+  }
+}
+
+}  // namespace pegbar::builders
