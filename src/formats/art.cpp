@@ -13,6 +13,7 @@
 #include "formats/picture.hpp"
 #include "formats/psd.hpp"
 #include "formats/signature.hpp"
+#include "formats/svg_layers.hpp"
 #include "formats/zip.hpp"
 
 namespace pegbar::formats {
@@ -32,9 +33,10 @@ Artwork read_picture(ByteView file, ArtBudget& budget) {
   return artwork;
 }
 
-Artwork read_by_content(ByteView content, ArtBudget& budget) {
+Artwork read_by_content(ByteView content, const fs::path& folder, ArtBudget& budget) {
   if (is_picture(content)) return read_picture(content, budget);
   if (holds_at(content, 0, "8BPS")) return read_psd(content, budget);
+  if (may_be_svg(content)) return read_svg_layers(content, folder, budget);
   if (is_zip(content)) {
     const ZipArchive archive(content);
     if (archive.holds("stack.xml")) return read_ora(content, budget);
@@ -51,7 +53,8 @@ bool is_one_drawing(const Artwork& artwork) {
 
 Artwork read_one(const fs::path& file, ArtBudget& budget) {
   const Bytes content = read_file(file);
-  Artwork artwork = concerning(file, [&] { return read_by_content(content, budget); });
+  Artwork artwork =
+      concerning(file, [&] { return read_by_content(content, fs::absolute(file).parent_path(), budget); });
   artwork.name = file.stem();
   if (artwork.layers.size() == 1 && artwork.layers[0].name.empty()) artwork.layers[0].name = artwork.name;
   return artwork;

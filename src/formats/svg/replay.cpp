@@ -2,14 +2,12 @@
 
 #include <cctype>
 #include <memory>
-#include <optional>
 
 #include <cairo-svg.h>
-#include <librsvg/rsvg.h>
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
-#include "core/text.hpp"
+#include "formats/svg/rsvg.hpp"
 
 namespace pegbar::formats::svg {
 namespace {
@@ -53,23 +51,6 @@ std::string without_pictures(std::string_view text) {
   return kept;
 }
 
-void check(GError* error) {
-  if (error == nullptr) return;
-  const std::unique_ptr<GError, void (*)(GError*)> owned(error, &g_error_free);
-  throw InputError("cannot be read as SVG ({}); export it again as plain SVG", stripped(error->message));
-}
-
-/// Nothing if the file states no size, and so has one pixel to the unit without end.
-std::optional<Vec2> page_of(RsvgHandle* handle) {
-  double width = 0;
-  double height = 0;
-  if (rsvg_handle_get_intrinsic_size_in_pixels(handle, &width, &height) != 0) return Vec2(width, height);
-  gboolean has_box = 0;
-  RsvgRectangle box{};
-  rsvg_handle_get_intrinsic_dimensions(handle, nullptr, nullptr, nullptr, nullptr, &has_box, &box);
-  return has_box != 0 ? std::optional(Vec2(box.width, box.height)) : std::nullopt;
-}
-
 cairo_status_t append(void* target, const unsigned char* bytes, unsigned length) {
   std::string& text = *static_cast<std::string*>(target);
   text.append(bytes, bytes + length);
@@ -80,15 +61,11 @@ cairo_status_t append(void* target, const unsigned char* bytes, unsigned length)
 
 Replay replay(ByteView file) {
   const std::string text = without_pictures({reinterpret_cast<const char*>(file.data()), file.size()});
+  const RsvgDocument handle = load(text);
   GError* error = nullptr;
-  // With no base address, librsvg follows no reference to a file or the network.
-  const std::unique_ptr<RsvgHandle, void (*)(void*)> handle(
-      rsvg_handle_new_from_data(bytes_of(text).data(), text.size(), &error), &g_object_unref);
-  check(error);
   const std::string styles = fmt::format(kStyles, kPictureColour[0], kPictureColour[1], kPictureColour[2]);
   rsvg_handle_set_stylesheet(handle.get(), bytes_of(styles).data(), styles.size(), &error);
   check(error);
-  rsvg_handle_set_dpi(handle.get(), 96);
   Replay replayed;
   replayed.page = page_of(handle.get()).value_or(Vec2::Constant(kSurfaceSide));
   replayed.zoom = kSurfaceSide / replayed.page.maxCoeff();

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/svg/source.hpp"
+#include "model/artwork.hpp"
+
+namespace pegbar::formats::svg {
+
+/// A layer that is yet to be painted, or a group of them.
+struct PlannedLayer {
+  Layer layer;  ///< Without its paint or its children.
+  std::vector<PlannedLayer> children;
+  std::string id;            ///< Of the element that paints it.
+  bool is_loose = false;     ///< Nameless shapes, which make no layer unless they paint something.
+  bool is_filtered = false;  ///< Its paint may spread past its shapes.
+};
+
+/// Finds the layers. In the document it gives each an id of its own, and leaves each shown and opaque.
+/// Throws InputError past the limits.
+std::vector<PlannedLayer> plan_layers(Source& source, ArtBudget& budget);
+
+}  // namespace pegbar::formats::svg
