@@ -9,6 +9,7 @@
 #include "core/math.hpp"
 #include "core/parallel.hpp"
 #include "formats/art_folder.hpp"
+#include "formats/kra.hpp"
 #include "formats/ora.hpp"
 #include "formats/picture.hpp"
 #include "formats/psd.hpp"
@@ -40,6 +41,7 @@ Artwork read_by_content(ByteView content, const fs::path& folder, ArtBudget& bud
   if (is_zip(content)) {
     const ZipArchive archive(content);
     if (archive.holds("stack.xml")) return read_ora(content, budget);
+    if (archive.holds("maindoc.xml")) return read_kra(content, budget);
     throw InputError("is an archive, but not a Krita or OpenRaster file; unpack it and give the art inside");
   }
   throw InputError(

@@ -15,8 +15,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The richest first: a picture beside a layered file of the same name is its export.
-constexpr std::array<std::string_view, 11> kArtExtensions{".kra", ".psd",  ".psb", ".ora",  ".svg", ".svgz",
-                                                          ".png", ".webp", ".jpg", ".jpeg", ".jfif"};
+constexpr std::array<std::string_view, 12> kArtExtensions{".kra",  ".krz", ".psd",  ".psb", ".ora",  ".svg",
+                                                          ".svgz", ".png", ".webp", ".jpg", ".jpeg", ".jfif"};
 
 std::size_t rank_of(const fs::path& file) {
   return std::ranges::find(kArtExtensions, extension_of(file)) - kArtExtensions.begin();

@@ -12,15 +12,18 @@ inline cv::Rect box_round(const std::vector<Cel>& patches) {
   return box;
 }
 
-/// The tiles or bands that a file stores, copied into one cel. Where there is none it is clear.
-inline Cel joined(const std::vector<Cel>& patches) {
-  const cv::Rect box = box_round(patches);
+/// The tiles or bands that a file stores, copied into one cel that fills `box`, which holds them all.
+inline Cel joined(const std::vector<Cel>& patches, const cv::Rect& box, const Pixel& between) {
   if (box.empty()) return {};
-  Cel whole{Image(box.size(), Pixel::all(0)), box.tl()};
+  Cel whole{Image(box.size(), between), box.tl()};
   for (const Cel& patch : patches) {
     if (!patch.empty()) patch.pixels.copyTo(whole.pixels(patch.rect() - box.tl()));
   }
   return whole;
+}
+
+inline Cel joined(const std::vector<Cel>& patches) {
+  return joined(patches, box_round(patches), Pixel::all(0));
 }
 
 }  // namespace pegbar::formats

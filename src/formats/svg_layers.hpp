@@ -14,4 +14,7 @@ bool may_be_svg(ByteView file);
 /// the limits.
 Artwork read_svg_layers(ByteView file, const std::filesystem::path& folder, ArtBudget& budget);
 
+/// The whole drawing, with its page as wide as `canvas`. It reads no other file, and throws as `read_svg_layers` does.
+Cel paint_svg(ByteView file, cv::Size canvas, ArtBudget& budget, std::vector<std::string>& warnings);
+
 }  // namespace pegbar::formats

@@ -21,6 +21,14 @@ ZipArchive::ZipArchive(ByteView file) : archive_(nullptr, &zip_discard) {
   }
 }
 
+std::vector<std::string> ZipArchive::entries() const {
+  std::vector<std::string> names(zip_get_num_entries(archive_.get(), 0));
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (const char* name = zip_get_name(archive_.get(), i, 0)) names[i] = name;
+  }
+  return names;
+}
+
 bool ZipArchive::holds(const std::string& entry) const {
   return zip_name_locate(archive_.get(), entry.c_str(), 0) >= 0;
 }

@@ -17,6 +17,7 @@ class ZipArchive {
   /// Throws InputError if the bytes are not a whole archive.
   explicit ZipArchive(ByteView file);
 
+  [[nodiscard]] std::vector<std::string> entries() const;
   [[nodiscard]] bool holds(const std::string& entry) const;
 
   /// Throws InputError if the entry is missing or damaged, or if all that was read passes the limit for a file.

@@ -95,6 +95,8 @@ std::string name_of(pugi::xml_node element) {
     if (name.empty()) name = stripped(label);
   }
   if (name.empty()) name = without_figma_bytes(without_illustrator_marks(element.attribute("id").value()));
+  // Adobe Animate adds `_FL` each time that it repeats a name. One alone may be a front left leg.
+  if (const std::size_t mark = name.find("_FL_FL"); mark != kNone) name.resize(mark);
   if (std::string_view(element.attribute("inkscape:groupmode").value()) == "layer")
     return name.empty() ? "Layer" : name;
   return is_made_up(name, std::string_view(element.name()) == "g") ? "" : name;

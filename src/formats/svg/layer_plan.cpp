@@ -52,14 +52,16 @@ class Planner {
     for (const Element element : elements_of(root_)) ids_.emplace(element.attribute("id").value());
     // Names are settled first, since planning moves elements.
     name_all(root_);
-    std::vector<PlannedLayer> layers;
-    if (!names_.empty()) {
-      layers = plan_inside(root_, "", false);
-    } else if (const std::vector<Element> all = drawn_children(root_); !all.empty()) {
-      layers.push_back(loose_layer(all, "", false));
-    }
+    if (names_.empty()) return plan_whole();
+    std::vector<PlannedLayer> layers = plan_inside(root_, "", false);
     count_layers(layers, 0);
     return layers;
+  }
+
+  std::vector<PlannedLayer> plan_whole() {
+    const std::vector<Element> all = drawn_children(root_);
+    if (all.empty()) return {};
+    return {loose_layer(all, "", false)};
   }
 
  private:
@@ -190,9 +192,9 @@ class Planner {
     if (!layer.is_group) {
       planned.is_filtered = is_filtered || holds_filter(element);
       planned.id = identify(element);
-    } else if (has_filter(element)) {
-      source_.warnings.push_back(
-          fmt::format("'{}' has a filter, which is applied to each of its layers in turn", shown));
+    } else if (has_filter(element) && (planned.children.size() > 1 || planned.children[0].layer.is_group)) {
+      source_.warnings.push_back(fmt::format("the filter on '{}' is applied to each of its layers by itself",
+                                             name.empty() ? element.attribute("id").as_string("a group") : name));
     }
     const bool groups_nothing = planned.children.size() == 1 || is_only_child(element);
     const bool is_plain = layer.visible && layer.opacity == 1 && layer.blend == LayerBlend::kNormal;
@@ -248,6 +250,10 @@ class Planner {
 
 std::vector<PlannedLayer> plan_layers(Source& source, ArtBudget& budget) {
   return Planner(source, budget).plan();
+}
+
+std::vector<PlannedLayer> plan_one_layer(Source& source, ArtBudget& budget) {
+  return Planner(source, budget).plan_whole();
 }
 
 }  // namespace pegbar::formats::svg

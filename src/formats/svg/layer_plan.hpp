@@ -21,4 +21,7 @@ struct PlannedLayer {
 /// Throws InputError past the limits.
 std::vector<PlannedLayer> plan_layers(Source& source, ArtBudget& budget);
 
+/// The whole drawing as one layer, or none if it is empty.
+std::vector<PlannedLayer> plan_one_layer(Source& source, ArtBudget& budget);
+
 }  // namespace pegbar::formats::svg

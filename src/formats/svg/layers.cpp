@@ -73,8 +73,8 @@ class Painter {
     lanes_ = std::clamp(count(leaves_) / kLayersPerLane, 1, kMostLanes);
   }
 
-  /// Gives the canvas.
-  cv::Size paint() {
+  /// Gives the canvas, whose width it chooses unless one is given.
+  cv::Size paint(std::optional<int> width = {}) {
     const std::optional<Vec2> stated = stated_page(source_.document.document_element());
     cv::Rect2d page(0, 0, stated ? stated->x() : kLeastSide, stated ? stated->y() : kLeastSide);
     frame(page.size());
@@ -86,8 +86,9 @@ class Painter {
     const cv::Rect2d to_ink({}, cv::Point2d(std::max(all_ink.br().x, 1.0), std::max(all_ink.br().y, 1.0)));
     if (!stated) page = to_ink;
     if (source_.has_many_pages) page |= to_ink;
-    zoom_ = zoom_for(page.size());
-    const cv::Size canvas(std::max(1, cvRound(page.width * zoom_)), std::max(1, cvRound(page.height * zoom_)));
+    zoom_ = width ? *width / page.width : zoom_for(page.size());
+    const auto pixels = [&](double length) { return std::llround(std::clamp(length * zoom_, 1.0, 1e9)); };
+    const cv::Size canvas = checked_canvas(pixels(page.width), pixels(page.height));
     const std::vector<cv::Rect> boxes = place(inks, canvas);
     for_each_leaf([&](RsvgHandle* document, int i) {
       if (!boxes[i].empty()) leaves_[i]->layer.cel = painted(document, leaves_[i]->id, boxes[i]);
@@ -211,6 +212,14 @@ Artwork read_svg_layers(ByteView file, const std::filesystem::path& folder, ArtB
   artwork.layers = svg::finished(plan, artwork.canvas);
   artwork.warnings = std::move(source.warnings);
   return artwork;
+}
+
+Cel paint_svg(ByteView file, cv::Size canvas, ArtBudget& budget, std::vector<std::string>& warnings) {
+  svg::Source source = svg::read_source(file, {}, budget);
+  std::vector<svg::PlannedLayer> plan = svg::plan_one_layer(source, budget);
+  if (!plan.empty()) svg::Painter(source, plan, budget).paint(canvas.width);
+  warnings.insert(warnings.end(), source.warnings.begin(), source.warnings.end());
+  return plan.empty() ? Cel() : plan[0].layer.cel;
 }
 
 }  // namespace pegbar::formats
