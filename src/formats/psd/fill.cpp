@@ -4,10 +4,13 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/lists.hpp"
+
 namespace pegbar::formats::psd {
 namespace {
 
 constexpr double kMostLineWidth = 1200;  ///< Photoshop's own limit, in pixels.
+constexpr double kWhole = 4096;          ///< Of a gradient's length or smoothness.
 constexpr int kRampSteps = 1024;         ///< Enough that a gradient of several stops shows no bands.
 
 bool is_gradient(const Descriptor& content) {
@@ -31,25 +34,29 @@ LineStyle line_style(const Descriptor& stroke) {
   return style;
 }
 
-/// Evenly spaced values between a gradient's stops, of colour or of opacity.
+/// Evenly spaced values between a gradient's stops, of colour or of opacity. At full smoothness they lie on a
+/// Catmull-Rom spline.
 template <class ValueOf>
-std::vector<cv::Vec4d> ramp_of(const std::vector<Descriptor>& stops, const ValueOf& value_of) {
-  const auto place = [](const Descriptor& stop) {
-    return std::clamp(stop["Lctn"].number / 4096, 0.0, 1.0) * (kRampSteps - 1);
-  };
+std::vector<cv::Vec4d> ramp_of(const Descriptor& gradient, std::string_view list, const ValueOf& value_of) {
+  const std::vector<Descriptor>& stops = gradient[list].items;
+  const std::vector<cv::Vec4d> values = mapped(stops, value_of);
+  const auto value = [&](std::ptrdiff_t i) { return values[std::clamp<std::ptrdiff_t>(i, 0, std::ssize(values) - 1)]; };
+  const double smoothness = std::clamp(gradient["Intr"].number / kWhole, 0.0, 1.0);
   std::vector<cv::Vec4d> ramp;
-  cv::Vec4d last = stops.empty() ? cv::Vec4d::all(255) : value_of(stops.front());
-  for (const Descriptor& stop : stops) {
-    const cv::Vec4d next = value_of(stop);
-    const double middle = std::clamp(stop.number_or("Mdpn", 50) / 100, 0.01, 0.99);
+  for (std::ptrdiff_t i = 0; i < std::ssize(stops); ++i) {
+    const double middle = std::clamp(stops[i].number_or("Mdpn", 50) / 100, 0.01, 0.99);
     const auto start = static_cast<double>(ramp.size());
-    for (int step = static_cast<int>(start); step < place(stop); ++step) {
-      const double along = (step - start) / (place(stop) - start);
-      ramp.push_back(last + (next - last) * (along < middle ? along / middle / 2 : 1 - (1 - along) / (1 - middle) / 2));
+    const double end = std::clamp(stops[i]["Lctn"].number / kWhole, 0.0, 1.0) * (kRampSteps - 1);
+    const cv::Vec4d rise = value(i) - value(i - 1);
+    const cv::Vec4d leaving = (value(i) - value(i - 2)) / 2 - rise;
+    const cv::Vec4d arriving = (value(i + 1) - value(i - 1)) / 2 - rise;
+    for (int step = static_cast<int>(start); step < end; ++step) {
+      const double along = (step - start) / (end - start);
+      const double t = along < middle ? along / middle / 2 : 1 - (1 - along) / (1 - middle) / 2;
+      ramp.push_back(value(i - 1) + rise * t + (leaving * (1 - t) - arriving * t) * (t * (1 - t) * smoothness));
     }
-    last = next;
   }
-  ramp.resize(kRampSteps, last);
+  ramp.resize(kRampSteps, values.empty() ? cv::Vec4d::all(255) : values.back());
   return ramp;
 }
 
@@ -63,9 +70,9 @@ double along_gradient(std::string_view style, const cv::Point2d& point) {
 }
 
 Image gradient(const Descriptor& content, const cv::Rect2d& frame, const cv::Rect& window, const Colours& colours) {
-  const auto tints = ramp_of(content["Grad"]["Clrs"].items,
-                             [&](const Descriptor& stop) { return cv::Vec4d(colours.pixel(stop["Clr "])); });
-  const auto alphas = ramp_of(content["Grad"]["Trns"].items, [](const Descriptor& stop) {
+  const auto tints =
+      ramp_of(content["Grad"], "Clrs", [&](const Descriptor& stop) { return cv::Vec4d(colours.pixel(stop["Clr "])); });
+  const auto alphas = ramp_of(content["Grad"], "Trns", [](const Descriptor& stop) {
     return cv::Vec4d::all(2.55 * std::clamp(stop["Opct"].number, 0.0, 100.0));
   });
   const double angle = content["Angl"].number * std::numbers::pi / 180;

@@ -9,15 +9,26 @@ namespace {
 constexpr int kAlphaChannel = -1;
 
 /// A channel that holds no more than its compression is as good as none.
-std::optional<Plane> plane_of(const Record& record, int id, const Header& header) {
+std::optional<ByteView> channel_of(const Record& record, int id) {
   const auto found = record.channels.find(id);
-  if (found == record.channels.end() || found->second.size() <= 2) return std::nullopt;
-  return Plane(found->second, record.rect, header);
+  if (record.rect.empty() || found == record.channels.end() || found->second.size() <= 2) return std::nullopt;
+  return found->second;
+}
+
+std::optional<Plane> plane_of(const Record& record, int id, const Header& header) {
+  const std::optional<ByteView> channel = channel_of(record, id);
+  return channel ? std::optional(Plane(*channel, record.rect, header)) : std::nullopt;
 }
 
 bool has_pixels(const Record& record) {
-  const auto first = record.channels.find(0);
-  return !record.rect.empty() && first != record.channels.end() && first->second.size() > 2;
+  return channel_of(record, 0).has_value();
+}
+
+/// A shape layer's alpha is its shape.
+std::optional<StoredMask> stored_shape(const Record& record, const Path& shape) {
+  const std::optional<ByteView> alpha = channel_of(record, kAlphaChannel);
+  if (!alpha) return std::nullopt;
+  return StoredMask{*alpha, record.rect, static_cast<std::uint8_t>(shape.bounds() ? 0 : 255)};
 }
 
 Cel stored_paint(const Record& record, const Masks& masks, const Header& header, const Colours& colours,
@@ -88,7 +99,8 @@ std::string Painter::paint_layer(const Record& record, Layer& layer) const {
   // A shape's stored pixels have its hard edge, so a soft one has to be drawn anew.
   const bool is_soft = fill && path && record.vector_softening.any();
   const bool is_shape = fill && !(is_soft && fill->is_flat_colour());
-  const Masks masks(record, is_shape ? std::nullopt : path, header);
+  const Masks masks(record, header, is_shape ? std::nullopt : path,
+                    is_soft ? stored_shape(record, *path) : std::nullopt);
   std::string warning;
   if (fill && (!has_pixels(record) || !is_shape)) {
     const std::optional<Path> shape = is_shape ? path : std::nullopt;
@@ -124,7 +136,7 @@ void Painter::paint_group(const Record& record, Layer& group) const {
     }
     group.passes_through = false;
   }
-  group.mask = Masks(record, read_path(record, header.canvas), header).within(reach_of(group), budget_);
+  group.mask = Masks(record, header, read_path(record, header.canvas)).within(reach_of(group), budget_);
   if (edge) cut_to(*edge, group, budget_);
 }
 

@@ -16,7 +16,8 @@ constexpr int kRecordBytes = 26;
 constexpr std::size_t kMostKnots = 50'000;
 /// Drawing an edge across one row takes about as long as unpacking this many pixels.
 constexpr int kEdgeCost = 256;
-constexpr int kMostSide = 32767;  ///< Cairo's.
+constexpr double kCurveTolerance = 0.02;  ///< Pixels. Cairo's own 0.1 shows on an edge, as up to 25 levels.
+constexpr int kMostSide = 32767;          ///< Cairo's.
 
 cv::Point2d read_point(Cursor& in, cv::Size canvas) {
   constexpr double kOne = 1 << 24;
@@ -63,6 +64,7 @@ Mask drawn(const Path& path, const cv::Rect& window, std::uint8_t ground, ArtBud
       cairo_image_surface_create_for_data(padded.data, CAIRO_FORMAT_A8, window.width, window.height, padded.cols),
       &cairo_surface_destroy);
   const std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen(cairo_create(surface.get()), &cairo_destroy);
+  cairo_set_tolerance(pen.get(), kCurveTolerance);
   cairo_translate(pen.get(), -window.x, -window.y);
   for (const Path::Figure& figure : path.figures) {
     trace(pen.get(), figure);
