@@ -214,12 +214,12 @@ TEST(Psd, WhatCannotBeHonouredIsNamedWithItsLayer) {
       "," + painted("hole", R"("knockout": true, "fillOpacity": 0.5)") + "," +
       painted("grain", R"("blendMode": "dissolve")") + "," +
       painted("glow", R"("blendMode": "color dodge", "fillOpacity": 0.5)") +
-      R"(, {"name": "dots", "vectorFill": {"type": "pattern", "name": "p", "id": "1"}})");
+      R"(, {"name": "dots", "vectorFill": {"type": "pattern", "name": "p", "id": "1"}}, {"name": "title", "text": {"text": "Hi"}})");
   const auto names = [](const char* layer, const char* what) { return AllOf(HasSubstr(layer), HasSubstr(what)); };
   EXPECT_THAT(art.warnings,
               ElementsAre(names("'tone'", "Invert"), names("'hair'", "(drop shadow)"), names("'sky'", "Blend If"),
                           names("'hole'", "Knockout"), names("'grain'", "Dissolve"), names("'glow'", "Fill"),
-                          names("'dots'", "pattern")));
+                          names("'dots'", "pattern"), names("'title'", "text")));
 }
 
 TEST(Psd, WhatChangesNothingIsNotWarnedOf) {
@@ -229,6 +229,34 @@ TEST(Psd, WhatChangesNothingIsNotWarnedOf) {
       painted("solid", R"("knockout": true)") + "," +
       painted("alone", R"("blendClippendElements": false, "blendMode": "multiply")"));
   EXPECT_THAT(art.warnings, IsEmpty());
+}
+
+TEST(Psd, InksThatWouldMixDifferentlyAreWarnedOf) {
+  Layer opaque = speckled("opaque", {0, 0, 9, 9});
+  opaque.cel.pixels.setTo(255);
+  const Artwork art = art_of({speckled("lowest", {0, 0, 9, 9}), opaque, speckled("wash", {0, 0, 9, 9})});
+  EXPECT_THAT(read(psd_of(art, {.mode = PsdMode::kCmyk})).warnings,
+              ElementsAre(AllOf(HasSubstr("'wash'"), HasSubstr("CMYK"))));
+  Bytes styles(17);
+  styles.back() = 2;
+  EXPECT_THAT(read(psd_of(art, {.resources = {{1077, styles}}})).warnings, ElementsAre(HasSubstr("spot")));
+}
+
+TEST(Psd, TooMuchPaintIsRefusedBeforeAnyIsUnpacked) {
+  // The first layer's colours are damaged, which would be found first if it were unpacked.
+  Bytes file = psd_of(art_of({speckled("a", {0, 0, 9, 9}), speckled("b", {0, 0, 9, 9})}), {PsdPacking::kRaw});
+  *(std::ranges::search(file, Bytes(9, 99)).begin() - 1) = 9;
+  ASSERT_THAT(complaint_about(file), HasSubstr("damaged"));
+  ArtBudget budget;
+  budget.count_painted({1, limits::kArtPixels - 100});
+  EXPECT_THAT(testing::complaint_of([&] { read_psd(file, budget); }), HasSubstr("the limit"));
+}
+
+TEST(Psd, AGradientWithoutPixelsRunsBetweenItsStops) {
+  const Artwork art = written_by_ag_psd(R"({"vectorFill": {"type": "solid", "name": "", "style": "linear", "angle": 0,
+      "smoothness": 0, "opacityStops": [], "colorStops": [{"color": {"r": 0, "g": 0, "b": 0}, "location": 0,
+      "midpoint": 0.5}, {"color": {"r": 240, "g": 0, "b": 0}, "location": 1, "midpoint": 0.5}]}})");
+  for (const int x : {0, 10, 39}) EXPECT_EQ(art.layers.at(0).cel.pixels(7, x), Pixel(6 * x + 3, 0, 0, 255));
 }
 
 TEST(Psd, TooManyLayersOrGroupsAreRefused) {

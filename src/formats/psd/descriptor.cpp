@@ -22,7 +22,7 @@ class DescriptorReader {
   }
 
  private:
-  void skip_text() { in_.take(2 * in_.whole(4)); }
+  std::uint32_t skip_text() { return in_.take(2 * in_.whole(4)).size() / 2; }
 
   std::string_view identifier() {
     const std::uint32_t length = in_.u32();
@@ -55,15 +55,15 @@ class DescriptorReader {
     } else if (type == "enum") {
       identifier();
       value.word = identifier();
+    } else if (type == "TEXT") {
+      value.number = skip_text();
     } else {
       skip_value(type);
     }
   }
 
   void skip_value(std::string_view type) {
-    if (type == "TEXT") {
-      skip_text();
-    } else if (type == "type" || type == "GlbC") {
+    if (type == "type" || type == "GlbC") {
       skip_text();
       identifier();
     } else if (type == "comp") {

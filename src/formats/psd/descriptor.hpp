@@ -10,7 +10,7 @@ namespace pegbar::formats::psd {
 /// A value in Photoshop's tree of settings. It views the file's bytes.
 struct Descriptor {
   std::string_view key;   ///< Empty in a list.
-  double number = 0;      ///< 1 for true.
+  double number = 0;      ///< 1 for true; for text, its length.
   std::string_view word;  ///< The choice of an enumeration, or the unit of a number.
   std::vector<Descriptor> items;
 

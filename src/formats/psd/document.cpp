@@ -36,10 +36,19 @@ Header read_header(Cursor& in) {
   return header;
 }
 
+/// `styles` says how each extra channel shows: a version, then 13 bytes each, of which the last is its kind.
+bool lists_spot_colour(ByteView styles) {
+  for (std::size_t kind = 16; kind < styles.size(); kind += 13) {
+    if (styles[kind] == 2) return true;
+  }
+  return false;
+}
+
 void read_resources(Cursor in, Document& document) {
   constexpr int kChannelNames = 1006;
   constexpr int kProfile = 1039;
   constexpr int kClearIndex = 1047;
+  constexpr int kChannelStyles = 1077;
   document.picture_has_alpha = true;
   while (in.left() >= 12) {
     in.key();
@@ -48,6 +57,7 @@ void read_resources(Cursor in, Document& document) {
     Cursor resource(in.section());
     in.take(std::min(resource.left() % 2, in.left()));
     if (id == kProfile) document.profile = resource.rest();
+    if (id == kChannelStyles) document.has_spot_colours = lists_spot_colour(resource.rest());
     if (id == kClearIndex) document.clear_index = resource.u16();
     if (id == kChannelNames && resource.left() > 0) {
       document.picture_has_alpha = resource.text(resource.u8()) == "Transparency";

@@ -88,6 +88,7 @@ struct Document {
   ByteView palette;
   std::optional<int> clear_index;  ///< In the palette.
   ByteView profile;
+  bool has_spot_colours = false;
   std::vector<Record> records;  ///< The farthest first.
   ByteView picture;
   bool picture_has_alpha = false;  ///< Otherwise any further channel is a saved selection.

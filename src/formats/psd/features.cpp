@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <opencv2/imgproc.hpp>
 
 #include "formats/psd/cursor.hpp"
 #include "formats/psd/descriptor.hpp"
@@ -30,8 +31,7 @@ constexpr auto kAdjustments = std::to_array<Named>({{"brit", "Brightness/Contras
                                                     {"post", "Posterize"},
                                                     {"thrs", "Threshold"},
                                                     {"grdm", "Gradient Map"},
-                                                    {"selc", "Selective Colour"},
-                                                    {"CgEd", "Brightness/Contrast"}});
+                                                    {"selc", "Selective Colour"}});
 
 /// By the start of their keys: an effect that is used several times has a list under a longer one.
 constexpr auto kEffects = std::to_array<Named>({{"DrSh", "drop shadow"},
@@ -64,7 +64,12 @@ std::set<std::string_view> effects_of(const Record& record) {
   const std::optional<ByteView> block = record.blocks.any_of({"lmfx", "lfx2", "lfxs"});
   if (!block)
     return record.blocks.find("lrFX") ? std::set<std::string_view>{"from Photoshop 5"} : std::set<std::string_view>();
-  const Descriptor effects = read_descriptor(*block, 4);
+  Descriptor effects;
+  try {
+    effects = read_descriptor(*block, 4);
+  } catch (const InputError&) {
+    return {"unreadable"};  // They would be left out anyway.
+  }
   std::set<std::string_view> names;
   if (effects.number_or("masterFXSwitch", 1) == 0) return names;
   for (const Descriptor& effect : effects.items) {
@@ -108,11 +113,21 @@ std::vector<std::string_view> blending_options(const Record& record, bool is_cli
   return options;
 }
 
-/// The space that the file blends this layer in, if that gives another result than sRGB does.
-std::string_view blending_space(const Record& record, const Header& header) {
-  const bool is_normal = blend_of(record).value_or(LayerBlend::kNormal) == LayerBlend::kNormal;
-  if (header.bits == 32 && (!is_normal || record.opacity < 255 || record.fill_opacity() < 255)) return "linear light";
-  if (is_normal) return {};
+/// Whether what is under it shows through anywhere but along its edges.
+bool is_translucent(const Layer& layer) {
+  const auto has_soft_area = [](const Mask& alpha) {
+    Mask soft;
+    cv::erode((alpha > 0) & (alpha < 255), soft, cv::Mat(), {-1, -1}, 2);
+    return cv::countNonZero(soft) > 0;
+  };
+  return layer.blend != LayerBlend::kNormal || layer.opacity < 1 ||
+         (!layer.cel.empty() && has_soft_area(image::alpha_of(layer.cel.pixels))) ||
+         (layer.mask && !layer.mask->values.empty() && has_soft_area(layer.mask->values));
+}
+
+/// The space that the file blends in, if it is far from sRGB.
+std::string_view blending_space(const Header& header) {
+  if (header.bits == 32) return "linear light";
   if (header.mode == Mode::kLab) return "Lab";
   return header.mode == Mode::kCmyk ? "CMYK" : "";
 }
@@ -134,7 +149,8 @@ bool is_adjustment(const Record& record) {
   return !adjustment_of(record).empty();
 }
 
-std::vector<std::string> unhonoured(const Record& record, const Header& header, bool is_clipping_base) {
+std::vector<std::string> unhonoured(const Record& record, const Layer& layer, const Header& header,
+                                    const Circumstances& circumstances) {
   std::vector<std::string> warnings;
   if (record.opacity == 0) return warnings;
   if (is_adjustment(record)) {
@@ -146,7 +162,7 @@ std::vector<std::string> unhonoured(const Record& record, const Header& header, 
     warnings.push_back(fmt::format("has layer effects ({}), which are left out; rasterise its layer style to keep them",
                                    fmt::join(effects, ", ")));
   }
-  if (const auto options = blending_options(record, is_clipping_base); !options.empty()) {
+  if (const auto options = blending_options(record, circumstances.is_clipping_base); !options.empty()) {
     warnings.push_back(fmt::format("has blending options ({}), which are ignored; merge it down to keep them",
                                    fmt::join(options, ", ")));
   }
@@ -159,7 +175,8 @@ std::vector<std::string> unhonoured(const Record& record, const Header& header, 
     warnings.emplace_back(
         "has a Fill that is used as Opacity, which differs in its blend mode; merge it down to keep it");
   }
-  if (const std::string_view space = blending_space(record, header); !space.empty()) {
+  if (const std::string_view space = blending_space(header);
+      !space.empty() && circumstances.lies_on_paint && is_translucent(layer)) {
     warnings.push_back(
         fmt::format("is blended in sRGB and not in {}, so its colours may shift; merge it down to keep them", space));
   }

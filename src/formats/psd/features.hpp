@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/psd/document.hpp"
-#include "image/blend.hpp"
+#include "model/artwork.hpp"
 
 namespace pegbar::formats::psd {
 
@@ -14,8 +14,14 @@ std::optional<LayerBlend> blend_of(const Record& record);
 
 bool is_adjustment(const Record& record);
 
+/// What decides whether a setting changes the picture.
+struct Circumstances {
+  bool is_clipping_base = false;  ///< A visible layer is clipped to it.
+  bool lies_on_paint = false;
+};
+
 /// A warning, without the layer's name, for each of its settings that changes the picture and that we cannot honour.
-/// `is_clipping_base` says that a visible layer is clipped to it.
-std::vector<std::string> unhonoured(const Record& record, const Header& header, bool is_clipping_base);
+std::vector<std::string> unhonoured(const Record& record, const Layer& layer, const Header& header,
+                                    const Circumstances& circumstances);
 
 }  // namespace pegbar::formats::psd

@@ -116,14 +116,16 @@ std::string shortfall_of(const Descriptor& content) {
 
 }  // namespace
 
-std::optional<Fill> read_fill(const Record& record) {
+bool is_fill(const Record& record) {
+  return record.blocks.any_of({"SoCo", "GdFl", "PtFl", "vscg"}).has_value();
+}
+
+Fill read_fill(const Record& record) {
   Fill fill;
   if (const auto block = record.blocks.any_of({"SoCo", "GdFl", "PtFl"})) {
     fill.content = read_descriptor(*block);
   } else if (const auto keyed = record.blocks.find("vscg")) {
     fill.content = read_descriptor(*keyed, 4);
-  } else {
-    return std::nullopt;
   }
   if (const auto block = record.blocks.find("vstk")) fill.stroke = read_descriptor(*block);
   return fill;

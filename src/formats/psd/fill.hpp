@@ -18,8 +18,9 @@ struct Fill {
   [[nodiscard]] bool is_flat_colour() const { return content.has("Clr ") && is_filled() && !is_stroked(); }
 };
 
-/// None for other layers.
-std::optional<Fill> read_fill(const Record& record);
+bool is_fill(const Record& record);
+
+Fill read_fill(const Record& record);
 
 /// What `draw_fill` will leave out or only come near to, as the end of a warning; empty if nothing.
 std::string shortfall_of(const Fill& fill, const std::optional<Path>& shape);

@@ -31,21 +31,54 @@ std::optional<StoredMask> stored_shape(const Record& record, const Path& shape) 
   return StoredMask{*alpha, record.rect, static_cast<std::uint8_t>(shape.bounds() ? 0 : 255)};
 }
 
-Cel stored_paint(const Record& record, const Masks& masks, const Header& header, const Colours& colours,
-                 ArtBudget& budget) {
-  std::optional<Plane> alpha = plane_of(record, kAlphaChannel, header);
-  const cv::Rect box = masks.shown_part(alpha ? alpha->painted_box() : record.rect);
-  if (box.empty()) return {};
-  budget.count_painted(box.size());
+/// Where a layer's paint comes from.
+struct Recipe {
+  Masks masks;
+  std::optional<Fill> fill;  ///< To draw, in place of stored pixels.
+  std::optional<Path> shape;
+  std::string warning;
+};
+
+std::string warning_of_absence(const Record& record) {
+  constexpr int kTextPlacementBytes = 52;
+  const std::optional<ByteView> text = record.blocks.find("TySh");
+  // An empty text still has its terminator.
+  const bool has_words = text && read_descriptor(*text, kTextPlacementBytes)["Txt "].number > 1;
+  if (!has_words && !record.blocks.any_of({"SoLd", "SoLE", "PlLd"})) return {};
+  return fmt::format("is {} that is saved without pixels, and is left out; rasterise it to keep it",
+                     has_words ? "text" : "a smart object");
+}
+
+Recipe recipe_for(const Record& record, const Header& header) {
+  const bool is_stored = has_pixels(record);
+  if (!is_fill(record)) {
+    return {
+        Masks(record, header, read_path(record, header.canvas)), {}, {}, is_stored ? "" : warning_of_absence(record)};
+  }
+  if (is_stored && !record.vector_softening.any()) return {Masks(record, header, {}), {}, {}, {}};
+  Fill fill = read_fill(record);
+  std::optional<Path> path = read_path(record, header.canvas);
+  // A shape's stored pixels have its hard edge. A soft one is plain colour under a mask.
+  const bool is_soft = path && record.vector_softening.any();
+  if (is_soft && fill.is_flat_colour())
+    return {Masks(record, header, path, stored_shape(record, *path)), std::move(fill), {}, {}};
+  std::string warning = is_stored ? "" : shortfall_of(fill, path);
+  if (is_soft) warning = "its shape's feather or density is ignored";
+  if (!warning.empty())
+    warning = fmt::format("is a fill that has to be drawn anew, and {}; rasterise it to keep it", warning);
+  return {Masks(record, header, {}), is_stored ? std::nullopt : std::optional(std::move(fill)), std::move(path),
+          warning};
+}
+
+Image stored_paint(const Record& record, const cv::Rect& box, const Header& header, const Colours& colours) {
   std::vector<cv::Mat> planes(colour_channels(header.mode));
-  if (alpha) planes.push_back(alpha->read(box));
-  alpha.reset();
-  for (int c = 0; c < colour_channels(header.mode); ++c) {
+  for (int c = 0; c < std::ssize(planes); ++c) {
     const std::optional<Plane> plane = plane_of(record, c, header);
     if (!plane) damaged("it lacks a colour channel");
     planes[c] = plane->read(box);
   }
-  return {colours.image(std::move(planes)), box.tl()};
+  if (const std::optional<Plane> alpha = plane_of(record, kAlphaChannel, header)) planes.push_back(alpha->read(box));
+  return colours.image(std::move(planes));
 }
 
 /// Hidden layers count, since they may be used.
@@ -92,33 +125,29 @@ void lift_from_white(cv::Mat& plane, const Mask& alpha, double white) {
 
 }  // namespace
 
-std::string Painter::paint_layer(const Record& record, Layer& layer) const {
+cv::Rect Painter::measure(const Record& record) const {
   const Header& header = document_.header;
-  const std::optional<Fill> fill = read_fill(record);
-  const std::optional<Path> path = read_path(record, header.canvas);
-  // A shape's stored pixels have its hard edge, so a soft one has to be drawn anew.
-  const bool is_soft = fill && path && record.vector_softening.any();
-  const bool is_shape = fill && !(is_soft && fill->is_flat_colour());
-  const Masks masks(record, header, is_shape ? std::nullopt : path,
-                    is_soft ? stored_shape(record, *path) : std::nullopt);
-  std::string warning;
-  if (fill && (!has_pixels(record) || !is_shape)) {
-    const std::optional<Path> shape = is_shape ? path : std::nullopt;
-    const cv::Rect box = masks.shown_part(fill_bounds(*fill, shape, header.canvas));
-    if (box.empty()) return {};
-    budget_.count_painted(box.size());
-    layer.cel = image::trimmed(draw_fill(*fill, shape, box, colours_, header.canvas, budget_));
-    if (const std::string shortfall = shortfall_of(*fill, shape); !shortfall.empty()) {
-      warning = fmt::format("is a fill that is saved without pixels, and {}; rasterise it to keep it", shortfall);
-    }
+  const Recipe recipe = recipe_for(record, header);
+  cv::Rect box;
+  if (recipe.fill) {
+    box = fill_bounds(*recipe.fill, recipe.shape, header.canvas);
   } else if (has_pixels(record)) {
-    layer.cel = stored_paint(record, masks, header, colours_, budget_);
-  } else if (record.blocks.any_of({"SoLd", "SoLE", "PlLd"})) {
-    warning = "is a smart object that is saved without pixels, and is left out; rasterise it to keep it";
+    const std::optional<Plane> alpha = plane_of(record, kAlphaChannel, header);
+    box = alpha ? alpha->painted_box() : record.rect;
   }
-  if (is_soft && is_shape) warning = "has a feather or density on its shape, which is ignored; rasterise it to keep it";
-  layer.mask = masks.within(layer.cel.rect(), budget_);
-  return warning;
+  box = recipe.masks.shown_part(box);
+  budget_.count_painted(box.size());
+  return box;
+}
+
+std::string Painter::paint_layer(const Record& record, const cv::Rect& box, Layer& layer) const {
+  const Header& header = document_.header;
+  const Recipe recipe = recipe_for(record, header);
+  if (box.empty()) return recipe.fill ? "" : recipe.warning;
+  layer.cel = recipe.fill ? image::trimmed(draw_fill(*recipe.fill, recipe.shape, box, colours_, header.canvas, budget_))
+                          : Cel{stored_paint(record, box, header, colours_), box.tl()};
+  layer.mask = recipe.masks.within(layer.cel.rect(), budget_);
+  return recipe.warning;
 }
 
 void Painter::paint_group(const Record& record, Layer& group) const {

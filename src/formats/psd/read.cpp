@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/lists.hpp"
 #include "core/parallel.hpp"
 #include "formats/psd.hpp"
 #include "formats/psd/features.hpp"
@@ -45,15 +46,23 @@ bool has_paint(const Layer& layer) {
   return !layer.cel.empty() || std::ranges::any_of(layer.children, has_paint);
 }
 
+/// Calls `work` with the index of each record that may hold paint.
+template <class Work>
+void for_each_painted(const std::vector<Record>& records, const Work& work) {
+  parallel_for(static_cast<int>(records.size()), [&](int i) {
+    if (records[i].role == Role::kLayer && !is_adjustment(records[i])) concerning_layer(records[i], [&] { work(i); });
+  });
+}
+
 void read_layers(const Document& document, const Painter& painter, Artwork& artwork) {
   const std::vector<Record>& records = document.records;
-  std::vector<Layer> layers(records.size());
+  // All are measured first, so that too much paint is refused before any is kept.
+  std::vector<cv::Rect> boxes(records.size());
+  for_each_painted(records, [&](int i) { boxes[i] = painter.measure(records[i]); });
+  std::vector<Layer> layers = mapped(records, [&](const Record& record) { return unpainted(record, artwork.canvas); });
   std::vector<std::string> shortfalls(records.size());
-  parallel_for(static_cast<int>(records.size()), [&](int i) {
-    layers[i] = unpainted(records[i], artwork.canvas);
-    if (records[i].role != Role::kLayer || is_adjustment(records[i])) return;
-    concerning_layer(records[i], [&] { shortfalls[i] = painter.paint_layer(records[i], layers[i]); });
-  });
+  for_each_painted(records, [&](int i) { shortfalls[i] = painter.paint_layer(records[i], boxes[i], layers[i]); });
+  const std::size_t lowest = std::ranges::find_if_not(boxes, &cv::Rect::empty) - boxes.begin();
   const std::vector<bool> bases = clipping_bases(records);
   std::vector<std::vector<Layer>> open(1);
   for (std::size_t i = 0; i < records.size(); ++i) {
@@ -70,7 +79,8 @@ void read_layers(const Document& document, const Painter& painter, Artwork& artw
         open.pop_back();
         painter.paint_group(record, layer);
       }
-      if (has_paint(layer) || is_adjustment(record)) warnings = unhonoured(record, document.header, bases[i]);
+      if (has_paint(layer) || is_adjustment(record))
+        warnings = unhonoured(record, layer, document.header, {bases[i], i > lowest});
     });
     if (!shortfalls[i].empty()) warnings.push_back(shortfalls[i]);
     for (const std::string& warning : warnings)
@@ -92,6 +102,9 @@ Artwork read_psd(ByteView file, ArtBudget& budget) {
     artwork.warnings.emplace_back("its duotone inks are read as grey; convert it to RGB to keep them");
   } else if (document.header.mode == psd::Mode::kMultichannel) {
     artwork.warnings.emplace_back("it is multichannel, and its first ink alone is read, as grey; convert it to RGB");
+  }
+  if (document.has_spot_colours) {
+    artwork.warnings.emplace_back("its spot colours are left out; merge the spot channels to keep them");
   }
   if (!document.records.empty()) {
     psd::read_layers(document, painter, artwork);
