@@ -19,6 +19,8 @@ import numpy as np
 from PIL import Image, ImageOps
 from scipy import ndimage
 
+import hard_pages
+
 VIEWS = ["front", "front-left", "left", "back-left", "back", "back-right", "right", "front-right"]
 BAND = 3
 TURNAROUNDS = [[0, 90, 180], [0, 90], [0, 180], [90, 180], [0, 90, 180, 270], [0, 45, 90], [0, 45], [0, 45, 90, 180],
@@ -78,7 +80,11 @@ def flat_views(file: Path) -> dict[int, Image.Image]:
 
 def overlap(found: Any, truth: Any) -> float:
     """Intersection over union, leaving out what is within BAND pixels of the true edge."""
-    counted = ndimage.distance_transform_edt(truth) + ndimage.distance_transform_edt(~truth) > BAND
+    disc = np.hypot(*np.mgrid[-BAND:BAND + 1, -BAND:BAND + 1]) <= BAND
+    edge = truth ^ ndimage.binary_erosion(truth, border_value=1)
+    near = ndimage.maximum_filter(edge, 2 * BAND + 1)
+    grown = ndimage.binary_dilation(truth, disc, mask=near)
+    counted = ~(grown & ndimage.binary_dilation(~truth, disc, mask=near))
     return float((found & truth & counted).sum() / ((found | truth) & counted).sum())
 
 
@@ -90,6 +96,26 @@ def score_masks(bench: Bench) -> None:
     for sheet in sorted(bench.corpus.glob("truth/*/sheet.png")):
         answer, _ = bench.read(sheet)
         print(f"{sheet.parent.name}: yaws {answer['yaws']}, {len(answer['ignored'])} left out, {answer['ms']} ms")
+
+
+def score_pages(bench: Bench) -> None:
+    """A page is right if it has as many figures as were drawn, at an IoU of 0.95."""
+    for kind, make in hard_pages.KINDS.items():
+        overlaps, times, misses = [], [], []
+        for seed, name in enumerate(bench.characters()):
+            page, mask = bench.folder / f"{kind}_{name}.png", bench.folder / f"{kind}_{name}.mask.png"
+            if not page.exists():
+                views = [Image.open(bench.view(name, yaw)) for yaw in (0, 90, 180)]
+                picture, truth = make(views, random.Random(f"{kind}{seed}"))
+                picture.save(page, compress_level=1)
+                truth.save(mask, compress_level=1)
+            answer, found = bench.read(page)
+            overlaps.append(overlap(found, np.asarray(Image.open(mask)) > 127))
+            times.append(answer["ms"])
+            if overlaps[-1] < 0.95 or len(answer["corners"]) != (3 if kind.startswith("sheet") else 1):
+                misses.append(f"{name} {overlaps[-1]:.2f} in {len(answer['corners'])}")
+        print(f"{kind}: {len(overlaps) - len(misses)} of {len(overlaps)} right, mean IoU {np.mean(overlaps):.3f},"
+              f" {np.median(times):.0f} ms", *misses, sep="; ")
 
 
 def score_angles(bench: Bench) -> None:
@@ -112,7 +138,7 @@ def main() -> None:
     if len(sys.argv) < 4:
         sys.exit(__doc__)
     bench = Bench(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
-    scores = {"masks": score_masks, "angles": score_angles}
+    scores = {"masks": score_masks, "pages": score_pages, "angles": score_angles}
     for name in sys.argv[4:] or scores:
         scores[name](bench)
 

@@ -96,6 +96,12 @@ PageContents read_page(const Cel& picture) {
   const auto leave_out = [&](const std::string& name, const std::string& reason, const Cel& cel) {
     contents.ignored.push_back({name, reason, false, scan.restored(cel)});
   };
+  for (const Cel& frame : page::lift_frames(marks)) leave_out("frame", "a box round the drawing", frame);
+  if (const Cel guides = page::erase_guides(marks); !guides.empty()) {
+    page::measure(marks);
+    leave_out("guide lines", "straight lines that run past the figures", guides);
+  }
+  for (const Cel& shadow : page::lift_shadows(marks)) leave_out("shadow", "a flat, grey pool under the feet", shadow);
   const Mask solid = page::enclose(marks);
   const page::Layout layout = page::lay_out(solid, marks);
   for (const page::Aside& aside : layout.asides) leave_out(aside.name, aside.reason, page::cut_out(aside.patch, marks));

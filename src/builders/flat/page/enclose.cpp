@@ -7,14 +7,6 @@
 namespace pegbar::builders::page {
 namespace {
 
-/// Everything that cannot be reached from outside the picture without crossing `walls`.
-Mask filled(const Mask& walls) {
-  Mask framed;
-  cv::copyMakeBorder(walls, framed, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
-  cv::floodFill(framed, {0, 0}, 1);
-  return framed({1, 1, walls.cols, walls.rows}) != 1;
-}
-
 std::vector<cv::Point> rim_of(const Patch& patch) {
   std::vector<std::vector<cv::Point>> outlines;
   cv::findContours(patch.mask, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE, patch.rect.tl());
@@ -43,34 +35,39 @@ std::vector<Patch> pockets_in(const Mask& bare) {
 /// Marks that lie near each other, worked on apart from the rest of the page.
 class Cluster {
  public:
-  Cluster(const Marks& marks, const Patch& patch, const Mask& ink, const Mask& bridges)
+  Cluster(const Marks& marks, const Patch& patch, const Mask& ink, const Bridges& bridges)
       : marks_(marks),
         rect_(patch.rect),
         strength_(marks.strength(patch.rect)),
         ink_(ink(patch.rect) & patch.mask),
-        bridges_(bridges(patch.rect) & patch.mask & ~ink_),
+        bridges_(bridges.all(patch.rect) & patch.mask),
+        doubtful_(bridges_ & ~grown(bridges.sure(patch.rect), 2)),
         solid_(patch.mask.clone()),
         wall_(1.6F * marks.pen + 4),
         tinted_(difference(marks.paper(patch.rect.tl()), Pixel::all(255)) > 3 * marks.grain) {}
 
   Mask solid() {
     if (cv::countNonZero(solid_ & ~ink_) == 0) return solid_;
-    constexpr int kMostNested = 4;
+    constexpr int kMostNested = 8;
     for (int pass = 0; pass < kMostNested && open_bays(); ++pass) depth_.release();
     if (depth_.empty()) depth_ = depth_in(solid_);
     const Mask bare = solid_ & ~ink_;
     if (marks_.stock == Stock::kClear && !is_line_art(bare)) return ink_;
     open_holes(bare);
-    // A bridge that bounds nothing is no part of the drawing.
-    return solid_ & ~(bridges_ & ~grown(solid_ & ~ink_ & ~bridges_, 1));
+    drop_idle_bridges();
+    return solid_;
   }
 
  private:
+  /// A bridge that bounds nothing is no part of the drawing.
+  void drop_idle_bridges() { solid_ &= ~(bridges_ & ~grown(solid_ & ~ink_ & ~bridges_, 2)); }
+
   /// Gives back what a bridge closed off by mistake, such as the space between a hand and a hip. The true inside of
   /// a broken outline has only that line between it and the outside, for much more than the gap's length.
   bool open_bays() {
+    drop_idle_bridges();
     depth_ = depth_in(solid_);
-    const Mask mouths = grown(bridges_ & (depth_ < 2), 1);
+    const Mask mouths = grown(doubtful_ & solid_ & (depth_ < 3), 1);
     if (cv::countNonZero(mouths) == 0) return false;
     bool opened = false;
     for (const Patch& pocket : pockets_in(solid_ & ~ink_ & ~bridges_)) {
@@ -79,14 +76,11 @@ class Cluster {
       if (mouth == 0) continue;
       const float lined = share_of(rim, [&](cv::Point p) { return depth_(p) <= wall_; }) - mouth;
       const float corners = 2 * wall_ / static_cast<float>(rim.size());  // Any mouth is near the outside.
-      if (mouth < 0.3F && lined - corners > std::max(0.05F, 0.7F * mouth)) continue;
-      const cv::Rect around = padded(pocket.rect, 1, solid_.size());
-      Mask gone = Mask::zeros(around.size());
-      pocket.mask.copyTo(gone(pocket.rect - around.tl()));
-      solid_(around).setTo(0, gone | (grown(gone, 1) & mouths(around) & bridges_(around)));
+      if (mouth < 0.3F && lined - corners > std::max(0.02F, 0.7F * mouth)) continue;
+      solid_(pocket.rect).setTo(0, pocket.mask);
       opened = true;
     }
-    if (opened) solid_ = filled(solid_ & (ink_ | bridges_));
+
     return opened;
   }
 
@@ -133,7 +127,10 @@ class Cluster {
   /// Whether a pocket is long and pointed, with a slender limb all down one side, as inside an arm akimbo.
   [[nodiscard]] bool is_crook(const Patch& pocket, const std::vector<cv::Point>& rim, float size) const {
     const auto height = static_cast<float>(pocket.rect.height);
-    if (height < 0.09F * size || pocket.area > 0.62 * cv::minAreaRect(rim).size.area()) return false;
+    const bool between_legs = pocket.rect.y > 0.6 * ink_.rows && pocket.rect.height > 3 * pocket.rect.width;
+    if (height < (between_legs ? 0.04F : 0.09F) * size || pocket.area > 0.68 * cv::minAreaRect(rim).size.area())
+      return false;
+    if (between_legs) return true;
     if (pocket.rect.br().y < 0.3 * ink_.rows) return false;  // The inside of an ear.
     const float limb = quantile(mapped(rim, [&](cv::Point p) { return depth_(p); }), 0.25F);
     const float even = share_of(rim, [&](cv::Point p) { return std::abs(depth_(p) - limb) < 0.35F * limb; });
@@ -183,6 +180,7 @@ class Cluster {
   Mask darkness_;
   Mask ink_;
   Mask bridges_;
+  Mask doubtful_;
   Mask solid_;
   cv::Mat1f depth_;
   float wall_;   ///< No thicker than this, ink is a line.
@@ -200,9 +198,9 @@ Mask enclose(const Marks& marks) {
     cv::morphologyEx(marks.ink, closed, cv::MORPH_CLOSE, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
     mended.ink = closed;
   }
-  const Mask bridges = bridge_gaps(mended);
+  const Bridges bridges = bridge_gaps(mended);
   Mask solid = Mask::zeros(marks.ink.size());
-  for (const Patch& patch : patches_of(filled(mended.ink | bridges))) {
+  for (const Patch& patch : patches_of(filled(mended.ink | bridges.all))) {
     solid(patch.rect).setTo(255, Cluster(marks, patch, mended.ink, bridges).solid());
   }
   return solid;

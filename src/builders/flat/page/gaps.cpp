@@ -1,3 +1,4 @@
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 #include <optional>
 
@@ -7,6 +8,7 @@ namespace pegbar::builders::page {
 namespace {
 
 constexpr float kWidestGap = 0.09F;   // Of a figure's size, between two strokes that point at each other.
+constexpr float kPenLift = 0.04F;     // Likewise: so short a gap is surely in one line.
 constexpr float kShortfall = 0.025F;  // Likewise, where a stroke stops short of the side of another.
 
 struct StrokeEnd {
@@ -46,7 +48,7 @@ void add_ends(const std::vector<cv::Point>& outline, int span, const Marks& mark
 float strain(const StrokeEnd& end, const StrokeEnd& other) {
   const float gap = length(other.at - end.at);
   if (gap == 0) return INFINITY;
-  if (end.on_edge && other.on_edge) return gap;
+  if (end.on_edge && other.on_edge) return gap / 2;
   const cv::Point2f way = (other.at - end.at) / gap;
   const float ahead = end.heading.dot(way);
   const float back = -other.heading.dot(way);
@@ -68,9 +70,8 @@ std::optional<cv::Point> ink_ahead(const StrokeEnd& end, const Marks& marks) {
   return std::nullopt;
 }
 
-}  // namespace
-
-Mask bridge_gaps(const Marks& marks) {
+/// Joins the loose ends of strokes to each other, and to what they stop short of.
+Bridges carried_on(const Marks& marks) {
   constexpr size_t kMostEnds = 4000;  // More than this is hatching or noise, and pairing it would be slow.
   std::vector<std::vector<cv::Point>> outlines;
   cv::findContours(marks.ink, outlines, cv::RETR_LIST, cv::CHAIN_APPROX_NONE);
@@ -80,13 +81,106 @@ Mask bridge_gaps(const Marks& marks) {
   for (const auto& outline : outlines) {
     if (ends.size() < kMostEnds) add_ends(outline, span, marks, ends);
   }
-  Mask bridges = Mask::zeros(marks.ink.size());
+  Bridges bridges{Mask::zeros(marks.ink.size()), Mask::zeros(marks.ink.size())};
   for (const StrokeEnd& end : ends) {
     const auto partner = std::ranges::min_element(ends, {}, [&](const StrokeEnd& other) { return strain(end, other); });
-    if (strain(end, *partner) < kWidestGap * marks.size) cv::line(bridges, end.at, partner->at, 255);
-    if (const auto ink = ink_ahead(end, marks)) cv::line(bridges, end.at, *ink, 255);
+    const float gap = strain(end, *partner) / marks.size;
+    if (gap < kWidestGap) cv::line(gap < kPenLift ? bridges.sure : bridges.all, end.at, partner->at, 255);
+    if (const auto ink = ink_ahead(end, marks)) cv::line(bridges.all, end.at, *ink, 255);
   }
-  return bridges & ~marks.ink;
+  return bridges;
+}
+
+/// Stretches of bare paper, which grow toward the ink and run together unless they meet at a narrow neck.
+class Basins {
+ public:
+  /// The paper farther than `open` from any ink is there at the start.
+  Basins(const Mask& clearance, int open) : clearance_(clearance), widest_neck_(open / 2) {
+    parents_.resize(cv::connectedComponents(clearance > open, labels_));
+    std::iota(parents_.begin(), parents_.end(), 0);
+    peaks_.resize(parents_.size(), open);
+  }
+
+  /// Adds a pixel that is no clearer than any before it. Returns false if it lies across a neck.
+  bool add(int at) {
+    int* labels = labels_[0];
+    const int clearance = clearance_.data[at];
+    int own = 0;
+    for (const int next : {at - 1, at + 1, at - labels_.cols, at + labels_.cols}) {
+      const int other = root(labels[next]);
+      if (other == 0 || other == own) continue;
+      if (own != 0) {
+        constexpr int kRipple = 2;  // A ragged stroke makes necks of this much by chance.
+        if (clearance <= widest_neck_ && 2 * std::min(peaks_[own], peaks_[other]) > 3 * clearance + 2 * kRipple)
+          return false;
+        parents_[own] = other;
+        peaks_[other] = std::max(peaks_[own], peaks_[other]);
+      }
+      own = other;
+    }
+    if (own == 0) {
+      own = static_cast<int>(parents_.size());
+      parents_.push_back(own);
+      peaks_.push_back(clearance);
+    }
+    labels[at] = own;
+    return true;
+  }
+
+  [[nodiscard]] bool has_neighbour(int at) const {
+    const int* labels = labels_[0];
+    return (labels[at - 1] | labels[at + 1] | labels[at - labels_.cols] | labels[at + labels_.cols]) != 0;
+  }
+
+ private:
+  int root(int label) {
+    while (parents_[label] != label) label = parents_[label] = parents_[parents_[label]];
+    return label;
+  }
+
+  const Mask& clearance_;
+  int widest_neck_;
+  cv::Mat1i labels_;
+  std::vector<int> parents_;
+  std::vector<int> peaks_;
+};
+
+/// Lines across the necks that lead into wider places, whatever the strokes beside them look like: a watershed.
+Mask necks_in(const Mask& walls, float size) {
+  constexpr float kWidestNeck = 0.035F;  // Of a figure's size.
+  const int open = std::clamp(whole(kWidestNeck * size), 4, 250);
+  const cv::Rect drawn = cv::boundingRect(walls);
+  Mask necks = Mask::zeros(walls.size());
+  if (drawn.empty()) return necks;
+  const int margin = open + open / 8 + 3;  // The distances are rough, and the border must be open.
+  Mask bare;
+  cv::copyMakeBorder(~walls(drawn), bare, margin, margin, margin, margin, cv::BORDER_CONSTANT, 255);
+  cv::Mat1f distance;
+  cv::distanceTransform(bare, distance, cv::DIST_L2, cv::DIST_MASK_3);
+  const Mask clearance(distance);
+  std::vector<std::vector<int>> levels(open + 1);
+  for (int at = 0, end = clearance.rows * clearance.cols; at < end; ++at) {
+    if (const int level = clearance.data[at]; level > 0 && level <= open) levels[level].push_back(at);
+  }
+  Basins basins(clearance, open);
+  Mask across = Mask::zeros(bare.size());
+  for (int level = open; level > 0; --level) {
+    // Those beside a basin go first, so that two basins meet halfway.
+    std::ranges::stable_partition(levels[level], [&](int at) { return basins.has_neighbour(at); });
+    for (const int at : levels[level]) across.data[at] = basins.add(at) ? 0 : 255;
+  }
+  across({{margin, margin}, drawn.size()}).copyTo(necks(drawn));
+  return necks;
+}
+
+}  // namespace
+
+Bridges bridge_gaps(const Marks& marks) {
+  Bridges bridges = carried_on(marks);
+  bridges.all |= bridges.sure;
+  bridges.all |= necks_in(marks.ink | bridges.all, marks.size);
+  bridges.all.setTo(0, marks.ink);
+  return bridges;
 }
 
 }  // namespace pegbar::builders::page

@@ -55,15 +55,28 @@ bool is_swatch(const Patch& patch, const Marks& marks) {
   return (box && strip) || busyness(patch, marks) < (box ? 0.15 : 0.03);
 }
 
+/// Letters that have run together: a long, low patch that crosses many upright strokes.
+bool is_word(const Patch& patch, const Marks& marks) {
+  constexpr int kLeastStrokes = 5;
+  if (patch.rect.width < 1.8 * patch.rect.height) return false;
+  const Mask strength = marks.strength(patch.rect);
+  const Mask dark = strength > 0.6 * quantile_in(strength, patch.mask, 0.9F);
+  std::vector<float> strokes(dark.rows);
+  for (int y = 0; y < dark.rows; ++y) {
+    for (int x = 0; x < dark.cols; ++x) strokes[y] += dark(y, x) != 0 && (x == 0 || dark(y, x - 1) == 0) ? 1 : 0;
+  }
+  return quantile(strokes, 0.6F) >= kLeastStrokes;
+}
+
 /// Takes rows of small marks of one height out of `patches`.
-std::vector<Patch> take_text(std::vector<Patch>& patches, float size) {
+std::vector<Patch> take_text(std::vector<Patch>& patches, const Marks& marks) {
   constexpr float kTallestLetter = 0.2F;  // Of a figure's size.
   std::ranges::stable_sort(patches, {}, [](const Patch& patch) { return patch.rect.x; });
   std::vector<bool> taken(patches.size());
   std::vector<Patch> lines;
   for (size_t first = 0; first < patches.size(); ++first) {
     const auto height = static_cast<float>(patches[first].rect.height);
-    if (taken[first] || height > kTallestLetter * size || height < 5) continue;
+    if (taken[first] || height > kTallestLetter * marks.size || height < 5) continue;
     std::vector<size_t> letters = {first};
     cv::Rect line = patches[first].rect;
     for (size_t i = first + 1; i < patches.size() && patches[i].rect.x < line.br().x + line.height; ++i) {
@@ -73,7 +86,8 @@ std::vector<Patch> take_text(std::vector<Patch>& patches, float size) {
       letters.push_back(i);
       line |= next;
     }
-    if (letters.size() < 3 && (letters.size() < 2 || line.width < 2.5 * line.height)) continue;
+    const bool row = letters.size() >= 3 || (letters.size() == 2 && line.width > 2.5 * line.height);
+    if (!row && !is_word(patches[first], marks)) continue;
     lines.emplace_back();
     for (const size_t i : letters) {
       lines.back() = joined(lines.back(), patches[i]);
@@ -99,7 +113,7 @@ bool belongs(const Patch& body, const Patch& bit, float size) {
   // Two figures in a row or in a column.
   if (tall > 0.6F * static_cast<float>(body.rect.height) && tall > 0.6F * size && space.y > -bit.rect.height / 2) {
     const bool twins = std::abs(bit.rect.height - body.rect.height) < 0.15F * tall;
-    return stacked && !twins && within_reach(body, bit, kTouching * size);
+    return stacked && !twins && within_reach(body, bit, kFloating / 2 * size);
   }
   if (tall > 0.6F * size && !stacked) return false;
   const bool below = middle(bit.rect).y > static_cast<float>(body.rect.br().y);
@@ -109,13 +123,31 @@ bool belongs(const Patch& body, const Patch& bit, float size) {
   return within_reach(body, bit, (speck || large ? kTouching : kFloating / (below ? 2.0F : 1.0F)) * size);
 }
 
+/// Whether a bit would make a figure taller than the views that stand level with it, none of which has the like.
+bool sticks_out(const std::vector<Patch>& patches, const Patch& body, const Patch& bit) {
+  const cv::Rect both = body.rect | bit.rect;
+  const int slack = body.rect.height / 16;
+  if (both.height < body.rect.height + slack) return false;
+  const auto is_fellow = [&](const Patch& other) {
+    return &other != &body && std::abs(other.rect.y - body.rect.y) < slack &&
+           std::abs(other.rect.br().y - body.rect.br().y) < slack;
+  };
+  const auto has_the_like = [&](const Patch& fellow) {
+    return is_fellow(fellow) && std::ranges::any_of(patches, [&](const Patch& other) {
+             return &other != &bit && std::abs((fellow.rect | other.rect).height - both.height) < slack / 2 + 1 &&
+                    space_between(fellow.rect, other.rect).x < 0 && other.area > bit.area / 4;
+           });
+  };
+  return std::ranges::any_of(patches, is_fellow) && std::ranges::none_of(patches, has_the_like);
+}
+
 /// Joins each loose bit to a larger patch that it belongs to. `patches` are sorted, the largest first.
 std::vector<Patch> gathered(std::vector<Patch> patches, float size) {
   for (size_t body = 0; body < patches.size(); ++body) {
     for (size_t bit = body + 1; bit < patches.size(); ++bit) {
       const float scale =
           std::min(size, 2 * static_cast<float>(std::max(patches[body].rect.height, patches[body].rect.width)));
-      if (!belongs(patches[body], patches[bit], scale)) continue;
+      if (!belongs(patches[body], patches[bit], scale) || sticks_out(patches, patches[body], patches[bit])) continue;
       const bool grew = patches[bit].area > patches[body].area / 50;
       patches[body] = joined(patches[body], patches[bit]);
       patches.erase(patches.begin() + static_cast<std::ptrdiff_t>(bit));
@@ -196,7 +228,7 @@ Layout lay_out(const Mask& solid, const Marks& marks) {
   std::ranges::for_each(take_palettes(patches, marks), add_swatch);
   if (patches.size() > 1) {
     std::vector<Patch> rest = patches;
-    const std::vector<Patch> lines = take_text(rest, marks.size);
+    const std::vector<Patch> lines = take_text(rest, marks);
     if (!rest.empty()) {
       patches = rest;
       for (const Patch& line : lines) layout.asides.push_back({line, "text", "a row of small marks, like lettering"});

@@ -76,11 +76,15 @@ float pen_of(const Marks& marks) {
 
 }  // namespace
 
-void measure(Marks& marks) {
+void measure_strength(Marks& marks) {
   marks.strength =
       marks.stock == Stock::kClear ? image::alpha_of(marks.picture) : difference(marks.picture, marks.paper);
   if (marks.stock == Stock::kPhotographed) cv::GaussianBlur(marks.strength, marks.strength, {3, 3}, 0.7);
-  if (marks.grain == 0) marks.grain = grain_of(marks.strength);
+  marks.grain = grain_of(marks.table.empty() ? marks.strength : marks.strength | marks.table);
+}
+
+void measure(Marks& marks) {
+  measure_strength(marks);
   marks.ink = ink_of(marks);
   marks.size = size_of(marks.ink);
   marks.pen = pen_of(marks);
@@ -98,10 +102,8 @@ Marks find_marks(const Image& picture, const Paper& paper) {
     cv::resize(paper.colour, marks.paper, picture.size(), 0, 0, cv::INTER_LINEAR);
   }
   if (!paper.table.empty()) {
-    Mask table;
-    cv::resize(paper.table, table, picture.size());
-    marks.grain = grain_of(difference(marks.picture, marks.paper) | table);
-    marks.paper.copyTo(marks.picture, table);
+    cv::resize(paper.table, marks.table, picture.size());
+    marks.paper.copyTo(marks.picture, marks.table);
   }
   measure(marks);
   return marks;

@@ -25,16 +25,6 @@ bool could_be_real_paper(const cv::Scalar& colour) {
   return lightness(colour) > 80 && tint_between(colour, cv::Scalar::all(lightness(colour))) < 0.3F;
 }
 
-float quantile_in(const Mask& values, const Mask& where, float share) {
-  std::vector<float> inside;
-  for (int y = 0; y < values.rows; y += 2) {
-    for (int x = 0; x < values.cols; x += 2) {
-      if (where(y, x) != 0) inside.push_back(values(y, x));
-    }
-  }
-  return quantile(inside, share);
-}
-
 /// An area with no edge in it.
 struct Expanse {
   Mask mask;
@@ -45,7 +35,7 @@ struct Expanse {
 };
 
 std::vector<Expanse> expanses_of(const Image& thumbnail) {
-  constexpr float kFaintestEdge = 3;
+  constexpr int kFaintestEdge = 3;
   constexpr size_t kMostExpanses = 60;
   Image soft;
   cv::GaussianBlur(thumbnail, soft, {}, 1.5);
@@ -138,12 +128,7 @@ std::optional<Image> backdrop_of(const Image& thumbnail, const Mask& known) {
   const auto explains = [&](const Image& guess) {
     return quantile_in(difference(thumbnail, guess), known, 0.85F) <= 2;
   };
-  Pixel usual;
-  for (int channel = 0; channel < 4; ++channel) {
-    Mask values;
-    cv::extractChannel(thumbnail, values, channel);
-    usual[channel] = static_cast<uchar>(quantile_in(values, known, 0.5F));
-  }
+  const Pixel usual = median_colour(thumbnail, known);
   Image guess(thumbnail.size(), usual);
   if (explains(guess)) return Image(1, 1, usual);
   cv::Matx<double, 6, 6> normal;
@@ -174,14 +159,24 @@ bool continues(const Expanse& main, const Expanse& other) {
 /// Where the paper is seen for sure, and what lies round the sheet.
 std::pair<Mask, Mask> bare_paper(const std::vector<Expanse>& expanses, const Image& thumbnail) {
   constexpr size_t kSheetsTried = 3;
+  constexpr int kSheetMargin = 4;
   for (size_t i = 0; i < std::min(expanses.size(), kSheetsTried); ++i) {
     if (!could_be_real_paper(expanses[i].colour)) continue;
-    Mask sheet = expanses[i].mask.clone();
-    for (const Expanse& other : expanses) {  // A thick line or a crease may cut a sheet in two.
-      if (cv::norm(other.colour - expanses[i].colour) < 0.15 * lightness(other.colour)) sheet |= other.mask;
-    }
-    for (const Mask& tried : {sheet, expanses[i].mask}) {
-      if (const auto table = table_round(tried, thumbnail)) return {expanses[i].mask, *table};
+    for (const float darkest : {0.45F, 0.65F, 0.9F, 1.0F}) {  // A shadow, a thick line or a crease may cut it in two.
+      Mask sheet = expanses[i].mask.clone();
+      for (const Expanse& other : expanses) {
+        const float light = lightness(other.colour) / lightness(expanses[i].colour);
+        if (light > darkest && light < 1 / darkest && tint_between(other.colour, expanses[i].colour) < 0.12F)
+          sheet |= other.mask;
+      }
+      const std::optional<Mask> table = table_round(sheet, thumbnail);
+      if (!table) continue;
+      const Mask margin = grown(*table, kSheetMargin);
+      Mask known = expanses[i].mask.clone();
+      for (const Expanse& other : expanses) {
+        if (cv::countNonZero(other.mask & sheet & margin) > 0) known |= other.mask;
+      }
+      return {known, *table};
     }
   }
   const Expanse& main = *std::ranges::max_element(expanses, {}, &Expanse::rim);
@@ -236,7 +231,8 @@ Paper find_paper(const Image& picture) {
   const cv::Size size(std::max(1, picture.cols / shrink), std::max(1, picture.rows / shrink));
   cv::resize(picture(cv::Rect({}, size * shrink) & cv::Rect({}, picture.size())), small, size, 0, 0, cv::INTER_AREA);
   Image thumbnail;
-  cv::medianBlur(small, thumbnail, 5);
+  cv::morphologyEx(small, thumbnail, cv::MORPH_CLOSE, Mask(3, 3, 1));  // The median alone would leave a fine grid.
+  cv::medianBlur(thumbnail, thumbnail, 5);
   const std::vector<Expanse> expanses = expanses_of(thumbnail);
   if (expanses.empty()) return {Stock::kPrinted, Image(1, 1, picture(0, 0)), {}};
 

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "builders/flat/page/stages.hpp"
@@ -33,6 +34,33 @@ cv::Mat1f depth_in(const Mask& solid) {
   cv::Mat1f depth;
   cv::distanceTransform(framed, depth, cv::DIST_L2, cv::DIST_MASK_3);
   return depth({1, 1, solid.cols, solid.rows});
+}
+
+Mask filled(const Mask& walls) {
+  Mask framed;
+  cv::copyMakeBorder(walls, framed, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
+  cv::floodFill(framed, {0, 0}, 1);
+  return framed({1, 1, walls.cols, walls.rows}) != 1;
+}
+
+int quantile_in(const Mask& values, const Mask& where, float share) {
+  std::array<int, 256> counts{};
+  for (int y = 0; y < values.rows; ++y) {
+    for (int x = 0; x < values.cols; ++x) counts[values(y, x)] += where(y, x) != 0 ? 1 : 0;
+  }
+  std::partial_sum(counts.begin(), counts.end(), counts.begin());
+  return static_cast<int>(std::ranges::lower_bound(counts, cvCeil(share * static_cast<float>(counts.back()))) -
+                          counts.begin());
+}
+
+Pixel median_colour(const Image& picture, const Mask& where) {
+  Pixel usual;
+  for (int channel = 0; channel < 4; ++channel) {
+    Mask values;
+    cv::extractChannel(picture, values, channel);
+    usual[channel] = static_cast<uchar>(quantile_in(values, where, 0.5F));
+  }
+  return usual;
 }
 
 cv::Rect padded(const cv::Rect& rect, int margin, cv::Size bounds) {

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/lists.hpp"
+#include "core/statistics.hpp"
 #include "image/cel.hpp"
 
 /// The steps of read_page, in order. They work on a picture of a few megapixels at most.
@@ -33,6 +35,7 @@ struct Marks {
   Mask strength;   ///< How far each pixel is from the paper.
   Mask ink;        ///< Where that is more than grain.
   Mask retouched;  ///< Where `picture` has been painted over.
+  Mask table;      ///< Empty, or what lies round the sheet, which is painted over too.
   int grain = 0;   ///< The strength that bare paper stays under.
   float size = 0;  ///< About the height of a figure, in pixels.
   float pen = 0;   ///< The usual width of a line.
@@ -43,14 +46,41 @@ Marks find_marks(const Image& picture, const Paper& paper);
 /// Works out the rest of `marks` afresh from its picture and its paper.
 void measure(Marks& marks);
 
-/// Paints out guide lines, grids, rulings and frames. Returns where they lay on bare paper; empty if there were none.
-Mask erase_guides(Marks& marks);
+/// The same for its strength alone.
+void measure_strength(Marks& marks);
 
-/// Takes the shadows that figures stand in out of the ink, and returns them.
+/// A line across a picture: a parabola, since paper curls.
+struct Track {
+  cv::Vec3d terms;              ///< Of a place from -1 at the left edge to 1 at the right.
+  double half = 1;              ///< The picture's width.
+  std::vector<cv::Point> seen;  ///< From left to right.
+
+  [[nodiscard]] double row_at(int x) const {
+    const double u = x / half - 1;
+    return terms[0] + u * (terms[1] + u * terms[2]);
+  }
+  [[nodiscard]] double slope() const { return terms[1] / half; }
+};
+
+/// The long lines, no wider than `broadest`, that run within about 30 degrees of level. They may be dashed.
+std::vector<Track> straight_lines(const Mask& strength, int broadest, bool photographed);
+
+/// Paints out guide lines, grids and rulings, and returns them. If there were any, `marks` must be measured again.
+Cel erase_guides(Marks& marks);
+
+/// Paints out the frames and panels round figures, and returns them.
+std::vector<Cel> lift_frames(Marks& marks);
+
+/// Paints out the shadows that figures stand in, and returns them.
 std::vector<Cel> lift_shadows(Marks& marks);
 
 /// Short lines that carry strokes on across the gaps in an outline.
-Mask bridge_gaps(const Marks& marks);
+struct Bridges {
+  Mask all;
+  Mask sure;  ///< Between two ends that nearly meet.
+};
+
+Bridges bridge_gaps(const Marks& marks);
 
 /// The ink and the bare paper that belongs with it.
 Mask enclose(const Marks& marks);
@@ -104,6 +134,14 @@ Mask grown(const Mask& mask, int radius);
 
 /// Pixels to the nearest that is not in `solid`, or to the picture's edge.
 cv::Mat1f depth_in(const Mask& solid);
+
+/// Everything that cannot be reached from outside the picture without crossing `walls`.
+Mask filled(const Mask& walls);
+
+/// The value that a `share` of those in `where` are no more than.
+int quantile_in(const Mask& values, const Mask& where, float share);
+
+Pixel median_colour(const Image& picture, const Mask& where);
 
 /// `rect` with a margin, as far as that lies in a picture of size `bounds`.
 cv::Rect padded(const cv::Rect& rect, int margin, cv::Size bounds);
