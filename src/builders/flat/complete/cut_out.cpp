@@ -76,11 +76,15 @@ Image painted_on(const Image& picture, const Mask& known, bool upright, float li
 
 }  // namespace
 
+float line_width(const Cel& figure) {
+  return kLine * static_cast<float>(std::max(figure.pixels.rows, figure.pixels.cols));
+}
+
 Cel cut_out(const Cel& figure, const PartCut& cut) {
   Image pixels = figure.pixels(cut.box).clone();
   const Mask alpha = image::alpha_of(pixels);
   if (cv::countNonZero(cut.hidden & alpha) > 0) {
-    const float line = kLine * static_cast<float>(std::max(figure.pixels.rows, figure.pixels.cols));
+    const float line = line_width(figure);
     // The line round a nearer part is not this one's paint, whichever side of it the cut ran.
     const Mask anew = swollen(cut.hidden & alpha, line + 1);
     Mask source = cut.own & ~anew & swollen(alpha >= 128, -line);

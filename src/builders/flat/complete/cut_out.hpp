@@ -16,6 +16,9 @@ struct PartCut {
   std::vector<Pixel> row_colours;  ///< If any, for each row of the box: the paint to use if none of it shows there.
 };
 
+/// Pixels that take in an ink line of the figure, with its soft edge.
+float line_width(const Cel& figure);
+
 /// The part on transparency. Its own paint is carried over what is hidden, so that a belt or a stripe goes on.
 Cel cut_out(const Cel& figure, const PartCut& cut);
 

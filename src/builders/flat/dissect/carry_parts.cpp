@@ -1,89 +1,20 @@
 #include "builders/flat/dissect/carry_parts.hpp"
 
 #include <numeric>
-#include <queue>
 
 #include <opencv2/imgproc.hpp>
 
 #include "builders/flat/complete/cut_out.hpp"
-#include "builders/flat/dissect/place_parts.hpp"
+#include "builders/flat/dissect/divide_view.hpp"
 #include "core/parallel.hpp"
+#include "image/fields.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
 namespace {
 
-constexpr int kRowSlack = 3;         // Rows that a part may gain at either end.
-constexpr float kShortSpread = 8;    // Cells, in a view that has nothing new to add to the figure's shape.
-constexpr float kLevelsInCell = 20;  // A change of colour that is as hard to cross as a cell.
-constexpr float kGlimpse = 0.3F;     // Of a part, showing.
-
-/// The part that shows in each cell.
-using Owners = cv::Mat_<short>;
-
-Owners nearest_parts(const std::vector<PartPlace>& places, cv::Mat1f& nearness) {
-  Owners owners(places.front().region.size(), kNone);
-  nearness = cv::Mat1f(owners.size(), -1e7F);
-  for (int index = 0; index < count(places); ++index) {
-    const Mask wins = places[index].region & (places[index].nearness > nearness);
-    owners.setTo(index, wins);
-    places[index].nearness.copyTo(nearness, wins);
-  }
-  return owners;
-}
-
-/// Gives what no part has to the one that reaches it across the fewest lines, and has its row.
-void spread(Owners& owners, const std::vector<RoughPart>& body, const LevelView& view, float farthest) {
-  std::priority_queue<std::tuple<float, int, int, short>> queue;
-  const auto reach_round = [&](const cv::Point& from, float distance) {
-    const short owner = owners(from);
-    for (const cv::Point step : {cv::Point(1, 0), {-1, 0}, {0, 1}, {0, -1}}) {
-      const cv::Point to = from + step;
-      if (!cv::Rect({}, owners.size()).contains(to) || owners(to) != kNone || view.solid(to) == 0) continue;
-      if (to.y < body[owner].top - kRowSlack || to.y >= body[owner].bottom + kRowSlack) continue;
-      const float further = distance + 1 + image::colour_gap(view.pixels(from), view.pixels(to)) / kLevelsInCell;
-      if (further < farthest) queue.emplace(-further, to.y, to.x, owner);
-    }
-  };
-  for (int y = 0; y < owners.rows; ++y) {
-    for (int x = 0; x < owners.cols; ++x) {
-      if (owners(y, x) != kNone) reach_round({x, y}, 0);
-    }
-  }
-  while (!queue.empty()) {
-    const auto [closeness, y, x, owner] = queue.top();
-    queue.pop();
-    if (owners(y, x) != kNone) continue;
-    owners(y, x) = owner;
-    reach_round({x, y}, -closeness);
-  }
-}
-
-/// A view shared out among the parts.
-struct Division {
-  std::vector<PartPlace> places;
-  Owners owners;
-  cv::Mat1f nearness;  ///< Of the part that shows.
-
-  [[nodiscard]] float shown(int index) const {
-    const Mask own = owners == index;
-    return static_cast<float>(cv::countNonZero(own)) /
-           static_cast<float>(cv::countNonZero(own | places[index].region) + 1);
-  }
-};
-
-/// Where another part lies over this one, and is not just its neighbour running into it.
-Mask hidden_cells(const Division& division, const std::vector<RoughPart>& body, int index) {
-  const PartPlace& place = division.places[index];
-  Mask hidden = place.region & (division.owners != index);
-  for (int other = 0; other < count(body); ++other) {
-    if (body[other].parent != index && body[index].parent != other) continue;
-    const RoughPart& limb = body[body[other].parent == index ? other : index];
-    if (limb.anatomy == Anatomy::kArm) continue;
-    hidden &= (division.owners != other) | (division.nearness - place.nearness > limb.radius);
-  }
-  return hidden;
-}
+constexpr float kGlimpse = 0.3F;  // Of what the opposite view shows of a limb.
+constexpr float kSquareOn = 0.9F;  // The sine of a turn that shows depth alone.
 
 /// The paint that the key view has most of in each row of a box, or in the nearest row that it shows.
 std::vector<Pixel> row_colours(const RoughPart& part, const std::vector<Pixel>& palette, const CellGrid& grid,
@@ -102,20 +33,51 @@ std::vector<Pixel> row_colours(const RoughPart& part, const std::vector<Pixel>& 
   return colours;
 }
 
-Cel cel_of(const Division& division, const std::vector<RoughPart>& body, int index, const LevelView& view,
+Cel cel_of(const DividedView& division, const std::vector<RoughPart>& body, int index, const LevelView& view,
            const std::vector<Pixel>& palette) {
-  const Mask own = division.owners == index;
-  const Mask shape = own | division.places[index].region;
+  const Mask own = division.own(index);
+  const Mask shape = division.shape(index);
   PartCut cut;
   cut.box = view.grid.to_pixels(cv::boundingRect(shape));
   if (cut.box.empty()) return {};
   const cv::Mat2f places = view.grid.places(cut.box);
   cut.shape = enlarged_mask(run_outward(shape, view.solid), places);
   cut.own = enlarged_mask(run_outward(own, view.solid), places);
-  cut.hidden = enlarged_mask(run_outward(hidden_cells(division, body, index), view.solid), places);
+  cut.hidden = enlarged_mask(run_outward(division.hidden(body, index), view.solid), places);
   cut.row_colours = row_colours(body[index], palette, view.grid, cut.box);
   const Cel cel = cut_out(view.figure, cut);
   return !cel.empty() && cv::countNonZero(image::alpha_of(cel.pixels) >= 128) > 0 ? cel : Cel();
+}
+
+/// From straight behind, a part has the outline that it has from the front. This gives it that, and slides the rows of
+/// its paint into place, so that a back view in another pose cannot warp the shape.
+Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& view, const Cel& drawn, const LevelView& key) {
+  const auto corner = [&](int x, int y) {
+    const Vec2 cell = key.cell_at(Vec2(x, y));
+    const Vec2 point = view.grid.to_pixels(Vec2(place.axis - place.stretch * cell.x(), cell.y()));
+    return view.figure.offset + cv::Point(cvRound(point.x()), cvRound(point.y()));
+  };
+  const cv::Rect rect(corner(drawn.rect().br().x, drawn.rect().y), corner(drawn.rect().x, drawn.rect().br().y));
+  if (seen.empty() || rect.empty()) return {};
+  Mask alpha;
+  cv::resize(image::alpha_of(drawn.pixels), alpha, rect.size(), 0, 0, cv::INTER_AREA);
+  cv::flip(alpha, alpha, 1);
+  Image pixels(rect.size(), Pixel());
+  for (int y = 0; y < rect.height; ++y) {
+    const float row = view.cell_at(Vec2(0, rect.y + y)).y();
+    const int shift = cvRound(view.grid.width * image::bilinear(place.shifts, Vec2(0, row)));
+    const cv::Rect wanted(rect.x + shift, rect.y + y, rect.width, 1);
+    const cv::Rect there = wanted & seen.rect();
+    if (!there.empty()) seen.pixels(there - seen.offset).copyTo(pixels.row(y)(there - wanted.tl()));
+  }
+  // Its own outline is of use only where it lies on the new one.
+  const cv::Mat1f depth = depth_within(image::alpha_of(pixels) >= 128);
+  const cv::Mat1f enough = cv::min(depth_within(alpha >= 128) - 1, line_width(view.figure));
+  const Mask known = (depth > 0) & (depth >= enough);
+  if (cv::countNonZero(known) == 0 || cv::countNonZero(alpha >= 128) == 0) return {};
+  image::spread_colour(pixels, known);
+  cv::insertChannel(alpha, pixels, 3);
+  return {pixels, rect.tl()};
 }
 
 void mark_ends(CarriedPart& carried, const RoughPart& part, const FlatPart& flat, const Mask& shape,
@@ -152,36 +114,38 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
   std::erase(order, key);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return across(a) > across(b) + 0.01F; });
 
-  std::vector<Division> divisions(figures.size());
+  std::vector<DividedView> divisions(figures.size());
   for (const int view : order) {
-    Division& division = divisions[view];
-    division.places = place_parts(body, level.views[view], ViewTurn(heading, Heading(yaws[view])));
-    division.owners = nearest_parts(division.places, division.nearness);
-    const bool adds_shape = across(view) > 0.9F || (view == order.front() && across(view) > kLeastParallax);
-    spread(division.owners, body, level.views[view], adds_shape ? 1e6F : kShortSpread);
+    const LevelView& drawn = level.views[view];
+    const bool adds_shape = across(view) > kSquareOn || (view == order.front() && across(view) > kLeastParallax);
+    divisions[view] = DividedView(place_parts(body, level.views[key], drawn, ViewTurn(heading, Heading(yaws[view]))),
+                                  body, drawn, adds_shape);
   }
 
   const auto is_wanted = [&](int view, int index) {
-    const bool is_limb = body[index].parent != kNone && body[index].anatomy != Anatomy::kHead;
+    if (!divisions[view].place(index).trusted) return false;
+    if (body[index].parent == kNone || body[index].anatomy == Anatomy::kHead) return true;
     // A limb's outline in a three-quarter view is too unsure to correct what a square view gave.
-    if (is_limb && across(order.front()) > 0.9F && across(view) > 0.1F && across(view) < 0.9F) return false;
-    const float shown = divisions[view].shown(index);
-    return divisions[view].places[index].trusted && std::none_of(order.begin(), order.end(), [&](int other) {
-             return is_limb && Heading(yaws[other]).along(Heading(yaws[view])) &&
-                    divisions[other].places[index].trusted && shown < kGlimpse * divisions[other].shown(index);
-           });
+    if (across(order.front()) > kSquareOn && across(view) < kSquareOn && !heading.along(Heading(yaws[view])))
+      return false;
+    return std::none_of(order.begin(), order.end(), [&](int other) {
+      return Heading(yaws[other]).along(Heading(yaws[view])) && divisions[other].place(index).trusted &&
+             divisions[view].shown(index) < kGlimpse * divisions[other].shown(index);
+    });
   };
   parallel_for(count(order) * count(parts), [&](int task) {
     const int view = order[task / count(parts)];
     const int index = task % count(parts);
     if (!is_wanted(view, index)) return;
-    const PartPlace& place = divisions[view].places[index];
+    const PartPlace& place = divisions[view].place(index);
     CarriedPart& part = carried[view][index];
     part.cel = cel_of(divisions[view], body, index, level.views[view], level.palette);
     part.nearness = static_cast<float>(cv::mean(place.nearness, place.region)[0]);
-    if (across(view) > 0.9F) {
-      mark_ends(part, body[index], parts[index], place.region | (divisions[view].owners == index), level.views[view],
-                level.views[key], Heading(yaws[view]));
+    if (heading.along(Heading(yaws[view])))
+      part.cel = in_key_outline(part.cel, place, level.views[view], cels[index], level.views[key]);
+    if (across(view) > kSquareOn) {
+      mark_ends(part, body[index], parts[index], divisions[view].shape(index), level.views[view], level.views[key],
+                Heading(yaws[view]));
     }
   });
   return carried;

@@ -20,19 +20,29 @@ constexpr float kGapCost = 0.3F;  // Between two pieces of a part that fills its
 
 constexpr float kPresent = 0.1F;      // The share of a part's row at which a paint is surely its own.
 constexpr float kShowsDepth = 0.45F;  // The sine of the least turn that does.
-constexpr float kFarLimb = 0.2F;      // Of a far twin's area, that must show beside the near one for it to count.
+constexpr double kPeepingLimb = 0.1;  // This and the next are shares of a far limb that show beside its twin.
+constexpr double kClearLimb = 0.55;
 constexpr int kLongestReach = 72;
+
+bool is_mirror_image(const Mask& key, const Mask& view) {
+  constexpr double kSameOutline = 0.93;  // Intersection over union.
+  Mask image = reduced_mask(key, view.size());
+  cv::flip(image, image, 1);
+  return cv::countNonZero(image & view) > kSameOutline * cv::countNonZero(image | view);
+}
 
 class Placer {
  public:
-  Placer(std::vector<RoughPart>& body, const LevelView& view, const ViewTurn& turn)
+  Placer(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view, const ViewTurn& turn)
       : body_(body), view_(view), turn_(turn), places_(body.size()), spans_(body.size()), taken_(view.solid.size(), 0) {
     edges_ = cv::Mat1f(view.solid.size(), 0.0F);
     for (int y = 0; y < edges_.rows; ++y) {
       for (int x = 1; x < edges_.cols; ++x)
         edges_(y, x) = smoothstep(6, 36, image::colour_gap(view.pixels(y, x - 1), view.pixels(y, x)));
     }
-    axis_ = best_axis();
+    mirrored_ = turn.cosine < -0.99F && is_mirror_image(key.solid, view.solid);
+    if (mirrored_) turn_.cosine = -static_cast<float>(view.solid.cols) / static_cast<float>(key.solid.cols);
+    axis_ = mirrored_ ? static_cast<float>(view.solid.cols) : best_axis();
   }
 
   std::vector<PartPlace> run() {
@@ -47,7 +57,11 @@ class Placer {
       if (!before.hung.empty() && is_free(before) && !is_far(index)) try_hanging(index, before, merit);
       if (body_[index].twin != kNone && body_[index].flank == 0) taken_ |= places_[index].region;
     }
-    // The trunk took whatever limbs stick out of it.
+    taken_ = 0;
+    for (const int index : order) {
+      if (body_[index].anatomy == Anatomy::kArm && body_[index].flank == 0) taken_ |= places_[index].region;
+    }
+    // The trunk took whatever arms stick out of it.
     if (cv::countNonZero(taken_) > 0 && is_free(trunk_)) {
       body_[0] = trunk_;
       place(0);
@@ -97,17 +111,6 @@ class Placer {
     return std::abs(turn_.sine) > 0.7F && turn_.sine * (part.joint.x() - body_[part.twin].joint.x()) > 0;
   }
 
-  /// From 0 to 1: how surely it is the part that gives the figure its depth in this row.
-  [[nodiscard]] float fills(const RoughPart& part, int y) const {
-    const auto bulk = [&](const RoughPart& one) {
-      const float by_kind = one.anatomy == Anatomy::kArm ? 0.3F : 1;
-      return one.rows[y].round * (one.parent == kNone ? 1.3F : by_kind) * (one.flank != 0 ? 1.5F : 1);
-    };
-    float most = 0;
-    for (const RoughPart& other : body_) most = std::max(most, bulk(other));
-    return smoothstep(0.6F, 0.95F, bulk(part) / most);
-  }
-
   [[nodiscard]] bool is_exposed(int index, int y) const {
     const float reach = nearest_in(body_[index], y) + body_[index].rows[y].round;
     return std::all_of(body_.begin(), body_.end(),
@@ -128,13 +131,13 @@ class Placer {
     const RoughPart& part = body_[index];
     const int row = y - part.top;
     const bool exposed = is_exposed(index, y) && !is_far(index);
-    const float filling = is_free(part) ? fills(part, y) : 0;
+    const float filling = is_free(part) ? part.rows[y].fills : 0;
     const bool one_behind_other = part.twin != kNone && part.flank == 0 && !is_far(index);
     const float cover = filling * (one_behind_other ? kPairCover : kCoverGain);
     const Eigen::VectorXf liking = kPaintGain * likings(index, y).cwiseMax(exposed ? -1 : 0);
     // A limb over the body gains little by lying along the body's outline.
     const float rim = part.flank != 0 || !is_free(part) ? 1 : std::lerp(0.3F, 1.0F, filling);
-    const float line = exposed ? std::lerp(1.0F, 0.6F, filling) : 0.3F;
+    const float line = exposed ? std::lerp(1.0F, 0.6F, part.twin == kNone ? filling : 0) : 0.3F;
     const float side = std::abs(turn_.sine) > 0.9F ? part.flank * turn_.sine : 0;
     const float midline = side == 0 ? 0 : body_[part.parent].row_near(part.joint.y()).span(turn_, axis_).middle();
     for (int x = 0; x < edges_.cols; ++x) {
@@ -156,14 +159,14 @@ class Placer {
     RowGuess guess{row.span(turn_, axis_), 0, 0.3F, 0.03F * rows};
     guess.unsure_half = std::max(std::abs(turn_.sine), 0.4F) * row.fullness * row.round + 1.5F;
     if (!is_free(part)) return guess;
-    guess.slack = is_far(index) ? 0.15F : std::lerp(0.35F, 0.7F, fills(part, y));
+    guess.slack = is_far(index) ? 0.15F : std::lerp(0.35F, 0.7F, part.twin == kNone || part.flank != 0 ? row.fills : 0);
     guess.wander = rows;
     if (part.parent == kNone) return guess;
     // It starts within its parent, and may then lean away. What is on the midline stays there.
     const float from_joint = std::abs(static_cast<float>(y) - part.joint.y());
     const bool on_midline =
         part.twin == kNone && std::any_of(body_.begin(), body_.end(), [](auto& one) { return one.flank != 0; });
-    guess.wander = on_midline ? 0.02F * rows : 0.04F * rows + 0.5F * from_joint + fills(part, y) * row.round;
+    guess.wander = on_midline ? 0.02F * rows : 0.04F * rows + 0.5F * from_joint + part.rows[y].fills * row.round;
     return guess;
   }
 
@@ -195,10 +198,11 @@ class Placer {
       if (is_free(part))
         reach = std::max({reach, std::abs(cvRound(span.left) - run.x), std::abs(run.br().x - cvRound(span.right))});
     }
-    const RowFit fit = fit_rows(guesses, evidence, std::min(reach, kLongestReach));
+    const RowFit fit = fit_rows(guesses, evidence, mirrored_ ? 1 : std::min(reach, kLongestReach));
     spans_[index] = smoothed(fit.spans, guesses);
     draw(index, guesses);
     places_[index].trusted = is_trusted(index, guesses);
+ if (is_far(index) && !mirrored_) judge_far(places_[index]);
     if (is_free(part) && places_[index].trusted) learn(index, guesses);
     return fit.merit;
   }
@@ -214,9 +218,22 @@ class Placer {
     return spans;
   }
 
+  [[nodiscard]] cv::Mat1f shifts_of(int index, const std::vector<RowGuess>& guesses) const {
+    constexpr double kBlur = 0.05;  // Of the figure's height: a part leans, but its paint must not ripple.
+    cv::Mat1f shifts(edges_.rows, 1, 0.0F);
+    if (mirrored_) return shifts;
+    for (int y = 0; y < shifts.rows; ++y) {
+      const int row = std::clamp(y - body_[index].top, 0, count(guesses) - 1);
+      shifts(y) = spans_[index][row].middle() - guesses[row].span.middle();
+    }
+    cv::GaussianBlur(shifts, shifts, {1, 0}, 1, kBlur * shifts.rows, cv::BORDER_REPLICATE);
+    return shifts;
+  }
+
   void draw(int index, const std::vector<RowGuess>& guesses) {
     const RoughPart& part = body_[index];
-    PartPlace& place = places_[index] = {Mask(edges_.size(), 0), cv::Mat1f(edges_.size(), -1e6F)};
+    PartPlace& place = places_[index] = {Mask(edges_.size(), 0), cv::Mat1f(edges_.size(), -1e6F), true,
+       shifts_of(index, guesses), axis_, -turn_.cosine};
     for (int y = part.top; y < part.bottom; ++y) {
       const RowSpan& from = guesses[y - part.top].span;
       const RowSpan& to = spans_[index][y - part.top];
@@ -233,25 +250,25 @@ class Placer {
     }
   }
 
+  /// A far limb that shows beside its twin keeps those cells from it. It is drawn well enough only if it stands clear.
+  void judge_far(PartPlace& place) const {
+    const double beside = cv::countNonZero(place.region & ~taken_ & ~places_[0].region) / (cv::countNonZero(place.region) + 1.0);
+    place.trusted = beside > kClearLimb;
+    if (beside < kPeepingLimb) place.region = 0;
+  }
+
   [[nodiscard]] bool is_trusted(int index, const std::vector<RowGuess>& guesses) const {
-    constexpr float kAstray = 0.6F;  // Of its own thickness, on average.
     constexpr float kOnFigure = 0.75F;
     const RoughPart& part = body_[index];
-    const Mask& region = places_[index].region;
-    const auto area = static_cast<float>(cv::countNonZero(region));
-    if (area == 0) return false;
-    if (is_far(index))
-      return static_cast<float>(cv::countNonZero(region & ~taken_ & ~places_[0].region)) > kFarLimb * area;
-    if (is_free(part) || part.parent == kNone || part.anatomy == Anatomy::kHead) return true;
-    float astray = 0;
-    float thickness = 0;
+    const auto area = static_cast<float>(cv::countNonZero(places_[index].region));
+    if (is_free(part) || mirrored_ || part.parent == kNone || part.anatomy == Anatomy::kHead) return area > 0;
     float expected = 0;
-    for (int row = 0; row < count(guesses); ++row) {
-      astray += std::abs(spans_[index][row].middle() - guesses[row].span.middle());
-      thickness += std::max(guesses[row].span.half(), 3.0F);
-      for (const SeenSlice& slice : part.rows[part.top + row].seen(turn_, axis_)) expected += 2 * slice.span.half();
+    for (int y = part.top; y < part.bottom; ++y) {
+      for (const SeenSlice& slice : part.rows[y].seen(turn_, axis_)) expected += 2 * slice.span.half();
     }
-    return astray < kAstray * thickness && area > kOnFigure * expected;
+    // A limb that strays by half its width is in another pose.
+    const float half = std::max(expected / static_cast<float>(2 * count(guesses)), 3.0F);
+    return area > kOnFigure * expected && cv::norm(places_[index].shifts, cv::NORM_INF) < half;
   }
 
   void learn(int index, const std::vector<RowGuess>& guesses) {
@@ -260,7 +277,7 @@ class Placer {
     for (int y = part.top; y < part.bottom; ++y) {
       const RowSpan& from = guesses[y - part.top].span;
       const RowSpan& to = spans_[index][y - part.top];
-      exposed += is_exposed(index, y) || fills(part, y) > 0.5F ? 1 : 0;
+      exposed += is_exposed(index, y) || part.rows[y].fills > 0.5F ? 1 : 0;
       part.rows[y].depth += (to.middle() - from.middle()) / turn_.sine;
       if (std::abs(turn_.sine) > 0.9F) part.rows[y].fullness *= std::max(to.half(), 0.5F) / from.half();
     }
@@ -275,13 +292,14 @@ class Placer {
   Mask taken_;       ///< By limbs that stand one behind the other.
   cv::Mat1f edges_;  ///< From 0 to 1, between each cell and the one on its left.
   float axis_ = 0;
+  bool mirrored_ = false;  ///< It is the key view's outline from behind.
   RoughPart trunk_;
 };
 
 }  // namespace
 
-std::vector<PartPlace> place_parts(std::vector<RoughPart>& body, const LevelView& view, const ViewTurn& turn) {
-  return Placer(body, view, turn).run();
+std::vector<PartPlace> place_parts(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view, const ViewTurn& turn) {
+  return Placer(body, key, view, turn).run();
 }
 
 }  // namespace pegbar::builders

@@ -49,6 +49,24 @@ void slice(RoughPart& part, Mask shape) {
   }
 }
 
+/// The thickest part that shows in a row fills it, unless it is of a kind that only sticks out of others.
+void find_fillers(std::vector<RoughPart>& body, const std::vector<Mask>& visible) {
+  const auto bulk = [&](int index, int y) {
+    const RoughPart& part = body[index];
+    const bool sticks_out = part.anatomy == Anatomy::kArm || part.anatomy == Anatomy::kTail || part.anatomy == Anatomy::kOnHead;
+    const bool shows = cv::countNonZero(visible[part.flank < 0 ? part.twin : index].row(y)) > 0;
+    return part.rows[y].round * (sticks_out ? 0.25F : 1) * (shows ? 1 : 0.2F) * (part.parent == kNone ? 1.3F : 1) *
+           (part.flank != 0 ? 1.5F : 1);
+  };
+  std::vector<float> bulks(body.size());
+  for (int y = 0; y < visible.front().rows; ++y) {
+    for (int index = 0; index < count(body); ++index) bulks[index] = bulk(index, y);
+    const float most = std::max(*std::max_element(bulks.begin(), bulks.end()), 1e-3F);
+    for (int index = 0; index < count(body); ++index)
+      body[index].rows[y].fills = smoothstep(0.6F, 0.95F, bulks[index] / most);
+  }
+}
+
 /// Turns an arm about its joint until its tip is straight below, and clear of the body.
 void add_hung(RoughPart& arm, const Mask& shape, const Vec2& tip, LevelView key) {
   constexpr float kLower = 0.03F;  // Of the figure's height: a hand that would drop less is hanging already.
@@ -93,6 +111,7 @@ RowSpan RoughRow::span(const ViewTurn& turn, float axis) const {
 std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, int paints,
                                   const std::vector<FlatPart>& parts, const std::vector<Cel>& cels) {
   std::vector<RoughPart> body(parts.size());
+  const std::vector<Mask> visible = mapped(parts, [&](const FlatPart& part) { return reduced_mask(part.visible, key.grid.size); });
   for (int index = 0; index < count(parts); ++index) {
     const FlatPart& flat = parts[index];
     RoughPart& part = body[index];
@@ -107,13 +126,17 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
       part.flank = flat.name.ends_with(".L") == (heading.toward.x() > 0) ? 1 : -1;
     const Mask shape = cells_of(key, cels[index]);
     slice(part, shape);
-    part.paints = paint_shares(key, reduced_mask(flat.visible, key.grid.size), paints, kPaintReach);
+    // Its rim is ink, or mixed with its neighbours' paint.
+    const Mask inner = swollen(visible[index], -1);
+    const bool slim = 3 * cv::countNonZero(inner) < cv::countNonZero(visible[index]);
+    part.paints = paint_shares(key, slim ? visible[index] : inner, paints, kPaintReach);
     if (part.anatomy == Anatomy::kArm && part.flank == 0 && !flat.line.empty())
       add_hung(part, shape, key.cell_at(flat.line.back()), key);
   }
   for (RoughPart& part : body) {
     if (part.flank < 0) part.paints = body[part.twin].paints;
   }
+  find_fillers(body, visible);
   for (int index = 0; index < count(body); ++index) guess_depth(body, index);
   return body;
 }

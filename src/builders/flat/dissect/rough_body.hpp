@@ -32,6 +32,7 @@ struct RoughRow {
   float round = 0;     ///< Its half-depth if the part is made of balls.
   float fullness = 1;  ///< Its half-depth over that.
   float depth = 0;     ///< Of its middle, toward the key view.
+  float fills = 0;  ///< From 0 to 1: how surely it is what gives the figure its depth in this row.
 
   /// `axis` is the view's column for the key view's first one, at depth 0.
   [[nodiscard]] std::vector<SeenSlice> seen(const ViewTurn& turn, float axis) const;
