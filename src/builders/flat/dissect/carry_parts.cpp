@@ -34,8 +34,8 @@ std::vector<Pixel> row_colours(const RoughPart& part, const std::vector<Pixel>& 
 }
 
 Cel cel_of(const DividedView& division, const std::vector<RoughPart>& body, int index, const LevelView& view,
-           const std::vector<Pixel>& palette) {
-  const Mask own = division.own(index);
+           const std::vector<Pixel>& palette, bool whole) {
+ const Mask own = division.own(index);
   const Mask shape = division.shape(index);
   PartCut cut;
   cut.box = view.grid.to_pixels(cv::boundingRect(shape));
@@ -44,14 +44,18 @@ Cel cel_of(const DividedView& division, const std::vector<RoughPart>& body, int 
   cut.shape = enlarged_mask(run_outward(shape, view.solid), places);
   cut.own = enlarged_mask(run_outward(own, view.solid), places);
   cut.hidden = enlarged_mask(run_outward(division.hidden(body, index), view.solid), places);
+  if (!whole) {
+    cut.shape &= ~swollen(cut.hidden, line_width(view.figure));
+    cut.hidden = 0;
+  }
   cut.row_colours = row_colours(body[index], palette, view.grid, cut.box);
   const Cel cel = cut_out(view.figure, cut);
   return !cel.empty() && cv::countNonZero(image::alpha_of(cel.pixels) >= 128) > 0 ? cel : Cel();
 }
 
 /// From straight behind, a part has the outline that it has from the front. This gives it that, and slides the rows of
-/// its paint into place, so that a back view in another pose cannot warp the shape.
-Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& view, const Cel& drawn, const LevelView& key) {
+/// its paint into place, so that a back view in another pose cannot warp the shape. Where a limb is hidden, it is as in front.
+Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& view, const Cel& drawn, const LevelView& key, bool is_limb) {
   const auto corner = [&](int x, int y) {
     const Vec2 cell = key.cell_at(Vec2(x, y));
     const Vec2 point = view.grid.to_pixels(Vec2(place.axis - place.stretch * cell.x(), cell.y()));
@@ -59,9 +63,10 @@ Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& vie
   };
   const cv::Rect rect(corner(drawn.rect().br().x, drawn.rect().y), corner(drawn.rect().x, drawn.rect().br().y));
   if (seen.empty() || rect.empty()) return {};
-  Mask alpha;
-  cv::resize(image::alpha_of(drawn.pixels), alpha, rect.size(), 0, 0, cv::INTER_AREA);
-  cv::flip(alpha, alpha, 1);
+  Image mirror;
+  cv::resize(drawn.pixels, mirror, rect.size(), 0, 0, cv::INTER_AREA);
+  cv::flip(mirror, mirror, 1);
+  const Mask alpha = image::alpha_of(mirror);
   Image pixels(rect.size(), Pixel());
   for (int y = 0; y < rect.height; ++y) {
     const float row = view.cell_at(Vec2(0, rect.y + y)).y();
@@ -70,12 +75,12 @@ Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& vie
     const cv::Rect there = wanted & seen.rect();
     if (!there.empty()) seen.pixels(there - seen.offset).copyTo(pixels.row(y)(there - wanted.tl()));
   }
-  // Its own outline is of use only where it lies on the new one.
-  const cv::Mat1f depth = depth_within(image::alpha_of(pixels) >= 128);
-  const cv::Mat1f enough = cv::min(depth_within(alpha >= 128) - 1, line_width(view.figure));
-  const Mask known = (depth > 0) & (depth >= enough);
+  // Its own outline is of use only if it lies on the new one.
+  const float line = line_width(view.figure);
+  const Mask known = swollen(image::alpha_of(pixels) >= 128, place.mirrored ? -0.5F : -line - 1);
   if (cv::countNonZero(known) == 0 || cv::countNonZero(alpha >= 128) == 0) return {};
   image::spread_colour(pixels, known);
+  if (is_limb) mirror.copyTo(pixels, distance_from(known) > 2 * line);
   cv::insertChannel(alpha, pixels, 3);
   return {pixels, rect.tl()};
 }
@@ -139,10 +144,11 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
     if (!is_wanted(view, index)) return;
     const PartPlace& place = divisions[view].place(index);
     CarriedPart& part = carried[view][index];
-    part.cel = cel_of(divisions[view], body, index, level.views[view], level.palette);
+    const bool opposite = heading.along(Heading(yaws[view]));
+    const bool is_limb = body[index].anatomy >= Anatomy::kTail;
+    part.cel = cel_of(divisions[view], body, index, level.views[view], level.palette, !opposite || !is_limb);
     part.nearness = static_cast<float>(cv::mean(place.nearness, place.region)[0]);
-    if (heading.along(Heading(yaws[view])))
-      part.cel = in_key_outline(part.cel, place, level.views[view], cels[index], level.views[key]);
+    if (opposite) part.cel = in_key_outline(part.cel, place, level.views[view], cels[index], level.views[key], is_limb);
     if (across(view) > kSquareOn) {
       mark_ends(part, body[index], parts[index], divisions[view].shape(index), level.views[view], level.views[key],
                 Heading(yaws[view]));

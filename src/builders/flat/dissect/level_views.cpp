@@ -22,8 +22,24 @@ int bin_of(const Pixel& pixel) {
   return (pixel[0] / 16 * 16 + pixel[1] / 16) * 16 + pixel[2] / 16;
 }
 
+/// Measured finer than the cells, in which a thin line on dark paint would be lost.
+cv::Mat1f edges_of(const Image& picture, const cv::Size& size) {
+  constexpr int kFiner = 3;
+  Image fine;
+  cv::resize(picture, fine, {kFiner * size.width, size.height}, 0, 0, cv::INTER_AREA);
+  cv::Mat1f edges(size, 0.0F);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = kFiner - 1; x + 1 < fine.cols; ++x) {
+      float& edge = edges(y, (x + 1) / kFiner);
+      edge = std::max(edge, smoothstep(8, 40, image::colour_gap(fine(y, x - 1), fine(y, x))));
+    }
+  }
+  return edges;
+}
+
 LevelView reduced(const Cel& figure, int rows) {
-  LevelView view{figure, CellGrid(figure.pixels.size(), rows), {}, {}, {}};
+  LevelView view{figure, CellGrid(figure.pixels.size(), rows), {}, {}, {}, {}};
+  view.edges = edges_of(figure.pixels, view.grid.size);
   cv::resize(figure.pixels, view.pixels, view.grid.size, 0, 0, cv::INTER_AREA);
   view.solid = reduced_mask(image::alpha_of(figure.pixels), view.grid.size);
   return view;
@@ -78,11 +94,13 @@ void move_rows(LevelView& view, const std::vector<int>& offsets) {
   view.pixels = before.pixels.clone();
   view.solid = before.solid.clone();
   view.paints = before.paints.clone();
+ view.edges = before.edges.clone();
   for (int row = 0; row < rows; ++row) {
     const int source = std::min(cvFloor(before.grid.to_cells(view.grid.to_pixels(Vec2(0, row + 0.5))).y()), rows - 1);
     before.pixels.row(source).copyTo(view.pixels.row(row));
     before.solid.row(source).copyTo(view.solid.row(row));
     before.paints.row(source).copyTo(view.paints.row(row));
+before.edges.row(source).copyTo(view.edges.row(row));
   }
 }
 

@@ -31,15 +31,33 @@ bool is_mirror_image(const Mask& key, const Mask& view) {
   return cv::countNonZero(image & view) > kSameOutline * cv::countNonZero(image | view);
 }
 
+/// Spans for all the rows, from those `found` from row `first` on. A hidden end keeps its guessed shape, moved and
+/// scaled like the rows next to it.
+std::vector<RowSpan> with_caps(const std::vector<RowSpan>& found, const std::vector<RowGuess>& guesses, int first) {
+  constexpr int kNearRows = 6;
+  std::vector<RowSpan> spans(guesses.size());
+  for (int row = 0; row < count(spans); ++row) {
+    const int at = row - first;
+    const bool is_cap = at < 0 || at >= count(found);
+    const int reach = is_cap ? kNearRows : 1;
+    const int middle = std::clamp(at, 0, count(found) - 1);
+    Vec4 sum = Vec4::Zero();
+    for (int k = std::max(middle - reach, 0); k <= std::min(middle + reach, count(found) - 1); ++k) {
+      const RowSpan& guess = guesses[first + k].span;
+      sum += Vec4(found[k].middle() - guess.middle(), found[k].half(), guess.half(), 1);
+    }
+    const RowSpan& guess = guesses[row].span;
+    const float half = guess.half() * sum.y() / sum.z();
+    const float centre = guess.middle() + sum.x() / sum.w();
+    spans[row] = {centre - half, centre + half};
+  }
+  return spans;
+}
+
 class Placer {
  public:
   Placer(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view, const ViewTurn& turn)
       : body_(body), view_(view), turn_(turn), places_(body.size()), spans_(body.size()), taken_(view.solid.size(), 0) {
-    edges_ = cv::Mat1f(view.solid.size(), 0.0F);
-    for (int y = 0; y < edges_.rows; ++y) {
-      for (int x = 1; x < edges_.cols; ++x)
-        edges_(y, x) = smoothstep(6, 36, image::colour_gap(view.pixels(y, x - 1), view.pixels(y, x)));
-    }
     mirrored_ = turn.cosine < -0.99F && is_mirror_image(key.solid, view.solid);
     if (mirrored_) turn_.cosine = -static_cast<float>(view.solid.cols) / static_cast<float>(key.solid.cols);
     axis_ = mirrored_ ? static_cast<float>(view.solid.cols) : best_axis();
@@ -57,11 +75,15 @@ class Placer {
       if (!before.hung.empty() && is_free(before) && !is_far(index)) try_hanging(index, before, merit);
       if (body_[index].twin != kNone && body_[index].flank == 0) taken_ |= places_[index].region;
     }
+    // The trunk took whatever limbs stick out of it.
     taken_ = 0;
     for (const int index : order) {
-      if (body_[index].anatomy == Anatomy::kArm && body_[index].flank == 0) taken_ |= places_[index].region;
+      const RoughPart& limb = body_[index];
+      if (limb.anatomy < Anatomy::kArm || limb.flank != 0) continue;
+      const int free_from = limb.anatomy == Anatomy::kArm ? 0 : cvRound(limb.joint.y() + 2 * limb.radius);
+      const cv::Range rows(std::clamp(free_from, 0, taken_.rows), taken_.rows);
+      taken_.rowRange(rows).setTo(255, places_[index].region.rowRange(rows));
     }
-    // The trunk took whatever arms stick out of it.
     if (cv::countNonZero(taken_) > 0 && is_free(trunk_)) {
       body_[0] = trunk_;
       place(0);
@@ -70,7 +92,7 @@ class Placer {
   }
 
  private:
-  [[nodiscard]] bool inside(int y, int x) const { return x >= 0 && x < edges_.cols && view_.solid(y, x) != 0; }
+  [[nodiscard]] bool inside(int y, int x) const { return x >= 0 && x < view_.edges.cols && view_.solid(y, x) != 0; }
   [[nodiscard]] bool is_free(const RoughPart& part) const {
     return !part.settled && std::abs(turn_.sine) > kShowsDepth;
   }
@@ -129,33 +151,33 @@ class Placer {
 
   void weigh_row(int index, int y, RowEvidence& evidence) const {
     const RoughPart& part = body_[index];
-    const int row = y - part.top;
+    const int row = y - part.shown.start;
     const bool exposed = is_exposed(index, y) && !is_far(index);
     const float filling = is_free(part) ? part.rows[y].fills : 0;
     const bool one_behind_other = part.twin != kNone && part.flank == 0 && !is_far(index);
     const float cover = filling * (one_behind_other ? kPairCover : kCoverGain);
     const Eigen::VectorXf liking = kPaintGain * likings(index, y).cwiseMax(exposed ? -1 : 0);
     // A limb over the body gains little by lying along the body's outline.
-    const float rim = part.flank != 0 || !is_free(part) ? 1 : std::lerp(0.3F, 1.0F, filling);
+    const float rim = part.flank != 0 || !is_free(part) ? 1 : std::lerp(0.2F, 1.0F, filling);
     const float line = exposed ? std::lerp(1.0F, 0.6F, part.twin == kNone ? filling : 0) : 0.3F;
     const float side = std::abs(turn_.sine) > 0.9F ? part.flank * turn_.sine : 0;
     const float midline = side == 0 ? 0 : body_[part.parent].row_near(part.joint.y()).span(turn_, axis_).middle();
-    for (int x = 0; x < edges_.cols; ++x) {
+    for (int x = 0; x < view_.edges.cols; ++x) {
       float gain = taken_(y, x) != 0 ? 0 : cover + liking[view_.paints(y, x)];
       if (!inside(y, x)) gain = -std::lerp(kOutsideCost, kGapCost, part.twin == kNone ? filling : 0);
       if (side * (static_cast<float>(x) + 0.5F - midline) < 0) gain = -kOutsideCost;
       evidence.gains(row, x) = gain;
       if (!inside(y, x)) continue;
       const float on_rim = index == 0 && taken_(y, x) != 0 ? 0.2F : rim;
-      evidence.lefts(row, x) = kEdgeGain * (inside(y, x - 1) ? line * edges_(y, x) : on_rim);
-      evidence.rights(row, x) = kEdgeGain * (inside(y, x + 1) ? line * edges_(y, x + 1) : on_rim);
+      evidence.lefts(row, x) = kEdgeGain * (inside(y, x - 1) ? line * view_.edges(y, x) : on_rim);
+      evidence.rights(row, x) = kEdgeGain * (inside(y, x + 1) ? line * view_.edges(y, x + 1) : on_rim);
     }
   }
 
   [[nodiscard]] RowGuess guess_row(int index, int y) const {
     const RoughPart& part = body_[index];
     const RoughRow& row = part.rows[y];
-    const auto rows = static_cast<float>(edges_.rows);
+    const auto rows = static_cast<float>(view_.edges.rows);
     RowGuess guess{row.span(turn_, axis_), 0, 0.3F, 0.03F * rows};
     guess.unsure_half = std::max(std::abs(turn_.sine), 0.4F) * row.fullness * row.round + 1.5F;
     if (!is_free(part)) return guess;
@@ -187,19 +209,21 @@ class Placer {
   /// Gives the merit of the place.
   float place(int index) {
     RoughPart& part = body_[index];
-    const cv::Size size(edges_.cols, part.bottom - part.top);
+    const cv::Size size(view_.edges.cols, part.shown.size());
     RowEvidence evidence{cv::Mat1f(size, 0.0F), cv::Mat1f(size, 0.0F), cv::Mat1f(size, 0.0F)};
-    std::vector<RowGuess> guesses(size.height);
-    int reach = edges_.rows / 16;
-    for (int y = part.top; y < part.bottom; ++y) {
+    std::vector<RowGuess> guesses(part.bottom - part.top);
+    for (int y = part.top; y < part.bottom; ++y) guesses[y - part.top] = guess_row(index, y);
+    int reach = view_.edges.rows / 16;
+    for (int y = part.shown.start; y < part.shown.end; ++y) {
       weigh_row(index, y, evidence);
-      const RowSpan& span = (guesses[y - part.top] = guess_row(index, y)).span;
+      const RowSpan& span = guesses[y - part.top].span;
       const cv::Rect run = cv::boundingRect(view_.solid.row(y));
       if (is_free(part))
         reach = std::max({reach, std::abs(cvRound(span.left) - run.x), std::abs(run.br().x - cvRound(span.right))});
     }
-    const RowFit fit = fit_rows(guesses, evidence, mirrored_ ? 1 : std::min(reach, kLongestReach));
-    spans_[index] = smoothed(fit.spans, guesses);
+    const auto first = guesses.begin() + (part.shown.start - part.top);
+    const RowFit fit = fit_rows({first, first + part.shown.size()}, evidence, mirrored_ ? 1 : std::min(reach, kLongestReach));
+    spans_[index] = with_caps(fit.spans, guesses, part.shown.start - part.top);
     draw(index, guesses);
     places_[index].trusted = is_trusted(index, guesses);
  if (is_far(index) && !mirrored_) judge_far(places_[index]);
@@ -207,20 +231,9 @@ class Placer {
     return fit.merit;
   }
 
-  static std::vector<RowSpan> smoothed(const std::vector<RowSpan>& found, const std::vector<RowGuess>& guesses) {
-    std::vector<RowSpan> spans = found;
-    for (int row = 1; row + 1 < count(found); ++row) {
-      for (float RowSpan::*end : {&RowSpan::left, &RowSpan::right}) {
-        const auto shift = [&](int at) { return found[at].*end - guesses[at].span.*end; };
-        spans[row].*end = guesses[row].span.*end + (shift(row - 1) + 2 * shift(row) + shift(row + 1)) / 4;
-      }
-    }
-    return spans;
-  }
-
   [[nodiscard]] cv::Mat1f shifts_of(int index, const std::vector<RowGuess>& guesses) const {
     constexpr double kBlur = 0.05;  // Of the figure's height: a part leans, but its paint must not ripple.
-    cv::Mat1f shifts(edges_.rows, 1, 0.0F);
+    cv::Mat1f shifts(view_.edges.rows, 1, 0.0F);
     if (mirrored_) return shifts;
     for (int y = 0; y < shifts.rows; ++y) {
       const int row = std::clamp(y - body_[index].top, 0, count(guesses) - 1);
@@ -232,8 +245,8 @@ class Placer {
 
   void draw(int index, const std::vector<RowGuess>& guesses) {
     const RoughPart& part = body_[index];
-    PartPlace& place = places_[index] = {Mask(edges_.size(), 0), cv::Mat1f(edges_.size(), -1e6F), true,
-       shifts_of(index, guesses), axis_, -turn_.cosine};
+    PartPlace& place = places_[index] = {Mask(view_.edges.size(), 0), cv::Mat1f(view_.edges.size(), -1e6F), true,
+       shifts_of(index, guesses), axis_, -turn_.cosine, mirrored_};
     for (int y = part.top; y < part.bottom; ++y) {
       const RowSpan& from = guesses[y - part.top].span;
       const RowSpan& to = spans_[index][y - part.top];
@@ -241,7 +254,7 @@ class Placer {
         const float scale = to.half() / from.half();
         const float middle = to.middle() + scale * (slice.span.middle() - from.middle());
         const float half = scale * slice.span.half();
-        for (int x = std::max(cvRound(middle - half), 0); x < std::min(cvRound(middle + half), edges_.cols); ++x) {
+        for (int x = std::max(cvRound(middle - half), 0); x < std::min(cvRound(middle + half), view_.edges.cols); ++x) {
           const float height = std::sqrt(std::max(1 - square((static_cast<float>(x) + 0.5F - middle) / half), 0.0F));
           place.region(y, x) = view_.solid(y, x);
           place.nearness(y, x) = std::max(place.nearness(y, x), slice.nearness + slice.bulge * height);
@@ -290,7 +303,7 @@ class Placer {
   std::vector<PartPlace> places_;
   std::vector<std::vector<RowSpan>> spans_;
   Mask taken_;       ///< By limbs that stand one behind the other.
-  cv::Mat1f edges_;  ///< From 0 to 1, between each cell and the one on its left.
+  
   float axis_ = 0;
   bool mirrored_ = false;  ///< It is the key view's outline from behind.
   RoughPart trunk_;

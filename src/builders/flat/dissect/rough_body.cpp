@@ -35,6 +35,7 @@ void slice(RoughPart& part, Mask shape) {
   const cv::Rect box = cv::boundingRect(shape);
   part.top = box.y;
   part.bottom = box.br().y;
+  part.shown = {part.top, part.bottom};
   part.rows.resize(shape.rows);
   cv::Mat1f radii;
   cv::reduce(depth_within(shape), radii, 1, cv::REDUCE_MAX);
@@ -50,17 +51,20 @@ void slice(RoughPart& part, Mask shape) {
 }
 
 /// The thickest part that shows in a row fills it, unless it is of a kind that only sticks out of others.
-void find_fillers(std::vector<RoughPart>& body, const std::vector<Mask>& visible) {
-  const auto bulk = [&](int index, int y) {
-    const RoughPart& part = body[index];
-    const bool sticks_out = part.anatomy == Anatomy::kArm || part.anatomy == Anatomy::kTail || part.anatomy == Anatomy::kOnHead;
-    const bool shows = cv::countNonZero(visible[part.flank < 0 ? part.twin : index].row(y)) > 0;
-    return part.rows[y].round * (sticks_out ? 0.25F : 1) * (shows ? 1 : 0.2F) * (part.parent == kNone ? 1.3F : 1) *
-           (part.flank != 0 ? 1.5F : 1);
+void find_fillers(std::vector<RoughPart>& body) {
+  const auto shows = [&](const RoughPart& part, int y) { return y >= part.shown.start && y < part.shown.end; };
+  const auto bulk = [&](const RoughPart& part, int y) {
+    const bool by_head = std::any_of(body.begin(), body.end(), [&](const RoughPart& other) {
+      return other.anatomy == Anatomy::kHead && shows(other, y);
+    });
+    float weight = part.flank != 0 ? 1.5F : 1;
+    if (part.parent == kNone) weight = by_head ? 0.6F : 1.3F;
+    if (part.anatomy == Anatomy::kArm || part.anatomy == Anatomy::kTail) weight *= 0.2F;
+    return shows(part, y) ? weight * part.rows[y].round : 0;
   };
   std::vector<float> bulks(body.size());
-  for (int y = 0; y < visible.front().rows; ++y) {
-    for (int index = 0; index < count(body); ++index) bulks[index] = bulk(index, y);
+  for (int y = 0; y < count(body.front().rows); ++y) {
+    for (int index = 0; index < count(body); ++index) bulks[index] = bulk(body[index], y);
     const float most = std::max(*std::max_element(bulks.begin(), bulks.end()), 1e-3F);
     for (int index = 0; index < count(body); ++index)
       body[index].rows[y].fills = smoothstep(0.6F, 0.95F, bulks[index] / most);
@@ -126,6 +130,7 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
       part.flank = flat.name.ends_with(".L") == (heading.toward.x() > 0) ? 1 : -1;
     const Mask shape = cells_of(key, cels[index]);
     slice(part, shape);
+    if (const cv::Rect seen = cv::boundingRect(visible[index] & shape); !seen.empty()) part.shown = {seen.y, seen.br().y};
     // Its rim is ink, or mixed with its neighbours' paint.
     const Mask inner = swollen(visible[index], -1);
     const bool slim = 3 * cv::countNonZero(inner) < cv::countNonZero(visible[index]);
@@ -134,9 +139,12 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
       add_hung(part, shape, key.cell_at(flat.line.back()), key);
   }
   for (RoughPart& part : body) {
-    if (part.flank < 0) part.paints = body[part.twin].paints;
+    if (part.flank >= 0) continue;
+    const RoughPart& near = body[part.twin];
+    part.paints = near.paints;
+    if (const cv::Range both = near.shown & cv::Range(part.top, part.bottom); !both.empty()) part.shown = both;
   }
-  find_fillers(body, visible);
+  find_fillers(body);
   for (int index = 0; index < count(body); ++index) guess_depth(body, index);
   return body;
 }

@@ -49,6 +49,7 @@ struct RoughPart {
   float radius = 0;  ///< At its joint.
   int top = 0;
   int bottom = 0;               ///< The row after its last.
+  cv::Range shown;  ///< The rows in which the key view shows it. Beyond them it is only rounded off.
   std::vector<RoughRow> rows;   ///< All of the figure's.
   Eigen::MatrixXf paints;       ///< As from `paint_shares`.
   bool settled = false;         ///< A view has shown its depth.
