@@ -1,7 +1,5 @@
 #include "builders/flat/dissect/place_parts.hpp"
 
-#include <numeric>
-
 #include <opencv2/imgproc.hpp>
 
 #include "core/lists.hpp"
@@ -12,7 +10,9 @@ namespace {
 
 // Gains, against 1 for a row that is a fair surprise in its width or its place.
 constexpr float kEdgeGain = 2;
-constexpr float kPaintGain = 0.3F;   // This and those below are for a cell.
+constexpr float kSharedRim = 0.1F;
+constexpr float kPaintGain = 0.05F;   // This and those below are for a cell.
+constexpr float kPaintCost = 0.3F;  // Another part's paint says more than its own, which may be round the corner too.
 constexpr float kCoverGain = 0.5F;   // What fills a row of the body should reach the outline,
 constexpr float kPairCover = 0.06F;  // unless its twin may be showing behind it.
 constexpr float kOutsideCost = 1.2F;
@@ -64,34 +64,51 @@ class Placer {
   }
 
   std::vector<PartPlace> run() {
-    std::vector<int> order(body_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_partition(order.begin(), order.end(), [&](int index) { return !is_far(index); });
-    for (const int index : order) {
+    const std::vector<RoughPart> unplaced = body_;
+    const auto place_anew = [&](int index) {
+      body_[index] = unplaced[index];
       guess_depth(body_, index);
-      const RoughPart before = body_[index];
-      const float merit = place(index);
-      if (index == 0) trunk_ = before;
-      if (!before.hung.empty() && is_free(before) && !is_far(index)) try_hanging(index, before, merit);
-      if (body_[index].twin != kNone && body_[index].flank == 0) taken_ |= places_[index].region;
+      return place(index);
+    };
+    for (int index = 0; index < count(body_); ++index) {
+      if (is_far(index)) continue;
+      const float merit = place_anew(index);
+      if (!unplaced[index].hung.empty() && is_free(unplaced[index])) try_hanging(index, unplaced[index], merit);
+    }
+    for (int far = 0; far < count(body_); ++far) {
+      if (!is_far(far)) continue;
+      const int near = body_[far].twin;
+      taken_ = places_[near].region;
+      place_anew(far);
+      if (!is_free(unplaced[near]) || !places_[near].trusted || cv::countNonZero(places_[far].region) == 0) continue;
+      // On the side where the far one shows, the outline is not the near one's.
+      shared_rim_ = cv::mean(places_[far].shifts)[0] < 0 ? -1 : 1;
+      taken_ = Mask(taken_.size(), 0);
+      place_anew(near);
+      shared_rim_ = 0;
+      taken_ = places_[near].region;
+      place_anew(far);
     }
     // The trunk took whatever limbs stick out of it.
-    taken_ = 0;
-    for (const int index : order) {
-      const RoughPart& limb = body_[index];
-      if (limb.anatomy < Anatomy::kArm || limb.flank != 0) continue;
-      const int free_from = limb.anatomy == Anatomy::kArm ? 0 : cvRound(limb.joint.y() + 2 * limb.radius);
-      const cv::Range rows(std::clamp(free_from, 0, taken_.rows), taken_.rows);
-      taken_.rowRange(rows).setTo(255, places_[index].region.rowRange(rows));
-    }
-    if (cv::countNonZero(taken_) > 0 && is_free(trunk_)) {
-      body_[0] = trunk_;
-      place(0);
-    }
+    taken_ = free_limbs();
+    if (cv::countNonZero(taken_) > 0 && is_free(unplaced[0])) place_anew(0);
     return std::move(places_);
   }
 
  private:
+  /// Arms, and legs below the hips.
+  [[nodiscard]] Mask free_limbs() const {
+    Mask limbs(taken_.size(), 0);
+    for (int index = 0; index < count(body_); ++index) {
+      const RoughPart& limb = body_[index];
+      if (limb.anatomy < Anatomy::kArm || limb.flank != 0) continue;
+      const int first = limb.anatomy == Anatomy::kArm ? 0 : cvRound(limb.joint.y() + 2 * limb.radius);
+      const cv::Range rows(std::clamp(first, 0, limbs.rows - 1), limbs.rows);
+      limbs.rowRange(rows).setTo(255, places_[index].region.rowRange(rows));
+    }
+    return limbs;
+  }
+
   [[nodiscard]] bool inside(int y, int x) const { return x >= 0 && x < view_.edges.cols && view_.solid(y, x) != 0; }
   [[nodiscard]] bool is_free(const RoughPart& part) const {
     return !part.settled && std::abs(turn_.sine) > kShowsDepth;
@@ -156,7 +173,8 @@ class Placer {
     const float filling = is_free(part) ? part.rows[y].fills : 0;
     const bool one_behind_other = part.twin != kNone && part.flank == 0 && !is_far(index);
     const float cover = filling * (one_behind_other ? kPairCover : kCoverGain);
-    const Eigen::VectorXf liking = kPaintGain * likings(index, y).cwiseMax(exposed ? -1 : 0);
+    const Eigen::VectorXf likes = likings(index, y);
+const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPaintCost : 0) * likes.cwiseMin(0);
     // A limb over the body gains little by lying along the body's outline.
     const float rim = part.flank != 0 || !is_free(part) ? 1 : std::lerp(0.2F, 1.0F, filling);
     const float line = exposed ? std::lerp(1.0F, 0.6F, part.twin == kNone ? filling : 0) : 0.3F;
@@ -169,8 +187,8 @@ class Placer {
       evidence.gains(row, x) = gain;
       if (!inside(y, x)) continue;
       const float on_rim = index == 0 && taken_(y, x) != 0 ? 0.2F : rim;
-      evidence.lefts(row, x) = kEdgeGain * (inside(y, x - 1) ? line * view_.edges(y, x) : on_rim);
-      evidence.rights(row, x) = kEdgeGain * (inside(y, x + 1) ? line * view_.edges(y, x + 1) : on_rim);
+      evidence.lefts(row, x) = kEdgeGain * (inside(y, x - 1) ? line * view_.edges(y, x) : on_rim * (shared_rim_ < 0 ? kSharedRim : 1));
+      evidence.rights(row, x) = kEdgeGain * (inside(y, x + 1) ? line * view_.edges(y, x + 1) : on_rim * (shared_rim_ > 0 ? kSharedRim : 1));
     }
   }
 
@@ -302,11 +320,11 @@ class Placer {
   ViewTurn turn_;
   std::vector<PartPlace> places_;
   std::vector<std::vector<RowSpan>> spans_;
-  Mask taken_;       ///< By limbs that stand one behind the other.
+  Mask taken_;       ///< Cells that other parts account for.
   
   float axis_ = 0;
   bool mirrored_ = false;  ///< It is the key view's outline from behind.
-  RoughPart trunk_;
+  int shared_rim_ = 0;  ///< -1 if the left of the outline may be a far twin's, and 1 if the right may.
 };
 
 }  // namespace
