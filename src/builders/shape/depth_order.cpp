@@ -19,6 +19,7 @@ using geometry::Surface;
 constexpr float kShownShare = 0.8F;
 constexpr float kDeepestHinge = 0.85F;  // Of the way from the parent's middle to its surface.
 constexpr float kMostTilt = 0.5F;
+constexpr float kJointReach = 2.5F;  // Radii of a marked hinge, within which parts are rounded into each other.
 
 /// The near and far sides of a body.
 struct Slab {
@@ -52,7 +53,9 @@ struct Leeway {
   float lever = 0;
 };
 
-void narrow(Leeway& leeway, const Slab& own, const Slab& other, bool in_front, bool both_sides, const Vec2& hinge) {
+/// Within `joined` of the hinge the two are one surface, in no order.
+void narrow(Leeway& leeway, const Slab& own, const Slab& other, bool in_front, bool both_sides, const Vec2& hinge,
+            float joined) {
   std::vector<float> shifts;
   std::vector<float> levers;
   for (int y = 0; y < own.near.lattice.size.height; ++y) {
@@ -60,7 +63,7 @@ void narrow(Leeway& leeway, const Slab& own, const Slab& other, bool in_front, b
       const Vec2 point = own.near.lattice.centre(x, y);
       const auto mine = own.at(point);
       const auto theirs = mine ? other.at(point) : std::nullopt;
-      if (!theirs) continue;
+      if (!theirs || (point - hinge).norm() < joined) continue;
       shifts.push_back(!in_front && both_sides ? theirs->first - mine->first : theirs->second - mine->second);
       levers.push_back((point - hinge).norm());
     }
@@ -113,8 +116,9 @@ void place_by_layers(Figure& figure, int part, Surface& surface, const std::vect
     const bool same_limb = other == limb.parent && limb.hinge.radius > 0.6F * room &&
                            figure.parts[other].parent != kNone && figure.limbs_of(other).size() == 1;
     if (same_limb) continue;
+    const float joined = limb.hints.joint.empty() ? 0 : kJointReach * limb.hinge.radius;
     narrow(leeway, own, Slab(placed[other], heading, step), drawing.order > theirs->order, limb.form == Form::kSheet,
-           hinge);
+           hinge, joined);
   }
   const float wanted =
       leeway.least <= leeway.most ? std::clamp(centred, leeway.least, leeway.most) : (leeway.least + leeway.most) / 2;

@@ -13,7 +13,7 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kGlimpse = 0.3F;  // Of what the opposite view shows of a limb.
+constexpr float kGlimpse = 0.3F;   // Of what the opposite view shows of a limb.
 constexpr float kSquareOn = 0.9F;  // The sine of a turn that shows depth alone.
 
 /// The paint that the key view has most of in each row of a box, or in the nearest row that it shows.
@@ -35,7 +35,7 @@ std::vector<Pixel> row_colours(const RoughPart& part, const std::vector<Pixel>& 
 
 Cel cel_of(const DividedView& division, const std::vector<RoughPart>& body, int index, const LevelView& view,
            const std::vector<Pixel>& palette, bool whole) {
- const Mask own = division.own(index);
+  const Mask own = division.own(index);
   const Mask shape = division.shape(index);
   PartCut cut;
   cut.box = view.grid.to_pixels(cv::boundingRect(shape));
@@ -54,8 +54,10 @@ Cel cel_of(const DividedView& division, const std::vector<RoughPart>& body, int 
 }
 
 /// From straight behind, a part has the outline that it has from the front. This gives it that, and slides the rows of
-/// its paint into place, so that a back view in another pose cannot warp the shape. Where a limb is hidden, it is as in front.
-Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& view, const Cel& drawn, const LevelView& key, bool is_limb) {
+/// its paint into place, so that a back view in another pose cannot warp the shape. Where a limb is hidden, it is as in
+/// front.
+Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& view, const Cel& drawn,
+                   const LevelView& key, bool is_limb) {
   const auto corner = [&](int x, int y) {
     const Vec2 cell = key.cell_at(Vec2(x, y));
     const Vec2 point = view.grid.to_pixels(Vec2(place.axis - place.stretch * cell.x(), cell.y()));

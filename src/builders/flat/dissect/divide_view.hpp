@@ -12,7 +12,8 @@ class DividedView {
   DividedView() = default;
 
   /// What no part's place holds goes to a neighbour if the view `adds_shape`, as a profile adds a snout or a pack.
-  DividedView(std::vector<PartPlace> places, const std::vector<RoughPart>& body, const LevelView& view, bool adds_shape);
+  DividedView(std::vector<PartPlace> places, const std::vector<RoughPart>& body, const LevelView& view,
+              bool adds_shape);
 
   [[nodiscard]] const PartPlace& place(int part) const { return places_[part]; }
   [[nodiscard]] Mask own(int part) const { return owners_ == part; }

@@ -94,13 +94,13 @@ void move_rows(LevelView& view, const std::vector<int>& offsets) {
   view.pixels = before.pixels.clone();
   view.solid = before.solid.clone();
   view.paints = before.paints.clone();
- view.edges = before.edges.clone();
+  view.edges = before.edges.clone();
   for (int row = 0; row < rows; ++row) {
     const int source = std::min(cvFloor(before.grid.to_cells(view.grid.to_pixels(Vec2(0, row + 0.5))).y()), rows - 1);
     before.pixels.row(source).copyTo(view.pixels.row(row));
     before.solid.row(source).copyTo(view.solid.row(row));
     before.paints.row(source).copyTo(view.paints.row(row));
-before.edges.row(source).copyTo(view.edges.row(row));
+    before.edges.row(source).copyTo(view.edges.row(row));
   }
 }
 

@@ -14,7 +14,7 @@ struct LevelView {
   Image pixels;
   Mask solid;
   cv::Mat1b paints;  ///< Each cell's place in the palette.
-  cv::Mat1f edges;  ///< From 0 to 1, between each cell and the one on its left.
+  cv::Mat1f edges;   ///< From 0 to 1, between each cell and the one on its left.
 
   [[nodiscard]] Vec2 cell_at(const Vec2& on_canvas) const {
     return grid.to_cells(on_canvas - Vec2(figure.offset.x, figure.offset.y));

@@ -11,8 +11,8 @@ namespace {
 // Gains, against 1 for a row that is a fair surprise in its width or its place.
 constexpr float kEdgeGain = 2;
 constexpr float kSharedRim = 0.1F;
-constexpr float kPaintGain = 0.05F;   // This and those below are for a cell.
-constexpr float kPaintCost = 0.3F;  // Another part's paint says more than its own, which may be round the corner too.
+constexpr float kPaintGain = 0.05F;  // This and those below are for a cell.
+constexpr float kPaintCost = 0.3F;   // Another part's paint says more than its own, which may be round the corner too.
 constexpr float kCoverGain = 0.5F;   // What fills a row of the body should reach the outline,
 constexpr float kPairCover = 0.06F;  // unless its twin may be showing behind it.
 constexpr float kOutsideCost = 1.2F;
@@ -174,7 +174,7 @@ class Placer {
     const bool one_behind_other = part.twin != kNone && part.flank == 0 && !is_far(index);
     const float cover = filling * (one_behind_other ? kPairCover : kCoverGain);
     const Eigen::VectorXf likes = likings(index, y);
-const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPaintCost : 0) * likes.cwiseMin(0);
+    const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPaintCost : 0) * likes.cwiseMin(0);
     // A limb over the body gains little by lying along the body's outline.
     const float rim = part.flank != 0 || !is_free(part) ? 1 : std::lerp(0.2F, 1.0F, filling);
     const float line = exposed ? std::lerp(1.0F, 0.6F, part.twin == kNone ? filling : 0) : 0.3F;
@@ -187,8 +187,10 @@ const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPain
       evidence.gains(row, x) = gain;
       if (!inside(y, x)) continue;
       const float on_rim = index == 0 && taken_(y, x) != 0 ? 0.2F : rim;
-      evidence.lefts(row, x) = kEdgeGain * (inside(y, x - 1) ? line * view_.edges(y, x) : on_rim * (shared_rim_ < 0 ? kSharedRim : 1));
-      evidence.rights(row, x) = kEdgeGain * (inside(y, x + 1) ? line * view_.edges(y, x + 1) : on_rim * (shared_rim_ > 0 ? kSharedRim : 1));
+      evidence.lefts(row, x) =
+          kEdgeGain * (inside(y, x - 1) ? line * view_.edges(y, x) : on_rim * (shared_rim_ < 0 ? kSharedRim : 1));
+      evidence.rights(row, x) =
+          kEdgeGain * (inside(y, x + 1) ? line * view_.edges(y, x + 1) : on_rim * (shared_rim_ > 0 ? kSharedRim : 1));
     }
   }
 
@@ -240,11 +242,12 @@ const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPain
         reach = std::max({reach, std::abs(cvRound(span.left) - run.x), std::abs(run.br().x - cvRound(span.right))});
     }
     const auto first = guesses.begin() + (part.shown.start - part.top);
-    const RowFit fit = fit_rows({first, first + part.shown.size()}, evidence, mirrored_ ? 1 : std::min(reach, kLongestReach));
+    const RowFit fit =
+        fit_rows({first, first + part.shown.size()}, evidence, mirrored_ ? 1 : std::min(reach, kLongestReach));
     spans_[index] = with_caps(fit.spans, guesses, part.shown.start - part.top);
     draw(index, guesses);
     places_[index].trusted = is_trusted(index, guesses);
- if (is_far(index) && !mirrored_) judge_far(places_[index]);
+    if (is_far(index) && !mirrored_) judge_far(places_[index]);
     if (is_free(part) && places_[index].trusted) learn(index, guesses);
     return fit.merit;
   }
@@ -263,8 +266,13 @@ const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPain
 
   void draw(int index, const std::vector<RowGuess>& guesses) {
     const RoughPart& part = body_[index];
-    PartPlace& place = places_[index] = {Mask(view_.edges.size(), 0), cv::Mat1f(view_.edges.size(), -1e6F), true,
-       shifts_of(index, guesses), axis_, -turn_.cosine, mirrored_};
+    PartPlace& place = places_[index] = {Mask(view_.edges.size(), 0),
+                                         cv::Mat1f(view_.edges.size(), -1e6F),
+                                         true,
+                                         shifts_of(index, guesses),
+                                         axis_,
+                                         -turn_.cosine,
+                                         mirrored_};
     for (int y = part.top; y < part.bottom; ++y) {
       const RowSpan& from = guesses[y - part.top].span;
       const RowSpan& to = spans_[index][y - part.top];
@@ -283,7 +291,8 @@ const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPain
 
   /// A far limb that shows beside its twin keeps those cells from it. It is drawn well enough only if it stands clear.
   void judge_far(PartPlace& place) const {
-    const double beside = cv::countNonZero(place.region & ~taken_ & ~places_[0].region) / (cv::countNonZero(place.region) + 1.0);
+    const double beside =
+        cv::countNonZero(place.region & ~taken_ & ~places_[0].region) / (cv::countNonZero(place.region) + 1.0);
     place.trusted = beside > kClearLimb;
     if (beside < kPeepingLimb) place.region = 0;
   }
@@ -320,16 +329,17 @@ const Eigen::VectorXf liking = kPaintGain * likes.cwiseMax(0) + (exposed ? kPain
   ViewTurn turn_;
   std::vector<PartPlace> places_;
   std::vector<std::vector<RowSpan>> spans_;
-  Mask taken_;       ///< Cells that other parts account for.
-  
+  Mask taken_;  ///< Cells that other parts account for.
+
   float axis_ = 0;
   bool mirrored_ = false;  ///< It is the key view's outline from behind.
-  int shared_rim_ = 0;  ///< -1 if the left of the outline may be a far twin's, and 1 if the right may.
+  int shared_rim_ = 0;     ///< -1 if the left of the outline may be a far twin's, and 1 if the right may.
 };
 
 }  // namespace
 
-std::vector<PartPlace> place_parts(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view, const ViewTurn& turn) {
+std::vector<PartPlace> place_parts(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view,
+                                   const ViewTurn& turn) {
   return Placer(body, key, view, turn).run();
 }
 

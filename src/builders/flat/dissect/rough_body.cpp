@@ -71,6 +71,19 @@ void find_fillers(std::vector<RoughPart>& body) {
   }
 }
 
+/// From in front a foot shows little of its length.
+void add_foot(RoughPart& leg, float ankle, float facing) {
+  constexpr float kLonger = 0.9F;  // Than it is wide, in widths.
+  const float round = leg.row_near((ankle + static_cast<float>(leg.bottom)) / 2).round;
+  const float height = std::min(static_cast<float>(leg.bottom) - ankle, 2 * round);
+  for (int y = leg.top; y < leg.bottom && height > 0; ++y) {
+    RoughRow& row = leg.rows[y];
+    const float more = kLonger * round * smoothstep(height, height / 2, static_cast<float>(leg.bottom - y));
+    row.fullness = 1 + more / row.round;
+    row.lead = facing * more;
+  }
+}
+
 /// Turns an arm about its joint until its tip is straight below, and clear of the body.
 void add_hung(RoughPart& arm, const Mask& shape, const Vec2& tip, LevelView key) {
   constexpr float kLower = 0.03F;  // Of the figure's height: a hand that would drop less is hanging already.
@@ -115,7 +128,8 @@ RowSpan RoughRow::span(const ViewTurn& turn, float axis) const {
 std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, int paints,
                                   const std::vector<FlatPart>& parts, const std::vector<Cel>& cels) {
   std::vector<RoughPart> body(parts.size());
-  const std::vector<Mask> visible = mapped(parts, [&](const FlatPart& part) { return reduced_mask(part.visible, key.grid.size); });
+  const std::vector<Mask> visible =
+      mapped(parts, [&](const FlatPart& part) { return reduced_mask(part.visible, key.grid.size); });
   for (int index = 0; index < count(parts); ++index) {
     const FlatPart& flat = parts[index];
     RoughPart& part = body[index];
@@ -130,11 +144,14 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
       part.flank = flat.name.ends_with(".L") == (heading.toward.x() > 0) ? 1 : -1;
     const Mask shape = cells_of(key, cels[index]);
     slice(part, shape);
-    if (const cv::Rect seen = cv::boundingRect(visible[index] & shape); !seen.empty()) part.shown = {seen.y, seen.br().y};
+    if (const cv::Rect seen = cv::boundingRect(visible[index] & shape); !seen.empty())
+      part.shown = {seen.y, seen.br().y};
     // Its rim is ink, or mixed with its neighbours' paint.
     const Mask inner = swollen(visible[index], -1);
     const bool slim = 3 * cv::countNonZero(inner) < cv::countNonZero(visible[index]);
     part.paints = paint_shares(key, slim ? visible[index] : inner, paints, kPaintReach);
+    if (part.anatomy == Anatomy::kLeg && heading.along(Heading(0)) && flat.line.size() > 3)
+      add_foot(part, key.cell_at(flat.line[2]).y(), heading.toward.z());
     if (part.anatomy == Anatomy::kArm && part.flank == 0 && !flat.line.empty())
       add_hung(part, shape, key.cell_at(flat.line.back()), key);
   }
@@ -164,7 +181,7 @@ void guess_depth(std::vector<RoughPart>& body, int index) {
       row.depth = like.depth;
       row.fullness = like.fullness;
     } else {
-      row.depth = socket.depth + (parent.twin == kNone ? part.flank * kFlankShare * widest : 0);
+      row.depth = socket.depth + row.lead + (parent.twin == kNone ? part.flank * kFlankShare * widest : 0);
     }
   }
 }

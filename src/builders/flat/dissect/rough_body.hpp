@@ -32,7 +32,8 @@ struct RoughRow {
   float round = 0;     ///< Its half-depth if the part is made of balls.
   float fullness = 1;  ///< Its half-depth over that.
   float depth = 0;     ///< Of its middle, toward the key view.
-  float fills = 0;  ///< From 0 to 1: how surely it is what gives the figure its depth in this row.
+  float lead = 0;      ///< How much of that depth is its own, as a foot points forward.
+  float fills = 0;     ///< From 0 to 1: how surely it is what gives the figure its depth in this row.
 
   /// `axis` is the view's column for the key view's first one, at depth 0.
   [[nodiscard]] std::vector<SeenSlice> seen(const ViewTurn& turn, float axis) const;
@@ -49,7 +50,7 @@ struct RoughPart {
   float radius = 0;  ///< At its joint.
   int top = 0;
   int bottom = 0;               ///< The row after its last.
-  cv::Range shown;  ///< The rows in which the key view shows it. Beyond them it is only rounded off.
+  cv::Range shown;              ///< The rows in which the key view shows it. Beyond them it is only rounded off.
   std::vector<RoughRow> rows;   ///< All of the figure's.
   Eigen::MatrixXf paints;       ///< As from `paint_shares`.
   bool settled = false;         ///< A view has shown its depth.
