@@ -14,11 +14,13 @@ constexpr std::size_t kMostMembers = 250;
 
 std::vector<Member> find_members(const Tracing& tracing, float yaw) {
   Anatomy anatomy{.forward = -std::sin(radians(yaw)), .toward = std::cos(radians(yaw))};
-  Stems stems(tracing);
-  find_head(tracing, stems, anatomy);
-  find_trunk(tracing, stems, anatomy);
+  find_head(tracing, anatomy);
+  find_trunk(tracing, anatomy);
   sort_limbs(tracing, anatomy);
+  find_inner_legs(tracing, anatomy);
   follow_limbs(tracing, anatomy);
+  find_inner_arms(tracing, anatomy);
+  find_paws(tracing, anatomy);
   return name_members(anatomy);
 }
 

@@ -7,17 +7,20 @@
 
 namespace pegbar::builders::parting {
 
+// What sticks out less is a bump.
+inline constexpr float kShortestLimb = 0.03F * kSize;
+
 enum class Kind { kUnknown, kTrunk, kHead, kArm, kLeg, kTail, kEar };
 
 /// A part, in a tracing's pixels.
 struct Member {
   Kind kind = Kind::kUnknown;
-  Way way;         ///< From its joint to its far end.
+  Way way = {};    ///< From its joint to its far end.
   int hidden = 0;  ///< How many of those balls lie under its parent.
   int inner = 0;   ///< How many lie over or under other parts.
-  Mask own;        ///< The pixels that the silhouette alone gives it; may be empty.
-  std::string name;
-  std::vector<Vec2> line;
+  Mask own = {};   ///< The pixels that the silhouette alone gives it; may be empty.
+  std::string name = {};
+  std::vector<Vec2> line = {};
   int parent = 0;
   int order = 0;
 
@@ -29,15 +32,25 @@ struct Member {
 struct Anatomy {
   float forward = 0;  ///< How much the way that it faces points to the picture's right.
   float toward = 1;   ///< And how much to the viewer.
-  std::optional<Member> head;
-  Ball chest;  ///< The trunk's fullest ball near the head.
-  Way spine;   ///< From the neck, or the top, to the trunk's far end.
+  std::optional<Member> head = {};
+  Ball chest = {};  ///< The trunk's fullest ball near the head.
+  Way spine = {};   ///< From the neck, or the top, to the trunk's far end.
   bool upright = true;
-  std::vector<Member> limbs;
+  std::vector<Member> limbs = {};
 
   [[nodiscard]] bool in_profile() const { return std::abs(forward) > 0.9F; }
   [[nodiscard]] bool face_on() const { return std::abs(forward) < 0.4F; }
   [[nodiscard]] const Vec2& neck() const { return spine.front().at; }
+
+  [[nodiscard]] bool is_person() const { return head && upright; }
+  [[nodiscard]] int count_of(Kind kind) const {
+    return static_cast<int>(std::ranges::count(limbs, kind, &Member::kind));
+  }
+
+  /// The y of the joint of a hanging arm of that radius.
+  [[nodiscard]] float shoulder_height(float radius) const {
+    return neck().y() + std::max(1.3F * radius, 0.55F * chest.radius);
+  }
 
   /// The range of y in which an upright figure's hips lie, by the proportions of people and of cartoons.
   [[nodiscard]] float highest_hips(float ground) const { return std::lerp(neck().y(), ground, 0.36F); }
@@ -46,16 +59,25 @@ struct Anatomy {
   }
 };
 
-/// Takes the head off the stems, with its ears, and roots what is left at the neck. A figure may have none.
-void find_head(const Tracing& tracing, Stems& stems, Anatomy& anatomy);
+/// Finds the head and its ears. A figure may have none.
+void find_head(const Tracing& tracing, Anatomy& anatomy);
 
 /// Finds the trunk and adds what sticks out of it, as limbs of no kind yet.
-void find_trunk(const Tracing& tracing, const Stems& stems, Anatomy& anatomy);
+void find_trunk(const Tracing& tracing, Anatomy& anatomy);
 
 /// Tells legs, arms and tails apart, and drops what is none of them.
 void sort_limbs(const Tracing& tracing, Anatomy& anatomy);
 
-/// Follows each limb over the body to its joint, and adds those that only inner lines show.
+/// Adds the legs that the outline does not part from each other, or from the body or a cape.
+void find_inner_legs(const Tracing& tracing, Anatomy& anatomy);
+
+/// Adds the arms that lie wholly against the body or over it.
+void find_inner_arms(const Tracing& tracing, Anatomy& anatomy);
+
+/// Gives a figure with no limbs the patches of another colour that stand for its paws.
+void find_paws(const Tracing& tracing, Anatomy& anatomy);
+
+/// Follows each limb over the body to its joint.
 void follow_limbs(const Tracing& tracing, Anatomy& anatomy);
 
 /// The trunk first, then the head and the limbs, each with its name, line, parent and order.

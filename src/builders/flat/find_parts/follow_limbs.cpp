@@ -1,12 +1,11 @@
 #include "builders/flat/find_parts/anatomy.hpp"
 #include "builders/flat/find_parts/ribbon.hpp"
+#include "core/lists.hpp"
 #include "image/fields.hpp"
+#include "image/sampling.hpp"
 
 namespace pegbar::builders::parting {
 namespace {
-
-// In pixels. A thinner ribbon is one thick line.
-constexpr float kThinnestRibbon = 4;
 
 /// Which way the limb runs into the body, past the bend that its middle line takes there.
 Vec2 inward_of(const Member& limb) {
@@ -37,8 +36,31 @@ class Follower {
  public:
   Follower(const Tracing& tracing, Anatomy& anatomy) : tracing_(tracing), anatomy_(anatomy) {}
 
-  void follow(Member& limb) const {
-    if (limb.kind == Kind::kArm || limb.kind == Kind::kLeg) follow_lines(limb);
+  void follow() const {
+    std::vector<Way> ribbons = mapped(anatomy_.limbs, [&](const Member& limb) { return ribbon_of(limb); });
+    level_legs(ribbons);
+    for (std::size_t k = 0; k < ribbons.size(); ++k) {
+      lengthen(anatomy_.limbs[k], ribbons[k]);
+      seat(anatomy_.limbs[k]);
+    }
+  }
+
+ private:
+  /// The opening of a coat may carry one leg on, but two legs go under their hem together.
+  void level_legs(std::vector<Way>& ribbons) const {
+    if (!anatomy_.upright) return;
+    float hem = 0;
+    for (std::size_t k = 0; k < ribbons.size(); ++k) {
+      const Member& limb = anatomy_.limbs[k];
+      if (limb.kind == Kind::kLeg) hem = std::max(hem, (ribbons[k].empty() ? limb.joint() : ribbons[k].back().at).y());
+    }
+    for (std::size_t k = 0; k < ribbons.size(); ++k) {
+      if (anatomy_.limbs[k].kind != Kind::kLeg) continue;
+      std::erase_if(ribbons[k], [&](const Ball& ball) { return ball.at.y() < hem - ball.radius; });
+    }
+  }
+
+  void seat(Member& limb) const {
     if (limb.kind == Kind::kLeg) {
       sink_leg(limb);
     } else if (limb.kind == Kind::kArm && hangs(limb)) {
@@ -48,21 +70,15 @@ class Follower {
     }
   }
 
- private:
-  [[nodiscard]] bool is_person() const { return anatomy_.head && anatomy_.upright; }
-
-  [[nodiscard]] float shoulder_height(float radius) const {
-    return anatomy_.neck().y() + std::max(1.3F * radius, 0.55F * anatomy_.chest.radius);
-  }
-
   [[nodiscard]] bool hangs(const Member& arm) const {
-    const auto arms = std::ranges::count(anatomy_.limbs, Kind::kArm, &Member::kind);
-    return is_person() && arms <= 2 && inward_of(arm).y() < -0.6F;
+    return anatomy_.is_person() && anatomy_.count_of(Kind::kArm) <= 2 && inward_of(arm).y() < -0.6F;
   }
 
-  void follow_lines(Member& limb) const {
+  /// From where it leaves the trunk, on over the body.
+  [[nodiscard]] Way ribbon_of(const Member& limb) const {
     const float radius = girth_of(limb.way, 0, 0.3F);
-    if (radius < kThinnestRibbon / 2) return;
+    if ((limb.kind != Kind::kArm && limb.kind != Kind::kLeg) || limb.own.empty() || radius < kThinnestRibbon / 2)
+      return {};
     const Vec2 inward = inward_of(limb);
     std::vector<RibbonStart> starts;
     for (const float turn : {-0.3F, 0.0F, 0.3F}) {
@@ -71,12 +87,14 @@ class Follower {
       }
     }
     const bool leg = limb.kind == Kind::kLeg;
-    const float leg_top = is_person() ? anatomy_.highest_hips(tracing_.ground()) : anatomy_.chest.at.y();
+    const float leg_top = anatomy_.is_person() ? anatomy_.highest_hips(tracing_.ground()) : anatomy_.chest.at.y();
     const auto allows = [&](const Ball& ball, const Vec2& heading) {
       if (leg) return heading.y() < -0.5F && ball.at.y() > leg_top;
-      if (!is_person()) return heading.dot(inward) > 0.7F && tracing_.depth_at(ball.at) < 0.7F * anatomy_.chest.radius;
+      if (!anatomy_.is_person())
+        return heading.dot(inward) > 0.7F && tracing_.depth_at(ball.at) < 0.7F * anatomy_.chest.radius;
+      if (image::nearest(anatomy_.head->own, ball.at) != 0) return false;
       const Vec2 to_neck = anatomy_.neck() + Vec2(0, ball.radius) - ball.at;
-      const bool too_high = heading.y() < 0 && ball.at.y() < shoulder_height(ball.radius);
+      const bool too_high = heading.y() < 0 && ball.at.y() < anatomy_.shoulder_height(ball.radius);
       const bool too_far_in = anatomy_.face_on() && std::abs(to_neck.x()) < 0.6F * anatomy_.chest.radius &&
                               to_neck.norm() < 1.5F * anatomy_.chest.radius;
       return heading.dot(to_neck.normalized()) > 0.3F && !too_high && !too_far_in;
@@ -86,7 +104,7 @@ class Follower {
                                          .thickest = 1.8F * radius + 3,
                                          .longest = kSize / 2,
                                          .allows = allows});
-    if (ribbon.evidence > radius / 2 + 4) lengthen(limb, ribbon.way);
+    return ribbon.evidence > radius / 2 + 4 ? ribbon.way : Way();
   }
 
   /// Carries the limb on into the body, and keeps it from running out of it.
@@ -107,7 +125,7 @@ class Follower {
     const float radius = girth_of(arm.way, 0, 0.3F);
     const float aside = anatomy_.toward * std::max(anatomy_.chest.radius - radius / 2, radius);
     const Vec2 shoulder(anatomy_.neck().x() + std::copysign(aside, arm.joint().x() - anatomy_.neck().x()),
-                        shoulder_height(radius));
+                        anatomy_.shoulder_height(radius));
     const Vec2 heading = (inward_of(arm) + (shoulder - arm.joint()).normalized()).normalized();
     if (heading.y() < -0.3F) sink(arm, heading, (shoulder.y() - arm.joint().y()) / heading.y());
   }
@@ -115,8 +133,10 @@ class Follower {
   /// A hip lies inside the body, and far inside a skirt or a coat.
   void sink_leg(Member& leg) const {
     float rise = std::max(girth_of(leg.way, 0, 0.3F), 0.25F * anatomy_.chest.radius);
-    if (is_person()) {
-      const float least = leg.joint().y() - anatomy_.lowest_hips(tracing_.ground());
+    if (anatomy_.is_person()) {
+      const float shortest =
+          inward_of(leg).y() < -0.7F ? std::lerp(anatomy_.neck().y(), tracing_.ground(), 0.76F) : tracing_.ground();
+      const float least = leg.joint().y() - std::min(shortest, anatomy_.lowest_hips(tracing_.ground()));
       rise = std::min(std::max(rise, least), leg.joint().y() - anatomy_.highest_hips(tracing_.ground()));
     }
     const int before = count(leg.way);
@@ -131,11 +151,8 @@ class Follower {
 }  // namespace
 
 void follow_limbs(const Tracing& tracing, Anatomy& anatomy) {
-  const Follower follower(tracing, anatomy);
-  for (Member& limb : anatomy.limbs) {
-    square_off(tracing, limb.way);
-    follower.follow(limb);
-  }
+  for (Member& limb : anatomy.limbs) square_off(tracing, limb.way);
+  Follower(tracing, anatomy).follow();
 }
 
 }  // namespace pegbar::builders::parting

@@ -14,9 +14,9 @@ constexpr float kBent = 0.09F;
 // From far to near. A far limb lies behind them all.
 constexpr int kTailOrder = -2;
 constexpr int kLegOrder = -1;
-constexpr int kEarOrder = 1;
-constexpr int kHeadOrder = 2;
-constexpr int kArmOrder = 3;
+constexpr int kArmOrder = 1;
+constexpr int kEarOrder = 2;
+constexpr int kHeadOrder = 3;
 constexpr int kFarOrder = -3;
 
 /// The share between `least` and `most` at which the stretch from `from` to `to` bends, if it does.
@@ -113,7 +113,9 @@ class Namer {
       if (member.kind == kind) limbs.push_back(&member);
     }
     if (limbs.empty()) return {};
-    if (!anatomy_.upright && kind != Kind::kEar) return pairs_along(limbs);
+    const bool biped =
+        limbs.size() == 2 && (!anatomy_.in_profile() || anatomy_.count_of(Kind::kArm) > 0) && !anatomy_.face_on();
+    if (!anatomy_.upright && kind != Kind::kEar && !biped) return pairs_along(limbs);
     if (limbs.size() <= 2) return {limbs};
     const float outward = kind == Kind::kLeg ? -1 : 0;
     std::ranges::stable_sort(limbs, {}, [&](const Member* limb) {

@@ -17,6 +17,9 @@ constexpr float kSwellCost = 0.05F;
 constexpr float kDrawn = 0.38F;
 // A line down the middle says that these are two things, or a fold.
 constexpr float kSeamCost = 0.3F;
+// A line across it that runs on past its side is no cuff, but a hem that it goes under.
+constexpr float kHemCost = 0.8F;
+
 // The search ends when it has lost this much since its best, which is about ten bare steps.
 constexpr float kPatience = 3.5F;
 
@@ -35,7 +38,14 @@ void add_strides(const Tracing& tracing, const RibbonRules& rules, const Stride&
     const Vec2 normal = across(heading);
     const Vec2 ahead = last.ball.at + kStep * heading;
     if (!rules.allows({ahead, last.ball.radius}, heading)) continue;
-    const float base = last.score - kDrawn - kTurnCost * std::abs(turn) - kSeamCost * tracing.line_at(ahead, normal);
+    const auto crossing = [&](float aside) {
+      const Vec2 at = ahead + aside * normal;
+      return std::max(tracing.line_at(at, heading), tracing.line_at(at - kStep / 2 * heading, heading));
+    };
+    const float crossed =
+        std::min(crossing(0), std::max(crossing(-last.ball.radius - 3), crossing(last.ball.radius + 3)));
+    const float base = last.score - kDrawn - kTurnCost * std::abs(turn) - kSeamCost * tracing.line_at(ahead, normal) -
+                       kHemCost * crossed;
     constexpr std::array kSwells{0.0F, -kSwell, kSwell};
     std::array<std::array<float, 3>, 2> sides{};
     for (int k = 0; k < 3; ++k) {
@@ -47,8 +57,9 @@ void add_strides(const Tracing& tracing, const RibbonRules& rules, const Stride&
       const float right = kSwells[k % 3];
       const Ball ball{ahead + (right - left) / 2 * normal, last.ball.radius + (left + right) / 2};
       if (ball.radius < rules.thinnest || ball.radius > rules.thickest) continue;
-      if (tracing.depth_at(ball.at) < 0.8F * ball.radius - 1) continue;
-      const float drawn = std::min(sides[0][k / 3], sides[1][k % 3]);
+      const float depth = tracing.depth_at(ball.at);
+      if (depth < 0.8F * ball.radius - 1) continue;
+      const float drawn = std::min({sides[0][k / 3], sides[1][k % 3], depth < ball.radius + 2 ? rules.outline : 1});
       next.push_back({ball, angle, base + drawn - kSwellCost * (std::abs(left) + std::abs(right)), index});
     }
   }

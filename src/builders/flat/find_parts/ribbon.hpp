@@ -6,6 +6,9 @@
 
 namespace pegbar::builders::parting {
 
+// In pixels. A thinner ribbon is one thick line.
+inline constexpr float kThinnestRibbon = 4;
+
 /// Where a ribbon may start, and which way.
 struct RibbonStart {
   Ball ball;
@@ -16,6 +19,7 @@ struct RibbonRules {
   float thinnest = 0;  ///< Radii.
   float thickest = 0;
   float longest = 0;
+  float outline = 0.75F;  ///< What a side is worth that runs along the outline, which is always clear.
   /// Whether it may reach a ball, going that way.
   std::function<bool(const Ball&, const Vec2& heading)> allows;
 };

@@ -7,6 +7,7 @@ namespace {
 constexpr float kNearGround = 0.1F;
 // Of the longest of its kind. What is shorter is a tuft, a hem or a slip of the pen.
 constexpr float kRunt = 0.4F;
+constexpr float kShortestTail = 0.11F * kSize;
 
 class Sorter {
  public:
@@ -20,6 +21,7 @@ class Sorter {
       if (limb.kind == Kind::kUnknown) limb.kind = anatomy_.upright ? kind_if_upright(limb) : kind_if_level(limb);
     }
     if (anatomy_.upright) settle_two_legs();
+    if (!anatomy_.head) settle_headless();
     keep_one_tail();
     drop_runts();
     std::erase_if(anatomy_.limbs, [](const Member& limb) { return limb.kind == Kind::kUnknown; });
@@ -34,10 +36,15 @@ class Sorter {
     return lowest(limb) > ground_ - kNearGround * tracing_.height();
   }
 
+  [[nodiscard]] Vec2 tailward() const {
+    if (anatomy_.upright) return Vec2::UnitY();
+    return {anatomy_.spine.back().at.x() < anatomy_.neck().x() ? -1 : 1, 0};
+  }
+
   /// Where it leaves the trunk, from 0 at the neck to 1 at the far end.
   [[nodiscard]] float station(const Member& limb) const {
     const Ball& last = anatomy_.spine.back();
-    const Vec2 axis = anatomy_.upright ? Vec2::UnitY() : Vec2((last.at - anatomy_.neck()).normalized());
+    const Vec2 axis = tailward();
     return (limb.joint() - anatomy_.neck()).dot(axis) / ((last.at - anatomy_.neck()).dot(axis) + last.radius);
   }
 
@@ -45,15 +52,27 @@ class Sorter {
     const float place = station(limb);
     if (stands(limb) && place > 0.55F) return Kind::kLeg;
     const Vec2 out = (limb.tip() - limb.joint()).normalized();
-    if (!anatomy_.head && place < 0.2F && out.y() < -0.6F) return is_paired(limb) ? Kind::kEar : Kind::kUnknown;
+    const bool long_enough = length_of(limb.way) > 0.5F * anatomy_.chest.radius;
+    if (!anatomy_.head && place < 0.25F && (out.y() < -0.6F || !long_enough))
+      return long_enough && is_paired(limb) ? Kind::kEar : Kind::kUnknown;
     const bool behind = anatomy_.face_on() ? !is_paired(limb) : out.x() * anatomy_.forward < -0.4F;
-    return place > 0.72F && behind && out.y() < 0.8F ? Kind::kTail : Kind::kArm;
+    if (place > 0.72F && behind && out.y() < 0.8F) return Kind::kTail;
+    return !anatomy_.face_on() && out.x() * anatomy_.forward < 0 && out.y() > 0.6F && is_cloth(limb) ? Kind::kUnknown
+                                                                                                     : Kind::kArm;
+  }
+
+  /// A cape or a ponytail ends in a point or is seen edge on, and an arm ends in a hand.
+  [[nodiscard]] bool is_cloth(const Member& limb) const {
+    const float end = girth_of(limb.way, 0.75F, 0.95F);
+    return end < 0.6F * girth_of(limb.way, 0.3F, 0.6F) ||
+           (anatomy_.in_profile() && length_of(limb.way) > 0.6F * (ground_ - anatomy_.neck().y())) ||
+           end < 0.12F * anatomy_.chest.radius;
   }
 
   [[nodiscard]] Kind kind_if_level(const Member& limb) const {
-    const Vec2 axis = (anatomy_.spine.back().at - anatomy_.neck()).normalized();
+    const Vec2 axis = tailward();
     const Vec2 out = (along(limb.way, 0.6F).at - limb.joint()).normalized();
-    const bool rear = station(limb) > 0.8F && out.dot(axis) > (stands(limb) ? 0.85F : -0.3F);
+    const bool rear = station(limb) > 0.7F && out.dot(axis) > (stands(limb) ? 0.85F : -0.3F);
     const bool under = limb.joint().y() > along(anatomy_.spine, station(limb)).at.y() + 0.4F * anatomy_.chest.radius;
     if (rear && (!under || out.y() < 0.5F)) return Kind::kTail;
     if (stands(limb)) return Kind::kLeg;
@@ -78,7 +97,8 @@ class Sorter {
 
   /// A raised leg starts beside the one that stands; and of three that touch the ground, the odd one is a tail.
   void settle_two_legs() {
-    std::vector<Member*> legs = all(Kind::kLeg);
+    free_long_arms();
+    const std::vector<Member*> legs = all(Kind::kLeg);
     if (legs.size() == 3) {
       const auto slant = [](const Member* leg) { return (leg->tip() - leg->joint()).normalized().y(); };
       std::ranges::min(legs, {}, slant)->kind = Kind::kTail;
@@ -94,10 +114,30 @@ class Sorter {
     if (raised != nullptr) raised->kind = Kind::kLeg;
   }
 
+  /// An ape's arms reach the ground too, but outside its legs and from higher up.
+  void free_long_arms() {
+    std::vector<Member*> legs = all(Kind::kLeg);
+    if (legs.size() < 3 || !anatomy_.head || !all(Kind::kArm).empty()) return;
+    std::ranges::sort(legs, {}, [](const Member* leg) { return leg->tip().x(); });
+    for (Member* outer : {legs.front(), legs.back()}) {
+      if (outer->joint().y() < legs[1]->joint().y() - 0.1F * tracing_.height()) outer->kind = Kind::kArm;
+    }
+  }
+
+  /// An octopus does not stand on all its legs, and one stub is no leg for a figure that is all body.
+  void settle_headless() {
+    const std::vector<Member*> legs = all(Kind::kLeg);
+    if (legs.size() == 1 && length_of(legs.front()->way) < 2 * kShortestLimb) legs.front()->kind = Kind::kUnknown;
+    if (legs.size() < 3) return;
+    for (Member& limb : anatomy_.limbs) {
+      if ((limb.tip() - limb.joint()).normalized().y() > 0.4F && alike(limb, *legs.front())) limb.kind = Kind::kLeg;
+    }
+  }
+
   void keep_one_tail() {
     const std::vector<Member*> tails = all(Kind::kTail);
     for (Member* tail : tails) {
-      if (tail != tails.front() || length_of(tail->way) < 0.08F * kSize) tail->kind = Kind::kUnknown;
+      if (tail != tails.front() || length_of(tail->way) < kShortestTail) tail->kind = Kind::kUnknown;
     }
   }
 

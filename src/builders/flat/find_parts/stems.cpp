@@ -13,34 +13,56 @@ constexpr float kBulge = 1.05F;
 constexpr float kBump = 5;
 // Enough for a centipede, or a pair of hands and spiky hair.
 constexpr int kMostTips = 64;
+// Of a stem's radius. A way that comes as near joins it, or two would run side by side through a thick neck.
+constexpr float kCore = 0.25F;
+
+/// Gives the knot the pixels of its core that are nearer to it than to any other.
+void claim_core(const Ball& ball, int knot, cv::Mat1i& owners, cv::Mat1f& gaps) {
+  const int core = cvFloor(kCore * ball.radius);
+  const cv::Point centre = pixel_under(ball.at);
+  for (int y = -core; y <= core; ++y) {
+    for (int x = -core; x <= core; ++x) {
+      const cv::Point pixel = centre + cv::Point(x, y);
+      const auto gap = static_cast<float>(x * x + y * y);
+      if (x * x + y * y > core * core || gap >= gaps(pixel)) continue;
+      gaps(pixel) = gap;
+      owners(pixel) = knot;
+    }
+  }
+}
 
 }  // namespace
 
-Stems::Stems(const Tracing& tracing) : owners_(tracing.depth.size(), kNone) {
+Stems::Stems(const cv::Mat1f& depth) : owners_(depth.size(), kNone) {
   cv::Point deepest;
-  cv::minMaxLoc(tracing.depth, nullptr, nullptr, nullptr, &deepest);
-  const image::MiddleWays ways(tracing.depth, deepest, kSize / 4);
-  std::vector<bool> on_stem(owners_.total());
+  cv::minMaxLoc(depth, nullptr, nullptr, nullptr, &deepest);
+  const image::MiddleWays ways(depth, deepest, kSize / 4);
+  cv::Mat1f gaps(owners_.size(), square(kSize));
+  const auto add = [&](int pixel, int parent) {
+    if (parent != kNone) knots_[parent].children.push_back(size());
+    Knot& knot = knots_.emplace_back();
+    static_cast<Ball&>(knot) = ways.ball_at(pixel);
+    knot.parent = parent;
+    claim_core(knot, size() - 1, owners_, gaps);
+    return size() - 1;
+  };
+  add(ways.reached().front(), kNone);
   for (const int tip : ways.tips(kBulge, kBump, kMostTips)) {
-    for (int pixel = tip; pixel >= 0; pixel = ways.before(pixel)) on_stem[pixel] = true;
+    std::vector<int> pixels;
+    int pixel = tip;
+    for (; owners_(pixel) == kNone; pixel = ways.before(pixel)) pixels.push_back(pixel);
+    for (int last = owners_(pixel); !pixels.empty(); pixels.pop_back()) last = add(pixels.back(), last);
   }
   for (const int pixel : ways.reached()) {
-    const int before = ways.before(pixel) < 0 ? kNone : owners_(ways.before(pixel));
-    owners_(pixel) = before;
-    if (on_stem[pixel] || before == kNone) {
-      owners_(pixel) = size();
-      if (before != kNone) knots_[before].children.push_back(size());
-      Knot& knot = knots_.emplace_back();
-      static_cast<Ball&>(knot) = ways.ball_at(pixel);
-      knot.parent = before;
-    }
+    if (owners_(pixel) == kNone) owners_(pixel) = owners_(ways.before(pixel));
     ++knots_[owners_(pixel)].area;
   }
   order_ = {0};
   measure();
 }
 
-void Stems::root_at(int root) {
+void Stems::root_near(const Vec2& point) {
+  const int root = std::ranges::min(order_, {}, [&](int knot) { return (knots_[knot].at - point).norm(); });
   for (int knot = root, below = kNone; knot != kNone;) {
     const int above = std::exchange(knots_[knot].parent, below);
     std::erase(knots_[knot].children, below);
@@ -51,25 +73,18 @@ void Stems::root_at(int root) {
   measure();
 }
 
-Mask Stems::lop(int knot) {
-  std::erase(knots_[knots_[knot].parent].children, knot);
-  measure();
-  return pixels_beyond(knot);
-}
-
 void Stems::measure() {
   order_ = beyond(root());
   for (auto index = order_.rbegin(); index != order_.rend(); ++index) {
     Knot& knot = knots_[*index];
     std::ranges::sort(knot.children, {}, [&](int child) { return std::pair(-knots_[child].reach, child); });
-    knot.tip = knot.fattest = *index;
+    knot.tip = *index;
     knot.reach = 0;
     knot.area_beyond = knot.area;
     knot.lowest = knot.at.y();
     for (const int child : knot.children) {
       knot.area_beyond += knots_[child].area_beyond;
       knot.lowest = std::max(knot.lowest, knots_[child].lowest);
-      if (knots_[knots_[child].fattest].radius > knots_[knot.fattest].radius) knot.fattest = knots_[child].fattest;
     }
     if (knot.children.empty()) continue;
     const Knot& heir = knots_[knot.children.front()];
@@ -99,7 +114,11 @@ Mask Stems::pixels_beyond(int knot) const {
   for (const int other : beyond(knot)) chosen[other + 1] = 255;
   Mask pixels(owners_.size());
   std::transform(owners_[0], owners_[0] + owners_.total(), pixels[0], [&](int owner) { return chosen[owner + 1]; });
-  return pixels;
+  // A way from a corner of the trunk may pass through the knot's core.
+  Mask near = Mask::zeros(owners_.size());
+  for (const int other : beyond(knot))
+    image::stamp(near, {knots_[other].at, kBulge * knots_[other].radius + 2 * kBump});
+  return pixels & near;
 }
 
 Way evened(const Way& way) {

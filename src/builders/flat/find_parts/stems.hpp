@@ -23,17 +23,14 @@ class Stems {
     int tip = kNone;            ///< The farthest knot beyond it.
     float reach = 0;            ///< The length of the way to that.
     float area_beyond = 0;      ///< With its own.
-    int fattest = kNone;        ///< Of itself and the knots beyond.
-    float lowest = 0;           ///< The greatest y of those.
+    float lowest = 0;           ///< The greatest y of itself and the knots beyond.
   };
 
-  /// Rooted at the deepest point.
-  explicit Stems(const Tracing& tracing);
+  /// Of the piece that holds the deepest point, and rooted there. `depth` is 0 outside the shape.
+  explicit Stems(const cv::Mat1f& depth);
 
-  void root_at(int root);
-
-  /// Leaves out a knot and all beyond it, and returns their pixels.
-  Mask lop(int knot);
+  /// Roots them at the knot that is nearest to a point.
+  void root_near(const Vec2& point);
 
   [[nodiscard]] const Knot& operator[](int knot) const { return knots_[knot]; }
   [[nodiscard]] int size() const { return count(knots_); }

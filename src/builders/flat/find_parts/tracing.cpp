@@ -23,6 +23,8 @@ constexpr double kPinhole = 12;
 constexpr double kSpeck = 60;
 // A hole that lies farther in than this is a window, not a gap beside a limb.
 constexpr int kLongestSlit = 75;
+// How much dearer a slit is at the near end of a hole, where a seam may cross a shoulder.
+constexpr float kNearChest = 5;
 
 Image shrunk(const Image& pixels, const cv::Size& size) {
   Image weighted;
@@ -53,50 +55,67 @@ cv::Mat2f grain_of(const Image& colours, const Mask& inside) {
   return grain;
 }
 
-/// Ties each island, such as a floating hand, to the nearest point of those that are larger, and drops the specks.
+void shorten(std::array<cv::Point, 2>& tie, const Contour& from, const Contour& to) {
+  const auto span = [](const cv::Point& a, const cv::Point& b) { return (a - b).dot(a - b); };
+  for (std::size_t i = 0; i < from.size(); i += 3) {
+    for (std::size_t j = 0; j < to.size(); j += 3) {
+      if (span(from[i], to[j]) < span(tie[0], tie[1])) tie = {from[i], to[j]};
+    }
+  }
+}
+
+/// Ties each island, such as a floating hand, to the nearest that is much larger, and drops the specks.
 void join_islands(Mask& inside) {
   std::vector<Contour> islands;
   cv::findContours(inside, islands, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);
   std::ranges::stable_sort(islands, std::greater(), [](const Contour& island) { return cv::contourArea(island); });
-  Contour shore = islands.front();
   for (std::size_t k = 1; k < islands.size(); ++k) {
     if (cv::contourArea(islands[k]) + static_cast<double>(islands[k].size()) < kSpeck) {
       cv::fillPoly(inside, std::vector{islands[k]}, 0);
       continue;
     }
-    std::array<cv::Point, 2> tie{shore.front(), islands[k].front()};
-    const auto span = [](const cv::Point& a, const cv::Point& b) { return (a - b).dot(a - b); };
-    for (std::size_t i = 0; i < islands[k].size(); i += 3) {
-      for (std::size_t j = 0; j < shore.size(); j += 3) {
-        if (span(shore[j], islands[k][i]) < span(tie[0], tie[1])) tie = {shore[j], islands[k][i]};
-      }
+    std::array<cv::Point, 2> tie{islands.front().front(), islands[k].front()};
+    for (std::size_t shore = 0; shore < k; ++shore) {
+      if (shore == 0 || cv::contourArea(islands[shore]) > 2 * cv::contourArea(islands[k]))
+        shorten(tie, islands[shore], islands[k]);
     }
     cv::line(inside, tie[0], tie[1], 255, 2);
-    shore.insert(shore.end(), islands[k].begin(), islands[k].end());
   }
 }
 
-/// Opens a hole at its far end from the chest, where a hand or a foot has closed it, along a line if there is one.
+/// What it costs to slit the figure straight from a point to the outside, and where that ends.
+std::pair<float, Vec2> slit_from(const Tracing& tracing, Vec2 point, const Vec2& heading, const Mask& outside) {
+  float cost = 0;
+  for (int step = 0; step < kLongestSlit; ++step, point += heading) {
+    if (image::nearest(outside, point) != 0) return {cost, point};
+    cost += 1.15F - tracing.line_at(point, across(heading));
+  }
+  return {std::numeric_limits<float>::infinity(), point};
+}
+
+/// Opens a hole along a line, and best at its far end from the chest, where a hand or a foot has closed it.
 void open_hole(Tracing& tracing, const Contour& hole, const Vec2& chest, const Mask& outside) {
   const std::vector<Vec2> rim = mapped(hole, middle_of);
-  const Vec2 start = std::ranges::max(rim, {}, [&](const Vec2& point) { return (point - chest).squaredNorm(); });
-  const Vec2 back = std::ranges::max(rim, {}, [&](const Vec2& point) { return (point - start).squaredNorm(); });
-  const float onward = angle_of((start - back).normalized() + (start - chest).normalized());
-  float least = kLongestSlit;
-  std::optional<Vec2> end;
-  for (int turn = -16; turn <= 16; ++turn) {
-    const Vec2 heading = heading_of(onward + radians(4) * static_cast<float>(turn));
-    float cost = 0;
-    Vec2 point = start;
-    for (int step = 0; step < kLongestSlit && image::nearest(outside, point) == 0; ++step, point += heading) {
-      cost += (1.2F - tracing.line_at(point, across(heading))) * (1 + square(static_cast<float>(turn) / 10));
+  const Vec2 centre = std::accumulate(rim.begin(), rim.end(), Vec2(0, 0)) / count(rim);
+  // An elbow stands far out to the side, and is no end.
+  const auto remove = [&](const Vec2& at) { return (at - chest).cwiseProduct(Vec2(0.4F, 1)).norm(); };
+  const auto [nearest, farthest] = std::ranges::minmax(mapped(rim, remove));
+  float least = std::numeric_limits<float>::max();
+  std::optional<std::array<Vec2, 2>> slit;
+  for (std::size_t k = 0; k < rim.size(); k += 2) {
+    const float nearness = (farthest - remove(rim[k])) / (farthest - nearest + 1);
+    for (int turn = -8; turn <= 8; ++turn) {
+      const Vec2 heading = heading_of(angle_of(rim[k] - centre) + radians(7) * static_cast<float>(turn));
+      const auto [cost, end] = slit_from(tracing, rim[k], heading, outside);
+      const float weighed =
+          (cost + 1) * (1 + kNearChest * std::sqrt(nearness)) * (1 + square(static_cast<float>(turn) / 8));
+      if (weighed >= least) continue;
+      least = weighed;
+      slit = {rim[k] - heading, end};
     }
-    if (image::nearest(outside, point) == 0 || cost >= least) continue;
-    least = cost;
-    end = point;
   }
-  if (end) {
-    cv::line(tracing.inside, pixel_under(start - heading_of(onward)), pixel_under(*end), 0, 1, cv::LINE_4);
+  if (slit) {
+    cv::line(tracing.inside, pixel_under(slit->front()), pixel_under(slit->back()), 0, 1, cv::LINE_4);
   } else {
     cv::fillPoly(tracing.inside, std::vector{hole}, 255);
   }
@@ -110,7 +129,7 @@ void open_loops(Tracing& tracing) {
   cv::floodFill(outside, {0, 0}, 1);
   outside = outside == 1;
   const cv::Moments mass = cv::moments(tracing.inside, true);
-  const Vec2 chest(mass.m10 / mass.m00, tracing.top() + 0.3F * tracing.height());
+  const Vec2 chest(mass.m10 / mass.m00, tracing.top() + 0.27F * tracing.height());
   for (std::size_t k = 0; k < contours.size(); ++k) {
     if (nesting[k][3] < 0) continue;
     if (cv::contourArea(contours[k]) < kPinhole) {
