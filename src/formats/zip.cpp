@@ -12,7 +12,7 @@ bool is_zip(ByteView file) {
   return holds_at(file, 0, "PK\3\4");
 }
 
-ZipArchive::ZipArchive(ByteView file) : archive_(nullptr, &zip_discard) {
+ZipArchive::ZipArchive(ByteView file) : archive_(nullptr, &zip_discard), packed_(file.size()) {
   zip_source_t* source = zip_source_buffer_create(file.data(), file.size(), 0, nullptr);
   archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
   if (!archive_) {
@@ -40,6 +40,9 @@ Bytes ZipArchive::read(const std::string& entry) {
   }
   if (facts.size > limits::kFileBytes - unpacked_) {
     throw InputError("the file unpacks to over the limit of {} GiB; save a smaller one", limits::kFileBytes >> 30);
+  }
+  if (facts.size > packed_ * kBestDeflate) {
+    throw InputError("'{}' is damaged inside the file; save or copy it again", entry);
   }
   unpacked_ += facts.size;
   // Asking for one byte more reaches the end, which is where the checksum is tested.

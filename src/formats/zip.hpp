@@ -9,6 +9,9 @@ struct zip;
 
 namespace pegbar::formats {
 
+/// The most that deflating shrinks data by. A file that claims more would only make us allocate.
+inline constexpr std::size_t kBestDeflate = 1032;
+
 bool is_zip(ByteView file);
 
 /// A ZIP archive in memory, which must outlive this. An entry's name is only a key: nothing is read from the disk.
@@ -25,6 +28,7 @@ class ZipArchive {
 
  private:
   std::unique_ptr<zip, void (*)(zip*)> archive_;
+  std::uint64_t packed_;
   std::uint64_t unpacked_ = 0;
 };
 

@@ -8,13 +8,12 @@
 #include <libdeflate.h>
 
 #include "core/limits.hpp"
+#include "formats/zip.hpp"
 
 namespace pegbar::formats::psd {
 namespace {
 
-/// The most that each method can shrink data by. More is claimed only to make us allocate.
-constexpr std::size_t kBestDeflate = 1032;
-constexpr std::size_t kBestRuns = 64;
+constexpr std::size_t kBestRuns = 64;  ///< Two bytes stand for 128 at most.
 
 /// PackBits. Some programs write a little past the row's end, which is harmless.
 void expand_runs(ByteView packed, Bytes& row) {
