@@ -32,6 +32,9 @@ foreach(folder core image geometry rig raster formats builders motion render ops
   pegbar_tests(${folder} pegbar_${folder})
 endforeach()
 
+# They flatten the examples.
+target_link_libraries(builders_tests PRIVATE pegbar_formats)
+
 pegbar_tests(cli pegbar_ops nlohmann_json::nlohmann_json)
 if(TARGET cli_tests)
   add_dependencies(cli_tests pegbar)

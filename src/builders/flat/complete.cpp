@@ -52,7 +52,7 @@ std::vector<Cel> complete_parts(const Cel& figure, const std::vector<FlatPart>& 
     for (const FlatPart& other : parts) {
       if (other.order > part.order) nearer |= other.visible(cut.box);
     }
-    cut.hidden = nearer & enlarged_mask(run_outward(hidden[index].covered & ~hidden[index].joined, solid), places);
+    cut.hidden = nearer & enlarged_mask(run_outward(hidden[index].covered, solid), places);
     cut.upright = is_upright(part);
     cels[index] = cut_out(figure, cut);
   });

@@ -13,6 +13,7 @@ namespace {
 // In radii of a joint: how far from it a contact is still the joint, and not a limb lying along the body.
 constexpr float kJointReach = 1.5F;
 constexpr float kWidestBall = 1.15F;
+constexpr float kThinEdge = 0.7F;
 constexpr float kSocket = 0.8F;  // Under 1, so that a parent's stump stays inside a limb that has swung away.
 
 /// A point for every pixel along a line.
@@ -87,11 +88,13 @@ void join(const FlatPart& limb, const FlatPart& parent, HiddenShape& own, Hidden
   const cv::Mat1f own_depth = depth_within(limb.visible | parent.visible);
   Mask middle(limb.visible.size(), 0);
   add_disc(middle, *shows, limb.radius / 2 + 2);
-  own.joined |= discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
-  for (auto point = points.begin(); point <= shows; ++point) {
-    const float radius = std::min(image::nearest(room, *point), limb.radius);
-    add_disc((*point - *shows).norm() < limb.radius ? own.joined : own.covered, *point, radius);
-  }
+  Mask ball = discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
+  for (auto point = points.begin(); point <= shows; ++point)
+    add_disc(ball, *point, std::min(image::nearest(room, *point), limb.radius));
+  // Near its edge the parent is thin, and the ball comes through it.
+  const Mask buried = swollen(parent.visible | parents.covered, -kThinEdge * limb.radius);
+  own.joined |= ball & ~buried;
+  own.covered = (own.covered & ~ball) | (ball & buried & ~limb.visible);
   parents.joined |= discs_at(parent_side, kSocket * room, kWidestBall * limb.radius);
 }
 

@@ -8,7 +8,7 @@ namespace pegbar::builders {
 
 /// Where a part goes on beyond what shows of it.
 struct HiddenShape {
-  Mask covered;  ///< Behind nearer parts, or up inside its parent.
+  Mask covered;  ///< Behind nearer parts, or deep inside its parent.
   Mask joined;   ///< Round its own joint and its limbs', where it and its neighbour are one surface.
 };
 
