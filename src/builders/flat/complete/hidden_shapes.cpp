@@ -14,7 +14,7 @@ namespace {
 constexpr float kJointReach = 1.5F;
 constexpr float kWidestBall = 1.15F;
 constexpr float kThinEdge = 0.7F;
-constexpr float kSocket = 0.8F;  // Under 1, so that a parent's stump stays inside a limb that has swung away.
+constexpr float kSocket = 0.45F;  // Short, so that a parent's stump stays inside a limb that has swung away.
 
 /// A point for every pixel along a line.
 std::vector<Vec2> steps_along(const std::vector<Vec2>& line) {
@@ -88,9 +88,11 @@ void join(const FlatPart& limb, const FlatPart& parent, HiddenShape& own, Hidden
   const cv::Mat1f own_depth = depth_within(limb.visible | parent.visible);
   Mask middle(limb.visible.size(), 0);
   add_disc(middle, *shows, limb.radius / 2 + 2);
-  Mask ball = discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
+  Mask ball = discs_at(limb_side, kSocket * own_depth, limb.radius);
+  // A head turns in one piece, and a whole ball would come out through the chest.
+  if (limb.line.size() > 2) ball |= discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
   for (auto point = points.begin(); point <= shows; ++point)
-    add_disc(ball, *point, std::min(image::nearest(room, *point), limb.radius));
+    add_disc(ball, *point, (limb.line.size() > 2 ? 1 : kSocket) * std::min(image::nearest(room, *point), limb.radius));
   // Near its edge the parent is thin, and the ball comes through it.
   const Mask buried = swollen(parent.visible | parents.covered, -kThinEdge * limb.radius);
   own.joined |= ball & ~buried;

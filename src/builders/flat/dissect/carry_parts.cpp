@@ -16,18 +16,18 @@ namespace {
 constexpr float kGlimpse = 0.3F;   // Of what the opposite view shows of a limb.
 constexpr float kSquareOn = 0.9F;  // The sine of a turn that shows depth alone.
 
-/// The paint that the key view has most of in each row of a box, or in the nearest row that it shows.
+/// The paint that the key view has most of at the sides of each row of a box, or in the nearest row that it shows.
 std::vector<Pixel> row_colours(const RoughPart& part, const std::vector<Pixel>& palette, const CellGrid& grid,
                                const cv::Rect& box) {
   std::vector<int> shown;
   for (int row = part.top; row < part.bottom; ++row) {
-    if (part.paints.col(row).sum() > 0) shown.push_back(row);
+    if (part.side_paints.col(row).sum() > 0) shown.push_back(row);
   }
   std::vector<Pixel> colours(shown.empty() ? 0 : box.height);
   for (int y = 0; y < count(colours); ++y) {
     const int row = cvFloor(grid.to_cells(Vec2(0, box.y + y)).y());
     int paint = 0;
-    part.paints.col(*std::lower_bound(shown.begin(), shown.end() - 1, row)).maxCoeff(&paint);
+    part.side_paints.col(*std::lower_bound(shown.begin(), shown.end() - 1, row)).maxCoeff(&paint);
     colours[y] = palette[paint];
   }
   return colours;
@@ -132,6 +132,8 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
   const auto is_wanted = [&](int view, int index) {
     if (!divisions[view].place(index).trusted) return false;
     if (body[index].parent == kNone || body[index].anatomy == Anatomy::kHead) return true;
+    // End on, an arm shows only its hand.
+    if (body[index].level && across(view) > kSquareOn) return false;
     // A limb's outline in a three-quarter view is too unsure to correct what a square view gave.
     if (across(order.front()) > kSquareOn && across(view) < kSquareOn && !heading.along(Heading(yaws[view])))
       return false;

@@ -97,6 +97,15 @@ void DividedView::claim_own_paint(const std::vector<RoughPart>& body, const Leve
       if (others.sum() > 0 && others[view.paints(y, x)] < kAbsent) claimed(y, x) = 255;
     }
   }
+  if (body[arm].level) {
+    // Seen end on, a flat hand is a ledge on the body's outline.
+    Mask thick;
+    const int height = std::min(body[arm].shown.size() / 2, kReach) | 1;
+    cv::morphologyEx(view.solid, thick, cv::MORPH_OPEN, Mask(height, 1, 1));
+    const Mask ledges = view.solid & ~thick & near;
+    ledges.rowRange(body[arm].shown).copyTo(claimed.rowRange(body[arm].shown), ledges.rowRange(body[arm].shown));
+    places_[0].region.rowRange(body[arm].shown) &= ~ledges.rowRange(body[arm].shown);
+  }
   claimed = swollen(swollen(claimed, 2.5F), -2.5F) & view.solid;
   cv::Mat1i islands;
   const int island_count = cv::connectedComponents(claimed, islands, 4);

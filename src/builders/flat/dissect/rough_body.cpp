@@ -7,6 +7,7 @@
 namespace pegbar::builders {
 namespace {
 
+constexpr float kLevelArm = 0.3F;     // The steepest slope of an arm that is held straight out.
 constexpr int kPaintReach = 3;        // Rows by which a colour may still be out of level.
 constexpr float kFlankShare = 0.65F;  // Of the way from the middle of a body to its side: where its limbs are.
 
@@ -71,6 +72,16 @@ void find_fillers(std::vector<RoughPart>& body) {
   }
 }
 
+/// The outer quarters of each row.
+Mask sides_of(const Mask& shape) {
+  Mask sides = shape.clone();
+  for (int y = 0; y < sides.rows; ++y) {
+    const cv::Rect run = cv::boundingRect(sides.row(y));
+    if (run.width >= 4) sides.row(y).colRange(run.x + run.width / 4, run.br().x - run.width / 4) = 0;
+  }
+  return sides;
+}
+
 /// From in front a foot shows little of its length.
 void add_foot(RoughPart& leg, float ankle, float facing) {
   constexpr float kLonger = 0.9F;  // Than it is wide, in widths.
@@ -88,6 +99,7 @@ void add_foot(RoughPart& leg, float ankle, float facing) {
 void add_hung(RoughPart& arm, const Mask& shape, const Vec2& tip, LevelView key) {
   constexpr float kLower = 0.03F;  // Of the figure's height: a hand that would drop less is hanging already.
   const Vec2 along = tip - arm.joint;
+  arm.level = std::abs(along.y()) < kLevelArm * std::abs(along.x());
   if (along.norm() - along.y() < kLower * static_cast<float>(shape.rows)) return;
   cv::Mat1d motion =
       cv::getRotationMatrix2D({arm.joint.x(), arm.joint.y()}, -std::atan2(along.x(), along.y()) / radians(1), 1);
@@ -147,9 +159,10 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
     if (const cv::Rect seen = cv::boundingRect(visible[index] & shape); !seen.empty())
       part.shown = {seen.y, seen.br().y};
     // Its rim is ink, or mixed with its neighbours' paint.
-    const Mask inner = swollen(visible[index], -1);
-    const bool slim = 3 * cv::countNonZero(inner) < cv::countNonZero(visible[index]);
-    part.paints = paint_shares(key, slim ? visible[index] : inner, paints, kPaintReach);
+    Mask inner = swollen(visible[index], -1);
+    if (3 * cv::countNonZero(inner) < cv::countNonZero(visible[index])) inner = visible[index];
+    part.paints = paint_shares(key, inner, paints, kPaintReach);
+    part.side_paints = paint_shares(key, inner & sides_of(shape), paints, kPaintReach);
     if (part.anatomy == Anatomy::kLeg && heading.along(Heading(0)) && flat.line.size() > 3)
       add_foot(part, key.cell_at(flat.line[2]).y(), heading.toward.z());
     if (part.anatomy == Anatomy::kArm && part.flank == 0 && !flat.line.empty())
@@ -159,6 +172,7 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
     if (part.flank >= 0) continue;
     const RoughPart& near = body[part.twin];
     part.paints = near.paints;
+    part.side_paints = near.side_paints;
     if (const cv::Range both = near.shown & cv::Range(part.top, part.bottom); !both.empty()) part.shown = both;
   }
   find_fillers(body);
