@@ -60,7 +60,7 @@ TEST(Sculpt, BulgingEyesStandOutWhereTheFrontHasThemAndNotAtTheMiddle) {
 
 TEST(Sculpt, MatchingColoursShowWhatNoSilhouetteDoes) {
   // A clover leaf in plan: its front and side outlines are those of a plain barrel.
-  DollPart clover{"body", {}, [](const Vec3& point) {
+  DollPart clover{"head", {}, [](const Vec3& point) {
                     const bool stripe = std::abs(std::abs(point.x()) - std::abs(point.z())) < 0.04F &&
                                         std::abs(point.y() - 0.5F) < 0.25F;
                     return stripe ? eye_colour() : skin();
@@ -68,9 +68,9 @@ TEST(Sculpt, MatchingColoursShowWhatNoSilhouetteDoes) {
   clover.lumps = {{{0, 0.5F, 0}, {0.4F, 0.5F, 0.28F}}, {{0, 0.5F, 0}, {0.28F, 0.5F, 0.4F}}};
   const Artwork art = draw({clover}, {0, 90, 180, 270});
   Hints blind;
-  blind.parts["body"].landmarks.emplace();
-  const float without = mean_error(Built(art, {.triangles = 3000}, blind).surface("body"), clover);
-  EXPECT_LT(mean_error(Built(art, {.triangles = 3000}).surface("body"), clover), 0.7 * without);
+  blind.parts["head"].landmarks.emplace();
+  const float without = mean_error(Built(art, {.triangles = 3000}, blind).surface("head"), clover);
+  EXPECT_LT(mean_error(Built(art, {.triangles = 3000}).surface("head"), clover), 0.7 * without);
 }
 
 TEST(Sculpt, TheSurfacePassesThroughAHintedLandmark) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "builders/sheet/layer_name.hpp"
 #include "core/error.hpp"
 #include "core/lists.hpp"
 #include "core/text.hpp"

@@ -1,13 +1,16 @@
 #pragma once
 
-#include <optional>
+#include <vector>
 
-#include "model/model_sheet.hpp"
+#include "builders/sheet/draft.hpp"
 
 namespace pegbar::builders {
 
-/// The yaw of a view that is only known to be a profile: 90 if it faces the picture's left, 270 if its right.
-/// Goes by the face, the toes and the tail; nothing if they are missing or disagree.
-std::optional<float> yaw_of_profile(const SheetView& view, const std::vector<std::string>& parts);
+/// Gives each view its yaw: by the hints, by its name unless its parts plainly face the other way, by its parts, or
+/// by its picture. A view whose angle cannot be told keeps none.
+void settle_yaws(std::vector<ViewDraft>& views, const Hints& hints);
+
+/// Its parts, stacked.
+Cel picture_of(const ViewDraft& view);
 
 }  // namespace pegbar::builders

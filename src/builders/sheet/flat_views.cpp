@@ -1,110 +1,91 @@
 #include "builders/sheet/flat_views.hpp"
 
 #include <algorithm>
+#include <span>
 
-#include "builders/flat/angles.hpp"
-#include "builders/flat/dissect.hpp"
 #include "builders/flat/page.hpp"
-#include "builders/layers/flatten.hpp"
-#include "builders/sheet/draft.hpp"
-#include "builders/sheet/names.hpp"
-#include "builders/sheet/view_layers.hpp"
-#include "core/error.hpp"
+#include "builders/sheet/facing.hpp"
+#include "builders/sheet/paint.hpp"
+#include "builders/sheet/swaps.hpp"
 #include "core/lists.hpp"
-#include "core/text.hpp"
+#include "model/character.hpp"
 
 namespace pegbar::builders {
 namespace {
 
-void gather_paint(const Layer& group, std::vector<const Layer*>& paint) {
-  for (const Layer& layer : group.children) {
-    if (!layer.visible) continue;
-    if (!layer.cel.empty()) paint.push_back(&layer);
-    gather_paint(layer, paint);
-  }
-}
+constexpr float kOnBody = 0.8F;  // Of a part with no telling name: with less of it on the body, it may be a limb.
 
-double symmetry(const Cel& figure) {
-  const Mask shape = image::alpha_of(figure.pixels) > 127;
-  Mask mirrored;
-  cv::flip(shape, mirrored, 1);
-  return cv::countNonZero(shape & mirrored) / (cv::countNonZero(shape) + 1.0);
-}
-
-std::vector<ViewDraft> find_figures(ModelSheet& sheet, const std::vector<Layer>& pictures, const Hints& hints) {
-  std::vector<ViewDraft> drafts;
-  int number = 0;
-  for (const Layer& picture : pictures) {
-    std::vector<const Layer*> paint;
-    gather_paint(picture, paint);
-    const PageContents contents = read_page(flatten(picture.children));
-    const bool alone = contents.figures.size() == 1 && pictures.size() > 1;
-    const std::string page = pictures.size() > 1 ? picture.name : sheet.name;
-    for (Ignored thing : contents.ignored) {
-      thing.page = page;
-      sheet.ignored.push_back(std::move(thing));
-    }
-    for (const Cel& figure : contents.figures) {
-      ViewDraft draft{
-          "", alone ? picture.name : fmt::format("figure {}", ++number), page, paint.front()->canvas, {}, {}, figure};
-      if (alone) draft.yaw = yaw_named(picture.name);
-      if (alone && names_a_profile(picture.name)) draft.turn = 90;
-      for (const auto& [view, yaw] : hints.views) {
-        if (name_key(view) == name_key(draft.source)) draft.yaw = wrapped_yaw(yaw);
-      }
-      if (is_ignored(draft.source, hints)) {
-        sheet.ignored.push_back({draft.source, "the hints say so", false, figure, page});
-      } else {
-        drafts.push_back(std::move(draft));
-      }
-    }
-  }
-  return drafts;
-}
-
-std::string name_of_yaw(float yaw) {
-  const float steps = yaw / 45;
-  if (std::abs(steps - std::round(steps)) > 0.01F) return fmt::format("{:g}", yaw);
-  return std::string(kStandardViews[static_cast<std::size_t>(std::lround(steps) % 8)]);
+void flatten_view(ViewDraft& view) {
+  std::vector<PartDraft> features;
+  const auto is_feature = [](const PartDraft& part) {
+    return part.name.anatomy() == Anatomy::kFace && !part.alternates.empty();
+  };
+  std::ranges::copy_if(view.parts, std::back_inserter(features), is_feature);
+  if (features.size() == view.parts.size()) return;
+  std::erase_if(view.parts, is_feature);
+  features.insert(features.begin(), {LayerName("body"), picture_of(view)});
+  view.parts = std::move(features);
+  view.is_flat = true;
 }
 
 }  // namespace
 
-bool is_flat(const Layer& view) {
-  std::vector<const Layer*> paint;
-  gather_paint(view, paint);
-  return paint.size() == 1;
+std::vector<ViewDraft> read_figures(const ViewDraft& picture, std::vector<Ignored>& ignored) {
+  const PageContents contents = read_page(picture.parts.front().cel);
+  for (const Ignored& thing : contents.ignored) ignored.emplace_back(thing).page = picture.page;
+  return mapped(contents.figures, [&](const Cel& figure) {
+    ViewDraft view = picture;
+    view.parts = {{picture.parts.front().name, figure}};
+    const cv::Rect rect = figure.rect();
+    for (const PartDraft& feature : std::span(picture.parts).subspan(1)) {
+      const PartDraft own =
+          contents.figures.size() == 1 ? feature : cut_in_two(cut_in_two(feature, rect.x)[1], rect.br().x)[0];
+      if (!(own.cel.rect() & rect).empty()) view.parts.push_back(own);
+    }
+    return view;
+  });
 }
 
-void add_flat_views(ModelSheet& sheet, const std::vector<Layer>& pictures, const Hints& hints) {
-  std::vector<ViewDraft> drafts = find_figures(sheet, pictures, hints);
-  if (drafts.empty()) throw InputError("has no figure in it; draw one, with a closed outline or in colour");
-  const auto yaws = tell_angles(mapped(drafts, [](const ViewDraft& draft) {
-    return AngleClue{draft.figure, draft.yaw, draft.turn};
-  }));
-  for (int k = 0; k < count(drafts); ++k) drafts[k].yaw = yaws[k];
-  if (std::none_of(yaws.begin(), yaws.end(), [](auto& yaw) { return yaw.has_value(); })) drafts.front().yaw = 0;
-  std::stable_sort(drafts.begin(), drafts.end(),
-                   [](auto& a, auto& b) { return symmetry(a.figure) > symmetry(b.figure); });
-  sheet.parts = {"body"};
-  for (const ViewDraft& draft : drafts) {
-    const auto same = [&](const SheetView& view) {
-      return std::abs(std::remainder(view.yaw - *draft.yaw, 360.0F)) < 2;
-    };
-    if (!draft.yaw) {
-      const std::string reason =
-          fmt::format(R"(its angle cannot be told; put "views": {{"{}": DEGREES}} in the hints file)", draft.source);
-      sheet.ignored.push_back({draft.source, reason, true, draft.figure, draft.page});
-    } else if (std::any_of(sheet.views.begin(), sheet.views.end(), same)) {
-      sheet.ignored.push_back(
-          {draft.source, "another figure is drawn from its angle in a plainer pose", false, draft.figure, draft.page});
-    } else {
-      sheet.views.push_back(
-          {name_of_yaw(*draft.yaw), *draft.yaw, draft.canvas, {{0, draft.figure}}, draft.source, draft.page});
+void make_one_kind(std::vector<ViewDraft>& views, std::vector<Ignored>& ignored) {
+  const auto is_layered = [](const ViewDraft& view) { return !view.is_flat && !view.is_extra; };
+  const auto layered = std::ranges::count_if(views, is_layered);
+  if (std::ranges::none_of(views, &ViewDraft::is_flat)) return;
+  if (layered < 2) {
+    for (ViewDraft& view : views) {
+      if (is_layered(view)) flatten_view(view);
     }
   }
-  std::sort(sheet.views.begin(), sheet.views.end(), [](const auto& a, const auto& b) { return a.yaw < b.yaw; });
-  dissect(sheet, 0, hints);
+  std::erase_if(views, [&](const ViewDraft& view) {
+    if (view.is_flat == (layered < 2)) return false;
+    ignored.push_back({view.source,
+                       view.is_flat ? "it is one flat picture, where the other views have parts"
+                                    : "it has only some parts, where the other views are flat",
+                       true});
+    return true;
+  });
+  const auto agrees = [&](const ViewDraft& view) {
+    return view.parts.front().name.key() == views.front().parts.front().name.key();
+  };
+  if (layered >= 2 || std::ranges::all_of(views, agrees)) return;
+  for (ViewDraft& view : views) view.parts.front().name = LayerName("body");
+}
+
+int flat_body_of(const ModelSheet& sheet) {
+  const std::vector<Anatomy> anatomies = mapped(sheet.parts, anatomy_named);
+  if (sheet.parts.size() == 1)
+    return anatomies.front() == Anatomy::kTrunk || anatomies.front() == Anatomy::kUnknown ? 0 : kNone;
+  const std::vector<SheetDrawing>& drawings = sheet.views.front().drawings;
+  const SheetDrawing& body =
+      *std::ranges::max_element(drawings, {}, [](const SheetDrawing& drawing) { return drawing.cel.pixels.total(); });
+  if (anatomies[body.part] != Anatomy::kTrunk && anatomies[body.part] != Anatomy::kUnknown) return kNone;
+  for (int part = 0; part < count(anatomies); ++part) {
+    const Anatomy anatomy = anatomies[part];
+    if (part != body.part && (is_limb(anatomy) || is_core(anatomy))) return kNone;
+  }
+  const auto stands_off = [&](const SheetDrawing& drawing) {
+    return anatomies[drawing.part] == Anatomy::kUnknown && share_on(drawing.cel, body.cel) < kOnBody;
+  };
+  return std::ranges::any_of(drawings, stands_off) ? kNone : body.part;
 }
 
 }  // namespace pegbar::builders

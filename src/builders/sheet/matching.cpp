@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
-#include <opencv2/imgproc.hpp>
+#include <fmt/core.h>
 
-#include "builders/sheet/names.hpp"
+#include "builders/sheet/paint.hpp"
+#include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/lists.hpp"
-#include "core/text.hpp"
 #include "image/sampling.hpp"
+#include "model/character.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -16,145 +18,167 @@ namespace {
 constexpr float kHeightTolerance = 0.3F;  // Of the part's own height, top and bottom together.
 constexpr float kColourTolerance = 60;    // Levels, in the mean.
 
-std::string without_separators(const std::string& name) {
-  constexpr const char* kSeparators = " _-.";
-  const std::size_t first = name.find_first_not_of(kSeparators);
-  return first == std::string::npos ? "" : name.substr(first, name.find_last_not_of(kSeparators) - first + 1);
-}
+/// A drawing, with what a turn leaves the same and where it is across its view, in heights of the whole view.
+struct Sight {
+  Sight(const PartDraft& draft, const ViewDraft& view, const cv::Rect& whole)
+      : part(&draft),
+        yaw(view.yaw.value_or(0)),
+        colour(Eigen::Vector4d(cv::mean(draft.cel.pixels, image::alpha_of(draft.cel.pixels)).val).cast<float>()),
+        rows(Vec2(draft.cel.offset.y - whole.y, draft.cel.rect().br().y - whole.y) / whole.height),
+        across((middle_of(draft.cel.rect()) - middle_of(whole)) / static_cast<float>(whole.height)),
+        depth(static_cast<float>(&draft - view.parts.data()) / static_cast<float>(view.parts.size()) - 0.5F),
+        nameless(draft.name.without({Sense::kSide}).is_blank()) {}
 
-std::string without_copy(const std::string& name) {
-  const std::size_t place = folded(name).rfind(" copy");
-  const bool at_end =
-      place != std::string::npos && name.find_first_not_of("0123456789 #", place + 5) == std::string::npos;
-  return at_end ? name.substr(0, place) : name;
-}
-
-/// Empty if the name neither begins nor ends with the mark.
-std::string without_mark(const std::string& name, const std::string& mark) {
-  if (folded(name).ends_with(mark)) return without_separators(name.substr(0, name.size() - mark.size()));
-  return folded(name).starts_with(mark) ? without_separators(name.substr(mark.size())) : "";
-}
-
-/// What a turn leaves the same, and where the drawing is across its view, in heights of the whole view.
-struct Look {
-  Look(const Cel& cel, const cv::Rect& whole)
-      : colour(Eigen::Vector4d(cv::mean(cel.pixels, image::alpha_of(cel.pixels)).val).cast<float>()),
-        rows(Vec2(cel.offset.y - whole.y, cel.rect().br().y - whole.y) / whole.height),
-        across(static_cast<float>(2 * (cel.offset.x - whole.x) + cel.pixels.cols - whole.width) /
-               static_cast<float>(2 * whole.height)) {}
-
+  const PartDraft* part;
+  float yaw;
   Vec4 colour;
   Vec2 rows;
   float across;
+  float depth;  ///< Its place in the stack, from -0.5 at the back.
+  bool nameless;
 };
 
-template <class Drawings>
-cv::Rect extent_of(const Drawings& drawings) {
-  cv::Rect whole;
-  for (const auto& drawing : drawings) whole |= drawing.cel.rect();
-  return whole;
-}
-
-/// Under 1 for two drawings that could be one part. `alike` is the cosine of the turn between their views.
-float unlikeness(const Look& a, const Look& b, float alike) {
+/// Under 1 for two drawings that could be one part.
+float unlikeness(const Sight& a, const Sight& b) {
+  const float alike = std::cos(radians(b.yaw - a.yaw));
   const float rows = (a.rows - b.rows).lpNorm<1>() / (kHeightTolerance * (a.rows.y() - a.rows.x()) + 0.02F);
   const float colour = image::colour_gap(a.colour, b.colour) / kColourTolerance;
-  return std::max(rows, colour) + 0.5F * std::abs(alike) * std::abs(alike * a.across - b.across);
+  // What lies to the right comes nearer as the view turns that way, which tells twins apart in profile.
+  const float nearing =
+      std::sin(radians(b.yaw - a.yaw)) * std::copysign(std::min(1.0F, 30 * std::abs(a.across)), a.across);
+  return std::max(rows, colour) + 0.5F * std::abs(alike) * std::abs(alike * a.across - b.across) -
+         0.2F * nearing * b.depth;
 }
 
-bool could_be_one(const std::string& one, const std::string& other) {
-  const Anatomy a = anatomy_named(one);
-  const Anatomy b = anatomy_named(other);
-  // Each view has its own features of the face, and `Layer 3` could be anything.
-  return !names_opposite_sides(one, other) && !names_twins(one, other) && a != Anatomy::kFace &&
-         (a == b || names_a_coat(one) || names_a_coat(other));
+bool could_be_one(const Sight& one, const Sight& other) {
+  if (one.part->side * other.part->side < 0) return false;
+  const Anatomy a = one.part->name.anatomy();
+  const Anatomy b = other.part->name.anatomy();
+  // `Layer 3` could be anything. Each view has its own features of the face.
+  if (one.nameless || other.nameless) return true;
+  return a != Anatomy::kFace && b != Anatomy::kFace && (a == b || a == Anatomy::kUnknown || b == Anatomy::kUnknown);
 }
 
-/// The left and right halves of a drawing that is two like pieces side by side.
-std::vector<Cel> halves_of(const Cel& cel) {
-  cv::Mat1i columns;
-  cv::reduce(image::alpha_of(cel.pixels) > 32, columns, 0, cv::REDUCE_SUM, CV_32S);
-  const double total = cv::sum(columns)[0];
-  double passed = 0;
-  for (int x = 0; x < columns.cols; passed += columns(x++)) {
-    if (columns(x) > 0 || std::abs(passed / total - 0.5) > 0.2) continue;
-    return {image::trimmed({cel.pixels.colRange(0, x), cel.offset}),
-            image::trimmed({cel.pixels.colRange(x, columns.cols), cel.offset + cv::Point(x, 0)})};
+class Matcher {
+ public:
+  explicit Matcher(ModelSheet& sheet) : sheet_(sheet) {}
+
+  void add(const ViewDraft& view) {
+    const cv::Rect whole = extent_of(view.parts);
+    const std::vector<Sight> sights =
+        mapped(view.parts, [&](const PartDraft& part) { return Sight(part, view, whole); });
+    std::vector<int> parts(sights.size(), kNone);
+    match_by_name(sights, parts);
+    if (!view.is_extra) {
+      unmix(sights, parts);
+      match_by_look(sights, parts);
+    }
+    SheetView& added =
+        sheet_.views.emplace_back(SheetView{view.name, view.yaw.value_or(0), view.canvas, {}, "", view.page});
+    if (view.source != view.name) added.source = view.source;
+    for (int k = 0; k < count(sights); ++k) {
+      if (parts[k] == kNone) parts[k] = new_part(view.parts[k].name.text());
+      seen_[parts[k]].push_back(sights[k]);
+      added.drawings.push_back(drawing_of(view.parts[k], parts[k]));
+    }
   }
-  return {};
-}
 
-void split_pair(ModelSheet& sheet, int part) {
-  const int right = count(sheet.parts);
-  sheet.parts.push_back(sheet.parts[part] + ".R");
-  sheet.parts[part] += ".L";
-  for (SheetView& view : sheet.views) {
-    const auto drawing =
-        std::find_if(view.drawings.begin(), view.drawings.end(), [&](auto& one) { return one.part == part; });
-    if (drawing == view.drawings.end()) continue;
-    const float frontal = std::cos(radians(view.yaw));
-    std::vector<Cel> halves = halves_of(drawing->cel);
-    // In profile the one hides the other; elsewhere a merged pair is no outline of either.
-    if (halves.empty() && std::abs(frontal) < 0.2F) halves = {drawing->cel, drawing->cel};
-    const auto place = view.drawings.erase(drawing);
-    if (!halves.empty())
-      view.drawings.insert(place, {{frontal >= 0 ? right : part, halves[0]}, {frontal >= 0 ? part : right, halves[1]}});
+ private:
+  static bool is_taken(const std::vector<int>& parts, int part) { return std::ranges::count(parts, part) > 0; }
+
+  [[nodiscard]] float cost(int part, const Sight& sight) const {
+    float least = std::numeric_limits<float>::max();
+    for (const Sight& seen : seen_[part]) {
+      if (seen.part->side * sight.part->side < 0) return std::numeric_limits<float>::max();
+      if (could_be_one(seen, sight)) least = std::min(least, unlikeness(seen, sight));
+    }
+    return least;
   }
-}
 
-}  // namespace
+  /// Takes pairs of a drawing and a part, the cheapest first.
+  static void take(std::vector<std::tuple<float, int, int>> pairs, std::vector<int>& parts) {
+    std::ranges::sort(pairs);
+    for (const auto& [cost, k, part] : pairs) {
+      if (parts[k] == kNone && !is_taken(parts, part)) parts[k] = part;
+    }
+  }
 
-void strip_view_marks(std::vector<NamedCel>& parts, const std::string& view_name) {
-  const auto rename = [&](NamedCel& part, const std::string& name) {
-    const auto has_it = [&](const NamedCel& other) { return name_key(other.name) == name_key(name); };
-    if (!name.empty() && std::none_of(parts.begin(), parts.end(), has_it)) part.name = name;
-  };
-  for (NamedCel& part : parts) rename(part, without_copy(part.name));
-  const std::string mark = folded(view_name);
-  const auto marked =
-      std::count_if(parts.begin(), parts.end(), [&](auto& part) { return !without_mark(part.name, mark).empty(); });
-  if (4 * marked <= 3 * std::ssize(parts)) return;
-  for (NamedCel& part : parts) rename(part, without_mark(part.name, mark));
-}
+  void match_by_name(const std::vector<Sight>& sights, std::vector<int>& parts) const {
+    std::vector<std::tuple<float, int, int>> pairs;
+    for (int k = 0; k < count(sights); ++k) {
+      const PartDraft& draft = *sights[k].part;
+      for (int part = 0; part < count(seen_) && !sights[k].nameless; ++part) {
+        const auto same = [&](const Sight& seen) {
+          return seen.part->stem == draft.stem && seen.part->side == draft.side;
+        };
+        if (std::ranges::any_of(seen_[part], same)) pairs.emplace_back(cost(part, sights[k]), k, part);
+      }
+    }
+    take(pairs, parts);
+  }
 
-void match_renamed(std::vector<NamedCel>& parts, float yaw, const ModelSheet& sheet) {
-  const std::vector<std::string> known = mapped(sheet.parts, name_key);
-  std::vector<std::string> here = mapped(parts, [](const NamedCel& part) { return name_key(part.name); });
-  const auto lists = [](const std::vector<std::string>& keys, const std::string& key) {
-    return std::count(keys.begin(), keys.end(), key) > 0;
-  };
-
-  std::vector<std::tuple<float, int, int>> matches;
-  for (int index = 0; index < count(parts); ++index) {
-    if (lists(known, here[index])) continue;
-    const Look look(parts[index].cel, extent_of(parts));
-    for (const SheetView& view : sheet.views) {
-      for (const SheetDrawing& drawing : view.drawings) {
-        if (lists(here, known[drawing.part]) || !could_be_one(parts[index].name, sheet.parts[drawing.part])) continue;
-        const float cost =
-            unlikeness(Look(drawing.cel, extent_of(view.drawings)), look, std::cos(radians(yaw - view.yaw)));
-        if (cost < 1) matches.emplace_back(cost, index, drawing.part);
+  /// Where two drawings each plainly look like the part that the other is named for, the names were mixed up.
+  void unmix(const std::vector<Sight>& sights, std::vector<int>& parts) const {
+    for (int a = 0; a < count(sights); ++a) {
+      for (int b = 0; b < a && parts[a] != kNone; ++b) {
+        if (parts[b] == kNone || sights[a].part->side != sights[b].part->side) continue;
+        const auto look = [&](int part, int k) { return unlikeness(seen_[parts[part]].front(), sights[k]); };
+        if (std::max(look(a, b), look(b, a)) < 0.6F && std::min(look(a, a), look(b, b)) > 1.5F)
+          std::swap(parts[a], parts[b]);
       }
     }
   }
-  std::sort(matches.begin(), matches.end());
-  for (const auto& [cost, index, part] : matches) {
-    if (lists(known, here[index]) || lists(here, known[part])) continue;
-    parts[index].name = sheet.parts[part];
-    here[index] = known[part];
-  }
-}
 
-void split_pairs(ModelSheet& sheet) {
-  for (int part = 0, drawn = count(sheet.parts); part < drawn; ++part) {
-    if (!names_a_pair(sheet.parts[part])) continue;
-    const bool in_two = std::any_of(sheet.views.begin(), sheet.views.end(), [&](const SheetView& view) {
-      return std::any_of(view.drawings.begin(), view.drawings.end(), [&](const SheetDrawing& drawing) {
-        return drawing.part == part && !halves_of(drawing.cel).empty();
-      });
-    });
-    if (in_two) split_pair(sheet, part);
+  /// Without this, one renamed layer would grow a second torso. A layer with no name has no other claim, so it may
+  /// be a poorer likeness.
+  void match_by_look(const std::vector<Sight>& sights, std::vector<int>& parts) const {
+    std::vector<std::tuple<float, int, int>> pairs;
+    for (int k = 0; k < count(sights); ++k) {
+      for (int part = 0; part < count(seen_) && parts[k] == kNone; ++part) {
+        if (is_taken(parts, part)) continue;
+        const bool nameless = sights[k].nameless || seen_[part].front().nameless;
+        if (const float unlike = cost(part, sights[k]); unlike < (nameless ? 2.0F : 1.0F))
+          pairs.emplace_back(unlike, k, part);
+      }
+    }
+    take(pairs, parts);
   }
+
+  int new_part(const std::string& spelling) {
+    if (count(seen_) == limits::kParts) throw InputError("has over {} parts, the limit; merge some", limits::kParts);
+    const std::string base = spelling.empty() ? "unnamed" : spelling;
+    std::string name = base;
+    for (int number = 2; lists(sheet_.parts, name); ++number) name = fmt::format("{} {}", base, number);
+    sheet_.parts.push_back(name);
+    seen_.emplace_back();
+    return count(seen_) - 1;
+  }
+
+  /// Every view shows the same drawing of a part, whichever the artist left visible in each.
+  SheetDrawing drawing_of(const PartDraft& draft, int part) {
+    SheetDrawing drawing{part, draft.cel, draft.alternates};
+    if (draft.alternates.empty()) return drawing;
+    const std::string own = draft.shown.empty() ? sheet_.parts[part] : draft.shown;
+    const std::string& shown = sheet_.shown.emplace(sheet_.parts[part], own).first->second;
+    for (NamedCel& alternate : drawing.alternates) {
+      alternate.name = spellings_.emplace(std::pair(part, name_key(alternate.name)), alternate.name).first->second;
+      if (name_key(alternate.name) != name_key(shown)) continue;
+      std::swap(alternate.cel, drawing.cel);
+      alternate.name = name_key(own) == name_key(shown) ? own + " 2" : own;
+    }
+    return drawing;
+  }
+
+  ModelSheet& sheet_;
+  std::vector<std::vector<Sight>> seen_;  ///< By part.
+  std::map<std::pair<int, std::string>, std::string> spellings_;
+};
+
+}  // namespace
+
+void match_parts(const std::vector<ViewDraft>& views, ModelSheet& sheet) {
+  Matcher matcher(sheet);
+  for (const ViewDraft& view : views) matcher.add(view);
 }
 
 }  // namespace pegbar::builders

@@ -1,129 +1,268 @@
 #include "builders/sheet/names.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
+#include <map>
 
 #include <fmt/format.h>
 
+#include "builders/sheet/layer_name.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 
 namespace pegbar::builders {
 namespace {
 
-bool is_number(const std::string& word) {
-  return std::isdigit(static_cast<unsigned char>(word.front())) != 0;
+constexpr std::string_view kSeparators = " _-.:/#+!";
+
+std::string without_separators(const std::string& name) {
+  const std::size_t first = name.find_first_not_of(kSeparators);
+  if (first == std::string::npos) return "";
+  // A dash before a number may be its sign.
+  const bool sign = first == 1 && name[0] == '-' && std::isdigit(static_cast<unsigned char>(name[1])) != 0;
+  return name.substr(0, name.find_last_not_of(kSeparators) + 1).substr(sign ? 0 : first);
 }
 
-std::vector<std::string> view_words(std::string_view name) {
-  std::vector<std::string> words = words_of(name);
-  std::erase_if(words, [](const std::string& word) { return among(word, " view yaw angle deg degrees ° "); });
-  return words;
-}
-
-std::optional<float> number_in(std::string_view name) {
-  const std::size_t first = name.find_first_of("0123456789");
-  float number = 0;
-  const auto [end, problem] = std::from_chars(name.begin() + first, name.end(), number, std::chars_format::fixed);
-  if (problem != std::errc() || std::string_view(end, name.end()).find_first_of("0123456789") != std::string::npos) {
-    return std::nullopt;
+/// Takes out some bytes, and the brackets or the separator that are then left over.
+void cut_out(std::string& text, std::size_t begin, std::size_t end) {
+  const auto is_among = [&](std::size_t at, std::string_view signs) {
+    return at < text.size() && signs.find(text[at]) != std::string_view::npos;
+  };
+  if (is_among(begin - 1, "([") && is_among(end, ")]")) {
+    --begin;
+    ++end;
   }
-  // In `yaw-30` the dash only parts the words.
-  const bool negative =
-      first > 0 && name[first - 1] == '-' && (first == 1 || words_of(name.substr(first - 2, 1)).empty());
-  return number <= 360 ? std::optional(wrapped_yaw(negative ? -number : number)) : std::nullopt;
+  if ((begin == 0 || is_among(begin - 1, kSeparators)) && is_among(end, kSeparators)) ++end;
+  text.erase(begin, end - begin);
+}
+
+std::string without_tags(std::string text) {
+  for (std::size_t open = text.find('['); open != std::string::npos; open = text.find('[', open)) {
+    const std::size_t close = text.find(']', open);
+    if (close == std::string::npos) break;
+    const std::vector<std::string> words = words_of(text.substr(open, close - open));
+    if (!words.empty() && among(words.front(), " bone slot skin folder merge scale trim mesh origin name pad ")) {
+      cut_out(text, open, close + 1);
+    } else {
+      ++open;
+    }
+  }
+  return text;
+}
+
+/// Whether a word is the number that a program gave a duplicate.
+bool counts_copies(const std::string& text, const std::vector<NameWord>& words, std::size_t k) {
+  if (k == 0 || words[k].sense != Sense::kNumber) return false;
+  const char before = text[words[k].begin - 1];
+  const bool padded = before == '.' && words[k].end - words[k].begin == 3;
+  return words[k - 1].sense == Sense::kCopy || (k + 1 == words.size() && (before == '#' || before == '(' || padded));
+}
+
+/// Where a name has `3/4`, `3-4`, `34` or `3Q`: the first of those words, and the one after them.
+std::pair<std::size_t, std::size_t> three_quarters_in(const std::vector<NameWord>& words) {
+  for (std::size_t k = 0; k < words.size(); ++k) {
+    if (words[k].meaning == "34") return {k, k + 1};
+    const std::string next = k + 1 < words.size() ? words[k + 1].meaning : "";
+    if (words[k].meaning == "3" && among(next, " 4 q quarter ")) return {k, k + 2};
+  }
+  return {0, 0};
+}
+
+struct Degrees {
+  float value = 0;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
+/// `take 2` and `scan 31` have none.
+std::optional<Degrees> degrees_in(const LayerName& name) {
+  const std::string& text = name.text();
+  const bool alone = name.is_only({Sense::kSide, Sense::kView, Sense::kAngle});
+  if (name.has(Sense::kDefault)) return std::nullopt;
+  for (const NameWord& word : name.words()) {
+    if (word.sense != Sense::kNumber || word.end - word.begin > 3) continue;
+    float value = 0;
+    const char* end =
+        std::from_chars(&text[word.begin], text.data() + text.size(), value, std::chars_format::fixed).ptr;
+    const bool round = std::fmod(value, 7.5F) == 0 || std::fmod(value, 10.0F) == 0;
+    if (value > 360 || !(round || name.says(" degree ") || (alone && value >= 10))) continue;
+    // In `yaw-30` the dash only parts the words.
+    const bool negative = word.begin > 0 && text[word.begin - 1] == '-' &&
+                          (word.begin == 1 || kSeparators.find(text[word.begin - 2]) != std::string_view::npos);
+    return Degrees{negative ? -value : value, word.begin, static_cast<std::size_t>(end - text.data())};
+  }
+  return std::nullopt;
+}
+
+/// The more particular rank higher, so that `head_hair` is hair.
+int particularity(const NameWord& word) {
+  using enum Anatomy;
+  static constexpr std::array kOrder{kUnknown, kTrunk, kHead,   kNeck,  kLeg,  kArm, kFoot,
+                                     kHand,    kTail,  kOnHead, kCloth, kWrap, kFace};
+  return static_cast<int>(std::ranges::find(kOrder, word.meaning == "pelvis" ? kTail : word.anatomy) - kOrder.begin());
 }
 
 }  // namespace
+
+LayerName::LayerName(std::string_view name)
+    : text_(without_separators(without_tags(stripped(name)))), words_(read_words(text_)) {
+  const std::size_t size = text_.size();
+  for (std::size_t k = words_.size(); k-- > 0;) {
+    if (words_[k].sense == Sense::kCopy || counts_copies(text_, words_, k))
+      cut_out(text_, words_[k].begin, words_[k].end);
+  }
+  if (text_.size() == size) return;
+  text_ = stripped(without_separators(text_));
+  words_ = read_words(text_);
+}
+
+bool LayerName::has(Sense sense) const {
+  return std::ranges::find(words_, sense, &NameWord::sense) != words_.end();
+}
+
+bool LayerName::says(std::string_view meanings) const {
+  return std::ranges::any_of(words_, [&](const NameWord& word) { return among(word.meaning, meanings); });
+}
+
+bool LayerName::is_only(std::initializer_list<Sense> senses) const {
+  return std::ranges::all_of(words_, [&](const NameWord& word) {
+    return word.sense == Sense::kNumber || std::ranges::count(senses, word.sense) > 0;
+  });
+}
+
+bool LayerName::is_blank() const {
+  return is_only({Sense::kLine, Sense::kColour, Sense::kShade, Sense::kDefault});
+}
+
+Anatomy LayerName::anatomy() const {
+  return words_.empty() ? Anatomy::kUnknown : std::ranges::max_element(words_, {}, particularity)->anatomy;
+}
+
+int LayerName::side() const {
+  const auto word = std::ranges::find(words_, Sense::kSide, &NameWord::sense);
+  return word == words_.end() ? 0 : side_of(word->meaning);
+}
+
+std::string LayerName::key() const {
+  std::vector<NameWord> words = words_;
+  // Numbers keep their order, since `toe 1 2` is not `toe 2 1`.
+  std::ranges::stable_sort(words, {}, [](const NameWord& word) {
+    return word.sense == Sense::kNumber ? std::string_view() : std::string_view(word.meaning);
+  });
+  return words.empty() ? text_ : fmt::format("{}", fmt::join(mapped(words, &NameWord::meaning), " "));
+}
+
+LayerName LayerName::without(const std::function<bool(const NameWord&)>& unwanted) const {
+  std::string text = text_;
+  for (std::size_t k = words_.size(); k-- > 0;) {
+    const NameWord& word = words_[k];
+    const bool shares_spelling = k > 0 && words_[k - 1].begin == word.begin;
+    if (shares_spelling && unwanted(word) != unwanted(words_[k - 1])) {
+      text.replace(word.begin, word.end - word.begin, words_[unwanted(word) ? k - 1 : k].meaning);
+    } else if (unwanted(word)) {
+      cut_out(text, word.begin, word.end);
+    }
+    if (shares_spelling) --k;
+  }
+  return text == text_ ? *this : LayerName(text);
+}
+
+LayerName LayerName::without(std::initializer_list<Sense> senses) const {
+  return without([&](const NameWord& word) { return std::ranges::count(senses, word.sense) > 0; });
+}
+
+LayerName LayerName::without(const std::set<std::string>& meanings) const {
+  return without([&](const NameWord& word) { return meanings.contains(word.meaning); });
+}
+
+LayerName LayerName::on_side(int side) const {
+  if (this->side() == side) return *this;
+  const auto word = std::ranges::find(words_, Sense::kSide, &NameWord::sense);
+  const std::string spelled = word == words_.end() ? "" : text_.substr(word->begin, word->end - word->begin);
+  for (const auto& [left, right] :
+       {std::pair("l", "r"), {"L", "R"}, {"left", "right"}, {"Left", "Right"}, {"LEFT", "RIGHT"}}) {
+    if (spelled != left && spelled != right) continue;
+    return LayerName(std::string(text_).replace(word->begin, spelled.size(), side > 0 ? left : right));
+  }
+  return LayerName(without({Sense::kSide}).text() + (side > 0 ? ".L" : ".R"));
+}
+
+std::optional<NamedAngle> LayerName::angle() const {
+  const bool back = says(" back ");
+  const bool square_on = back || says(" front ");
+  const bool quarter = says(" quarter ") || (three_quarters_in(words_).second > 0 && !has(Sense::kDefault));
+  if (const std::optional<Degrees> degrees = degrees_in(*this);
+      degrees && !quarter && (degrees->value != 0 || !has(Sense::kView))) {
+    const float yaw = std::remainder(degrees->value, 360.0F);
+    const float turn = back && std::abs(yaw) < 90 ? 180 - std::abs(yaw) : std::abs(yaw);
+    if (turn == 0 || turn == 180) return NamedAngle{turn};
+    return side() == 0 ? NamedAngle{turn, yaw < 0 ? -1 : 1, true} : NamedAngle{turn, side()};
+  }
+  if (quarter || (square_on && side() != 0)) return NamedAngle{back ? 135.0F : 45.0F, side()};
+  if (square_on) return NamedAngle{back ? 180.0F : 0.0F};
+  return side() != 0 || says(" side ") ? std::optional(NamedAngle{90, side()}) : std::nullopt;
+}
+
+LayerName LayerName::without_angle() const {
+  const std::pair<std::size_t, std::size_t> quarters = three_quarters_in(words_);
+  const Degrees degrees = degrees_in(*this).value_or(Degrees());
+  return without([&](const NameWord& word) {
+    const bool in_quarters = quarters.second > 0 && word.begin >= words_[quarters.first].begin &&
+                             word.begin <= words_[quarters.second - 1].begin;
+    return word.sense == Sense::kSide || word.sense == Sense::kView || word.sense == Sense::kAngle || in_quarters ||
+           (word.begin >= degrees.begin && word.end <= degrees.end);
+  });
+}
+
+std::optional<float> yaw_named(std::string_view name) {
+  const LayerName words(name);
+  const std::optional<NamedAngle> angle = words.angle();
+  if (!angle || !words.without_angle().text().empty()) return std::nullopt;
+  if (angle->turn == 0 || angle->turn == 180) return angle->turn;
+  return angle->toward == 0 ? std::nullopt
+                            : std::optional(wrapped_yaw(static_cast<float>(angle->toward) * angle->turn));
+}
+
+std::set<std::string> shared_meanings(const std::vector<LayerName>& names, float share) {
+  std::map<std::string, std::set<const LayerName*>> holders;
+  for (const LayerName& name : names) {
+    for (const NameWord& word : name.words()) holders[word.meaning].insert(&name);
+  }
+  std::set<std::string> shared;
+  for (const auto& [meaning, held] : holders) {
+    if (static_cast<float>(held.size()) >= std::max(2.0F, share * static_cast<float>(names.size())))
+      shared.insert(meaning);
+  }
+  return shared;
+}
+
+bool comes_in_pairs(const LayerName& name) {
+  return is_limb(name.anatomy()) || name.says(" ear horn antler antenna eye pupil iris lash lid brow cheek ");
+}
 
 float wrapped_yaw(float degrees) {
   return std::fmod(std::fmod(degrees, 360.0F) + 360, 360.0F);
 }
 
-std::optional<float> yaw_named(std::string_view name) {
-  std::vector<std::string> words = view_words(name);
-  if (words.empty()) return std::nullopt;
-  if (std::all_of(words.begin(), words.end(), is_number)) return number_in(name);
-  std::erase_if(words, [](const std::string& word) { return among(word, " side profile "); });
-  std::replace(words.begin(), words.end(), std::string("rear"), std::string("back"));
-  std::sort(words.begin(), words.end());  // Puts front and back before left and right.
-  const std::string key = fmt::format("{}", fmt::join(words, ""));
-  for (std::size_t k = 0; k < kStandardViews.size(); ++k) {
-    if (key == name_key(kStandardViews[k]) || folded(name) == kStandardViews[k]) return 45.0F * static_cast<float>(k);
-  }
-  return std::nullopt;
-}
-
-bool names_a_profile(std::string_view name) {
-  const std::vector<std::string> words = view_words(name);
-  return words.size() == 1 && among(words.front(), " side profile ");
-}
-
-bool names_a_coat(std::string_view name) {
-  const std::vector<std::string> words = words_of(name);
-  return std::all_of(words.begin(), words.end(), [](const std::string& word) {
-    return is_number(word) || among(word,
-                                    " line lines lineart art outline outlines ink inks colour colours color colors"
-                                    " fill flat flats base shade shading shadow shadows highlight highlights paint"
-                                    " layer copy ");
-  });
-}
-
 bool names_twins(std::string_view one, std::string_view other) {
-  const std::vector<std::string> a = words_of(one);
-  const std::vector<std::string> b = words_of(other);
-  if (a.size() != b.size() || a.size() < 2) return false;
-  const auto [x, y] = std::mismatch(a.begin(), a.end(), b.begin());
-  if (x == a.end() || !std::equal(x + 1, a.end(), y + 1)) return false;
-  const Anatomy anatomy = anatomy_named(one);
-  const bool comes_in_pairs = anatomy >= Anatomy::kArm || anatomy == Anatomy::kOnHead || anatomy == Anatomy::kFace;
-  return side_of(*x) * side_of(*y) < 0 || (comes_in_pairs && among(*x + *y, " 12 21 nearfar farnear "));
+  const LayerName a(one);
+  const LayerName b(other);
+  if (a.words().size() != b.words().size() || a.words().size() < 2 || a.anatomy() != b.anatomy()) return false;
+  if (a.side() != 0 || b.side() != 0) {
+    return a.side() == -b.side() && a.without({Sense::kSide}).key() == b.without({Sense::kSide}).key();
+  }
+  const auto [x, y] = std::ranges::mismatch(a.words(), b.words(), {}, &NameWord::meaning, &NameWord::meaning);
+  return x != a.words().end() && among(x->meaning + y->meaning, " 12 21 ") && comes_in_pairs(a) &&
+         std::equal(x + 1, a.words().end(), y + 1, [](auto& p, auto& q) { return p.meaning == q.meaning; });
 }
 
 bool names_opposite_sides(std::string_view one, std::string_view other) {
-  const auto side = [](std::string_view name) {
-    int total = 0;
-    for (const std::string& word : words_of(name)) total += side_of(word);
-    return total;
-  };
-  return side(one) * side(other) < 0;
-}
-
-bool names_a_pair(std::string_view name) {
-  const std::vector<std::string> words = words_of(name);
-  const auto plural = [](const std::string& word) {
-    return among(word, " arms forearms hands wings legs thighs shins feet paws shoes boots ears horns ");
-  };
-  return std::any_of(words.begin(), words.end(), plural) && std::none_of(words.begin(), words.end(), side_of);
+  return LayerName(one).side() * LayerName(other).side() < 0;
 }
 
 Anatomy anatomy_named(std::string_view name) {
-  // The more particular come first, so that `head_hair` is hair.
-  static constexpr std::array<std::pair<Anatomy, std::string_view>, 13> kWords{{
-      {Anatomy::kFace, " eye pupil iris brow eyebrow lid eyelid mouth lip cheek blush freckle badge emblem logo "},
-      {Anatomy::kWrap,
-       " hair fringe bangs beard hood helmet scarf neckerchief bandana collar"
-       " mask belt sash vest apron "},
-      {Anatomy::kCloth, " cape cloak mantle "},
-      {Anatomy::kOnHead, " ear horn hat cap antler antenna snout muzzle beak jaw "},
-      {Anatomy::kTail, " tail ponytail tentacle "},
-      {Anatomy::kTrunk, " pelvis hips "},
-      {Anatomy::kHand, " hand palm fist glove "},
-      {Anatomy::kFoot, " foot feet paw hoof shoe boot "},
-      {Anatomy::kArm, " arm forearm upperarm lowerarm wing "},
-      {Anatomy::kLeg, " leg hip thigh shin calf foreleg hindleg "},
-      {Anatomy::kNeck, " neck "},
-      {Anatomy::kHead, " head skull "},
-      {Anatomy::kTrunk, " torso body trunk chest "},
-  }};
-  const std::vector<std::string> words = words_of(name);
-  for (const auto& [anatomy, list] : kWords) {
-    for (const std::string& word : words) {
-      if (among(word, list) || (word.ends_with('s') && among(word.substr(0, word.size() - 1), list))) return anatomy;
-    }
-  }
-  return Anatomy::kUnknown;
+  return LayerName(name).anatomy();
 }
 
 }  // namespace pegbar::builders

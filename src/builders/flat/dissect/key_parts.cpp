@@ -5,7 +5,7 @@
 #include "builders/figure/plane.hpp"
 #include "builders/flat/complete.hpp"
 #include "builders/flat/find_parts.hpp"
-#include "builders/sheet/names.hpp"
+#include "builders/sheet/layer_name.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
