@@ -1,5 +1,5 @@
 // Saves layered art as a PSD of 6000 x 4000, for bench/psd.sh: bench_psd ART OUT.psd [full] [zip] [deep] [grain]
-// The figure is enlarged to the canvas's height in every view, over a sheet of paper.
+// [specks] The figure is enlarged to the canvas's height in every view, over a sheet of paper.
 
 #include "support/psd.hpp"
 
@@ -32,6 +32,14 @@ int enlarge(Layer& layer, double scale, const cv::Point2d& centre, bool grainy) 
   return 1;
 }
 
+/// A slip of the pen near a corner of the canvas, on every tenth layer.
+void add_specks(Layer& view) {
+  for (std::size_t i = 0; i < view.children.size(); i += 10) {
+    Cel& cel = view.children[i].cel;
+    cel = image::composite(cel, {Image(3, 3, Pixel(0, 0, 0, 255)), {100, 100}});
+  }
+}
+
 void save(const std::vector<std::string>& words) {
   const auto says = [&](std::string_view word) {
     return std::find(words.begin() + 2, words.end(), word) != words.end();
@@ -42,6 +50,7 @@ void save(const std::vector<std::string>& words) {
   int layers = 1;
   for (Layer& view : art.layers) {
     layers += enlarge(view, kFigureHeight / figure.height, cv::Point2d(figure.tl() + figure.br()) / 2, says("grain"));
+    if (says("specks")) add_specks(view);
   }
   art.canvas = {kWidth, kHeight};
   Layer& paper = *art.layers.emplace(art.layers.begin());

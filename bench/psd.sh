@@ -19,4 +19,5 @@ measure
 measure full
 measure full grain
 measure deep zip grain
+measure specks
 measure full zip
