@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "image/blank.hpp"
 #include "image/cel.hpp"
 
 namespace pegbar::formats {
@@ -15,7 +16,7 @@ inline cv::Rect box_round(const std::vector<Cel>& patches) {
 /// The tiles or bands that a file stores, copied into one cel that fills `box`, which holds them all.
 inline Cel joined(const std::vector<Cel>& patches, const cv::Rect& box, const Pixel& between) {
   if (box.empty()) return {};
-  Cel whole{Image(box.size(), between), box.tl()};
+  Cel whole{between == Pixel::all(0) ? image::blank(box.size()) : Image(box.size(), between), box.tl()};
   for (const Cel& patch : patches) {
     if (!patch.empty()) patch.pixels.copyTo(whole.pixels(patch.rect() - box.tl()));
   }

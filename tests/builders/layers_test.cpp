@@ -108,6 +108,14 @@ TEST(SettleLayers, AHiddenClippedLayerStaysCutToItsBase) {
   EXPECT_EQ(settled[1].cel.rect(), cv::Rect(1, 0, 2, 1));
 }
 
+TEST(SettleLayers, AFarSpeckGoesButAThreadAndANearDotStay) {
+  Layer layer = patch(grey(0, 0), {10, 20, 1100, 1000});
+  layer.cel.pixels(cv::Rect(700, 600, 400, 400)) = grey(9);
+  layer.cel.pixels(cv::Rect(500, 700, 200, 1)) = grey(9);
+  layer.cel.pixels(550, 800) = layer.cel.pixels(0, 0) = grey(9);
+  EXPECT_EQ(settle_layers({layer}).at(0).cel.rect(), cv::Rect(510, 570, 600, 450));
+}
+
 int below(int limit) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, limit));
 }

@@ -132,6 +132,13 @@ TEST(Psd, OnlyWhatAMaskShowsOfAFullLayerIsKept) {
   EXPECT_EQ(cv::sum(back.mask.value_or(LayerMask()).values)[0], 90 * 30);
 }
 
+TEST(Psd, ALargeLayerIsClearBetweenItsDots) {
+  Layer layer;
+  layer.cel = {Image(1000, 1100, Pixel::all(0)), {-3, 2}};
+  layer.cel.pixels(0, 1099) = layer.cel.pixels(999, 0) = layer.cel.pixels(64, 500) = {1, 2, 3, 4};
+  EXPECT_TRUE(same(read(psd_of(art_of({layer}))).layers.at(0), layer));
+}
+
 /// `layers` is JSON in ag-psd's terms, for a canvas of 40 x 40.
 Artwork written_by_ag_psd(const std::string& layers) {
   const testing::ScratchFolder folder;

@@ -1,6 +1,7 @@
 #include "builders/layers/flatten.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "builders/layers/stack.hpp"
@@ -14,6 +15,13 @@ namespace {
 
 /// Each open group needs pixels of its own. Painted a band at a time, they stay few and in the cache.
 constexpr int kBandRows = 32;
+
+/// Specks are looked for in layers of this many pixels; in smaller ones they cost too little to matter here.
+constexpr std::size_t kLargeLayer = 1'000'000;
+/// A speck has under this share of a layer's paint, and lies this share of the rest's size away from it. The study of
+/// a figure leaves out larger and nearer dots than these.
+constexpr double kSpeckShare = 0.002;
+constexpr double kSpeckGap = 0.25;
 
 void cut(Layer& layer, const LayerMask& mask) {
   layer.cel = image::trimmed(masked(layer.cel, mask));
@@ -56,7 +64,55 @@ bool keep_hidden(Layer& layer) {
   return !layer.children.empty();
 }
 
+/// Of the rows or columns with these counts of painted pixels, the first that is not a stray. The main paint starts at
+/// `core`, and takes in whatever lies before it up to a clear stretch of `gap`.
+template <class Counts>
+int first_kept(Counts counts, int core, int gap) {
+  int first = core;
+  for (int i = core; i >= std::max(first - gap, 0); --i) {
+    if (counts[i] > 0) first = i;
+  }
+  return first;
+}
+
+template <class Counts>
+int first_past(Counts counts, double pixels) {
+  int i = 0;
+  while ((pixels -= counts[i]) >= 0) ++i;
+  return i;
+}
+
+/// Every later step works on the whole box round a layer's paint, which one slip of the pen can make many times larger.
+Cel without_far_specks(const Cel& cel) {
+  if (cel.pixels.total() < kLargeLayer) return cel;
+  std::vector<int> rows(cel.pixels.rows);
+  std::vector<int> columns(cel.pixels.cols);
+  for (int y = 0; y < cel.pixels.rows; ++y) {
+    const Pixel* row = cel.pixels[y];
+    int painted = 0;
+    for (std::size_t x = 0; x < columns.size(); ++x) {
+      const int is_painted = row[x][3] > 0 ? 1 : 0;
+      columns[x] += is_painted;
+      painted += is_painted;
+    }
+    rows[y] = painted;
+  }
+  const double speck = kSpeckShare * std::accumulate(rows.begin(), rows.end(), 0.0);
+  if (speck == 0) return cel;
+  // Each is measured from its own edge.
+  const int left = first_past(columns.begin(), speck);
+  const int right = first_past(columns.rbegin(), speck);
+  const int top = first_past(rows.begin(), speck);
+  const int bottom = first_past(rows.rbegin(), speck);
+  const int gap = 1 + cvRound(kSpeckGap * std::max(cel.pixels.cols - left - right, cel.pixels.rows - top - bottom));
+  const cv::Rect kept(cv::Point(first_kept(columns.begin(), left, gap), first_kept(rows.begin(), top, gap)),
+                      cv::Point(cel.pixels.cols - first_kept(columns.rbegin(), right, gap),
+                                cel.pixels.rows - first_kept(rows.rbegin(), bottom, gap)));
+  return kept.size() == cel.pixels.size() ? cel : image::trimmed({cel.pixels(kept), cel.offset + kept.tl()});
+}
+
 void apply_masks(Layer& layer) {
+  layer.cel = without_far_specks(layer.cel);
   layer.children = settle_layers(std::move(layer.children));
   if (const std::optional<LayerMask> mask = std::exchange(layer.mask, {})) cut(layer, *mask);
 }

@@ -41,7 +41,7 @@ std::optional<cv::Rect> Masks::Factor::bounds_near(const cv::Rect& box) const {
   if (softening.density < 255) return std::nullopt;
   if (path) return path->bounds();
   if (stored.outside != 0 && (stored.rect & box) != box) return std::nullopt;
-  return plane ? plane->painted_box() : cv::Rect();
+  return plane ? union_of(plane->painted_bands()) : cv::Rect();
 }
 
 Mask Masks::Factor::hard_values(const cv::Rect& window, ArtBudget& budget) const {

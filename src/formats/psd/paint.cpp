@@ -2,6 +2,7 @@
 
 #include "formats/psd/fill.hpp"
 #include "formats/psd/masks.hpp"
+#include "image/blank.hpp"
 
 namespace pegbar::formats::psd {
 namespace {
@@ -70,15 +71,25 @@ Recipe recipe_for(const Record& record, const Header& header) {
           warning};
 }
 
-Image stored_paint(const Record& record, const cv::Rect& box, const Header& header, const Colours& colours) {
-  std::vector<cv::Mat> planes(colour_channels(header.mode));
-  for (int c = 0; c < std::ssize(planes); ++c) {
+Cel stored_paint(const Record& record, const std::vector<cv::Rect>& boxes, const Header& header,
+                 const Colours& colours) {
+  // A channel at a time, since a zipped one is whole in memory while it is read.
+  std::vector<std::vector<cv::Mat>> samples(boxes.size());
+  const auto add = [&](const Plane& plane) {
+    for (std::size_t i = 0; i < boxes.size(); ++i) samples[i].push_back(plane.read(boxes[i]));
+  };
+  for (int c = 0; c < colour_channels(header.mode); ++c) {
     const std::optional<Plane> plane = plane_of(record, c, header);
     if (!plane) damaged("it lacks a colour channel");
-    planes[c] = plane->read(box);
+    add(*plane);
   }
-  if (const std::optional<Plane> alpha = plane_of(record, kAlphaChannel, header)) planes.push_back(alpha->read(box));
-  return colours.image(std::move(planes));
+  if (const std::optional<Plane> alpha = plane_of(record, kAlphaChannel, header)) add(*alpha);
+  if (boxes.size() == 1) return {colours.image(std::move(samples[0])), boxes[0].tl()};
+  const cv::Rect whole = union_of(boxes);
+  Cel cel{image::blank(whole.size()), whole.tl()};
+  for (std::size_t i = 0; i < boxes.size(); ++i)
+    colours.image(std::move(samples[i])).copyTo(cel.pixels(boxes[i] - whole.tl()));
+  return cel;
 }
 
 /// Hidden layers count, since they may be used.
@@ -125,27 +136,30 @@ void lift_from_white(cv::Mat& plane, const Mask& alpha, double white) {
 
 }  // namespace
 
-cv::Rect Painter::measure(const Record& record) const {
+std::vector<cv::Rect> Painter::measure(const Record& record) const {
   const Header& header = document_.header;
   const Recipe recipe = recipe_for(record, header);
-  cv::Rect box;
+  std::vector<cv::Rect> boxes;
   if (recipe.fill) {
-    box = fill_bounds(*recipe.fill, recipe.shape, header.canvas);
+    boxes = {fill_bounds(*recipe.fill, recipe.shape, header.canvas)};
   } else if (has_pixels(record)) {
     const std::optional<Plane> alpha = plane_of(record, kAlphaChannel, header);
-    box = alpha ? alpha->painted_box() : record.rect;
+    boxes = alpha ? alpha->painted_bands() : std::vector{record.rect};
   }
-  box = recipe.masks.shown_part(box);
-  budget_.count_painted(box.size());
-  return box;
+  const cv::Rect shown = recipe.masks.shown_part(union_of(boxes));
+  for (cv::Rect& box : boxes) box &= shown;
+  std::erase_if(boxes, std::mem_fn(&cv::Rect::empty));
+  budget_.count_painted(union_of(boxes).size());
+  return boxes;
 }
 
-std::string Painter::paint_layer(const Record& record, const cv::Rect& box, Layer& layer) const {
+std::string Painter::paint_layer(const Record& record, const std::vector<cv::Rect>& boxes, Layer& layer) const {
   const Header& header = document_.header;
   const Recipe recipe = recipe_for(record, header);
-  if (box.empty()) return recipe.fill ? "" : recipe.warning;
-  layer.cel = recipe.fill ? image::trimmed(draw_fill(*recipe.fill, recipe.shape, box, colours_, header.canvas, budget_))
-                          : Cel{stored_paint(record, box, header, colours_), box.tl()};
+  if (boxes.empty()) return recipe.fill ? "" : recipe.warning;
+  layer.cel = recipe.fill
+                  ? image::trimmed(draw_fill(*recipe.fill, recipe.shape, boxes[0], colours_, header.canvas, budget_))
+                  : stored_paint(record, boxes, header, colours_);
   layer.mask = recipe.masks.within(layer.cel.rect(), budget_);
   return recipe.warning;
 }

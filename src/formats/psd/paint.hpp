@@ -13,12 +13,12 @@ class Painter {
  public:
   Painter(const Document& document, ArtBudget& budget) : document_(document), colours_(document), budget_(budget) {}
 
-  /// The box round what a layer's mask leaves of its paint, counted as painted. Nothing is kept in memory.
-  [[nodiscard]] cv::Rect measure(const Record& record) const;
+  /// Boxes that hold what a layer's mask leaves of its paint. The box round them is counted as painted.
+  [[nodiscard]] std::vector<cv::Rect> measure(const Record& record) const;
 
-  /// Gives a layer its cel and mask, within the box that was measured. Returns a warning, without the layer's name, if
-  /// the paint falls short of Photoshop's.
-  std::string paint_layer(const Record& record, const cv::Rect& box, Layer& layer) const;
+  /// Gives a layer its cel and mask, within the boxes that were measured. Returns a warning, without the layer's name,
+  /// if the paint falls short of Photoshop's.
+  std::string paint_layer(const Record& record, const std::vector<cv::Rect>& boxes, Layer& layer) const;
 
   /// Gives a group, whose layers are painted already, its mask; and an artboard its edge and its background.
   void paint_group(const Record& record, Layer& group) const;

@@ -82,6 +82,10 @@ Mask levels_of(const cv::Mat& samples) {
   return levels;
 }
 
+cv::Rect union_of(const std::vector<cv::Rect>& boxes) {
+  return std::accumulate(boxes.begin(), boxes.end(), cv::Rect(), std::bit_or());
+}
+
 Plane::Plane(ByteView channel, const cv::Rect& rect, const Header& header)
     : rect_(rect),
       bits_(header.bits),
@@ -140,12 +144,13 @@ void Plane::unpack(ByteView stored, Bytes& row) const {
   }
 }
 
-cv::Rect Plane::painted_box() const {
-  if (bits_ == 1) return rect_;
+std::vector<cv::Rect> Plane::painted_bands() const {
+  constexpr int kBandRows = 64;  // Few enough to follow a slanting limb.
+  if (bits_ == 1) return {rect_};
   const auto is_painted = [](std::uint8_t byte) { return byte != 0; };
   const int sample_bytes = bits_ / 8;
   Bytes row(row_bytes_);
-  cv::Rect box;
+  std::vector<cv::Rect> bands(rect_.height / kBandRows + 1);
   cv::Range span(0, 0);
   ByteView last;
   for (int y = 0; y < rect_.height; ++y) {
@@ -159,9 +164,10 @@ cv::Rect Plane::painted_box() const {
       span = {static_cast<int>(first - row.begin()) / sample_bytes,
               (static_cast<int>(end - row.begin()) + sample_bytes - 1) / sample_bytes};
     }
-    if (!span.empty()) box |= cv::Rect(rect_.x + span.start, rect_.y + y, span.size(), 1);
+    if (!span.empty()) bands[y / kBandRows] |= cv::Rect(rect_.x + span.start, rect_.y + y, span.size(), 1);
   }
-  return box;
+  std::erase(bands, cv::Rect());
+  return bands;
 }
 
 cv::Mat Plane::read(const cv::Rect& window) const {

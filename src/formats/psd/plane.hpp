@@ -13,14 +13,16 @@ int depth_of(const Header& header);
 /// Samples of any depth, from 0 to 255.
 Mask levels_of(const cv::Mat& samples);
 
+cv::Rect union_of(const std::vector<cv::Rect>& boxes);
+
 /// One stored channel, whose rows are unpacked only when they are asked for.
 class Plane {
  public:
   /// `channel` starts with its compression. Throws InputError if it cannot hold so many samples.
   Plane(ByteView channel, const cv::Rect& rect, const Header& header);
 
-  /// The box round the samples that are not zero.
-  [[nodiscard]] cv::Rect painted_box() const;
+  /// For each band of rows that has any, the box round the samples that are not zero.
+  [[nodiscard]] std::vector<cv::Rect> painted_bands() const;
 
   /// The samples in `window`, which lies within the plane. Single bits become 0 for black and 255 for white.
   [[nodiscard]] cv::Mat read(const cv::Rect& window) const;

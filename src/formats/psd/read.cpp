@@ -57,12 +57,12 @@ void for_each_painted(const std::vector<Record>& records, const Work& work) {
 void read_layers(const Document& document, const Painter& painter, Artwork& artwork) {
   const std::vector<Record>& records = document.records;
   // All are measured first, so that too much paint is refused before any is kept.
-  std::vector<cv::Rect> boxes(records.size());
+  std::vector<std::vector<cv::Rect>> boxes(records.size());
   for_each_painted(records, [&](int i) { boxes[i] = painter.measure(records[i]); });
   std::vector<Layer> layers = mapped(records, [&](const Record& record) { return unpainted(record, artwork.canvas); });
   std::vector<std::string> shortfalls(records.size());
   for_each_painted(records, [&](int i) { shortfalls[i] = painter.paint_layer(records[i], boxes[i], layers[i]); });
-  const std::size_t lowest = std::ranges::find_if_not(boxes, &cv::Rect::empty) - boxes.begin();
+  const std::size_t lowest = std::ranges::find_if_not(boxes, std::ranges::empty) - boxes.begin();
   const std::vector<bool> bases = clipping_bases(records);
   std::vector<std::vector<Layer>> open(1);
   for (std::size_t i = 0; i < records.size(); ++i) {
