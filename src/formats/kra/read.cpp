@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include <glib.h>
@@ -11,6 +12,7 @@
 #include "formats/signature.hpp"
 #include "formats/svg_layers.hpp"
 #include "formats/zip.hpp"
+#include "formats/patches.hpp"
 #include "image/blending.hpp"
 
 namespace pegbar::formats {
@@ -53,8 +55,12 @@ LayerMask both_masks(const LayerMask& a, const LayerMask& b, ArtBudget& budget) 
 /// The colour in a fill layer's settings, if it is given in RGB or grey.
 std::optional<Pixel> fill_colour(ByteView settings) {
   const pugi::xml_document parameters = parse_layer_list(settings);
+  const std::string given = stripped(parameters.document_element().find_child_by_attribute("name", "color").text().get());
+  if (unsigned rgb = 0; given.size() == 7 && std::from_chars(&given[1], &given[7], rgb, 16).ptr == &given[7]) {
+    return Pixel(rgb >> 16, (rgb >> 8) & 255, rgb & 255, 255);
+  }
   pugi::xml_document text;
-  text.load_string(parameters.document_element().find_child_by_attribute("name", "color").text().get());
+  text.load_string(given.c_str());
   const Node colour = text.document_element().first_child();
   const bool is_grey = std::string_view(colour.name()) == "Gray";
   if (!is_grey && colour.attribute("r").empty()) return std::nullopt;
@@ -258,10 +264,25 @@ class KraReader {
     const std::string kind = word_of(mask, "nodetype");
     if (kind == "transparencymask") {
       add_selection(mask, layer);
+    } else if (kind == "colorizemask" && !layer.is_group) {
+      add_colouring(mask, layer);
     } else if (kind != "selectionmask") {
       warn(mask, fmt::format("is a {} mask on '{}', which is left out; flatten the layer to keep it",
                              kind.substr(0, kind.rfind("mask")), layer.name));
     }
+  }
+
+  /// A colorize mask fills the line art that it is on. The file keeps the fill as it was last updated.
+  void add_colouring(Node mask, Layer& layer) {
+    const std::string name = entry_of(mask, ".colorizemask/colorize-coloring");
+    if (!mask.attribute("show-coloring").as_bool(true) || !entries_.contains(name)) return;
+    const Cel colouring = read_pixels(name, space_of(mask), offset_of(mask));
+    const cv::Rect box = colouring.rect() | layer.cel.rect();
+    budget_.count_painted(checked_size(box.width, box.height));
+    Cel filled = joined({colouring}, box, Pixel::all(0));
+    const bool is_behind = word_of(mask, "compositeop") == "behind";
+    image::lay(filled, layer.cel, {.blend = is_behind ? LayerBlend::kNormal : LayerBlend::kMultiply});
+    layer.cel = filled;
   }
 
   void add_selection(Node node, Layer& layer) {
