@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <charconv>
 #include <memory>
+#include <set>
 #include <sstream>
 
 #include <fmt/core.h>
 #include <glib.h>
 
+#include "core/lists.hpp"
 #include "core/math.hpp"
 #include "core/text.hpp"
 #include "core/words.hpp"
@@ -75,10 +77,10 @@ bool is_made_up(const std::string& name, bool of_group) {
 }
 
 /// The last that a block of declarations gives it.
-std::string declared(const std::string& block, std::string_view property) {
+std::string declared(std::string_view block, std::string_view property) {
   std::string value;
   if (block.find(property) == kNone) return value;
-  for (const std::string& declaration : split(block, ';')) {
+  for (const std::string& declaration : split(std::string(block), ';')) {
     const std::size_t colon = declaration.find(':');
     if (colon != kNone && folded(declaration.substr(0, colon)) == property) value = declaration.substr(colon + 1);
   }
@@ -117,24 +119,23 @@ void StyleSheet::add_rules(std::string text) {
   for (const std::string& rule : split(text, '}')) {
     const std::size_t brace = rule.find('{');
     if (brace == kNone) continue;
-    for (const std::string& selector : split(rule.substr(0, brace), ','))
-      blocks_by_selector_.emplace(selector, count(blocks_));
-    blocks_.push_back(rule.substr(brace + 1));
+    const std::string block = rule.substr(brace + 1);
+    for (const std::string& selector : split(rule.substr(0, brace), ',')) {
+      const bool is_simple = selector.find_first_of(" \t\n>+~*[:\\") == kNone && selector.find('#', 1) == kNone &&
+                             selector.find_first_of(".#") == selector.find_last_of(".#");
+      if (is_simple) blocks_by_selector_.emplace(selector, count(blocks_));
+      if (!is_simple) unmatched_.push_back(block);
+    }
+    blocks_.push_back(block);
   }
 }
 
-std::string StyleSheet::value(pugi::xml_node element, const char* property) const {
-  if (std::string own = declared(element.attribute("style").value(), property); !own.empty()) return own;
-  std::string found = folded(element.attribute(property).value());
-  if (blocks_.empty()) return found;
-  std::pair best(-1, 0);
+std::vector<std::string_view> StyleSheet::blocks_for(pugi::xml_node element) const {
+  if (blocks_.empty()) return {};
+  std::set<std::pair<int, int>> ranked;
   const auto consider = [&](const std::string& selector, int specificity) {
-    for (auto [rule, end] = blocks_by_selector_.equal_range(selector); rule != end; ++rule) {
-      const std::string given = declared(blocks_[rule->second], property);
-      if (given.empty() || std::pair(specificity, rule->second) < best) continue;
-      best = {specificity, rule->second};
-      found = given;
-    }
+    for (auto [rule, end] = blocks_by_selector_.equal_range(selector); rule != end; ++rule)
+      ranked.emplace(specificity, rule->second);
   };
   consider(element.name(), 0);
   for (const std::string& name : split(element.attribute("class").value(), ' ')) {
@@ -142,6 +143,16 @@ std::string StyleSheet::value(pugi::xml_node element, const char* property) cons
     consider(fmt::format("{}.{}", element.name(), name), 2);
   }
   consider(fmt::format("#{}", element.attribute("id").value()), 3);
+  return mapped(ranked, [&](const auto& rule) { return std::string_view(blocks_[rule.second]); });
+}
+
+std::string StyleSheet::value(pugi::xml_node element, const char* property) const {
+  std::vector<std::string_view> blocks = blocks_for(element);
+  blocks.emplace_back(element.attribute("style").value());
+  std::string found = folded(element.attribute(property).value());
+  for (const std::string_view block : blocks) {
+    if (std::string given = declared(block, property); !given.empty()) found = std::move(given);
+  }
   return found;
 }
 

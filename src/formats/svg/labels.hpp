@@ -21,10 +21,17 @@ class StyleSheet {
   /// In lower case; empty if it is not set.
   [[nodiscard]] std::string value(pugi::xml_node element, const char* property) const;
 
+  /// The declarations of the rules that are known to select it, the weakest first.
+  [[nodiscard]] std::vector<std::string_view> blocks_for(pugi::xml_node element) const;
+
+  /// Those of the rules whose selectors are not understood.
+  [[nodiscard]] const std::vector<std::string>& unmatched_blocks() const { return unmatched_; }
+
  private:
   void add_rules(std::string text);
 
   std::vector<std::string> blocks_;
+  std::vector<std::string> unmatched_;
   std::multimap<std::string, int> blocks_by_selector_;
 };
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/lists.hpp"
+#include "core/text.hpp"
 #include "core/words.hpp"
 #include "formats/layer_facts.hpp"
 #include "formats/svg/labels.hpp"
@@ -36,32 +37,33 @@ bool is_definition(Element element) {
   return element.type() == pugi::node_element;
 }
 
+PlannedLayer loose_layer(std::vector<Element> elements, const std::string& name) {
+  PlannedLayer planned;
+  planned.layer.name = name;
+  planned.elements = std::move(elements);
+  planned.is_loose = true;
+  return planned;
+}
+
 class Planner {
  public:
   Planner(Source& source, ArtBudget& budget)
       : source_(source), budget_(budget), root_(source.document.document_element()), styles_(elements_of(root_)) {
     for (const Element element : elements_of(root_)) {
       originals_.emplace(element.attribute("id").value(), element);
-      has_any_filter_ |= has_filter(element);
+      if (std::string_view(element.attribute("clipPathUnits").value()) != "objectBoundingBox") continue;
+      box_clips_.push_back(fmt::format("#{})", folded(element.attribute("id").value())));
     }
     originals_.erase("");
   }
 
   std::vector<PlannedLayer> plan() {
     unlink_clones(root_, 0);
-    for (const Element element : elements_of(root_)) ids_.emplace(element.attribute("id").value());
-    // Names are settled first, since planning moves elements.
     name_all(root_);
-    if (names_.empty()) return plan_whole();
-    std::vector<PlannedLayer> layers = plan_inside(root_, "", false);
+    if (names_.empty()) return plan_one_layer(source_);
+    std::vector<PlannedLayer> layers = plan_inside(root_, "");
     count_layers(layers, 0);
     return layers;
-  }
-
-  std::vector<PlannedLayer> plan_whole() {
-    const std::vector<Element> all = drawn_children(root_);
-    if (all.empty()) return {};
-    return {loose_layer(all, "", false)};
   }
 
  private:
@@ -114,6 +116,7 @@ class Planner {
       const Element copy = element.append_copy(original);
       if (has_own_name) nameless_.insert(copy);
       element.set_name("g");
+      element.remove_attribute("href");
       set_attribute(element, "transform",
                     fmt::format("{} translate({} {})", element.attribute("transform").value(),
                                 element.attribute("x").as_double(), element.attribute("y").as_double()));
@@ -126,38 +129,11 @@ class Planner {
     return !filter.empty() && filter != "none";
   }
 
-  [[nodiscard]] bool holds_filter(Element element) const {
-    // A clone's filters may lie at the end of a long chain, so any in the file counts.
-    return (has_any_filter_ && !original_of(element).empty()) || has_filter(element) ||
-           std::ranges::any_of(drawn_children(element), [&](Element child) { return holds_filter(child); });
-  }
-
-  /// Puts elements that follow one another into a new group, and gives its id.
-  std::string wrap(const std::vector<Element>& elements) {
-    Element group = elements.front().parent().insert_child_before("g", elements.front());
-    for (const Element element : elements) group.append_move(element);
-    return identify(group);
-  }
-
-  std::string identify(Element element) {
-    std::string id = element.attribute("id").value();
-    if (id.empty()) {
-      do id = fmt::format("layer-{}", ++serial_);
-      while (originals_.contains(id));
-      set_attribute(element, "id", id);
-      return id;
-    }
-    const bool is_plain = std::ranges::all_of(id, [](unsigned char letter) { return letter != '#' && letter > ' '; });
-    return is_plain && ids_.count(id) == 1 ? id : wrap({element});
-  }
-
-  PlannedLayer loose_layer(const std::vector<Element>& elements, const std::string& name, bool is_filtered) {
-    PlannedLayer planned;
-    planned.layer.name = name;
-    planned.is_loose = true;
-    planned.is_filtered = is_filtered || std::ranges::any_of(elements, [&](Element e) { return holds_filter(e); });
-    planned.id = wrap(elements);
-    return planned;
+  /// Such a clip would take another shape round each of the group's layers.
+  [[nodiscard]] bool has_clip_to_own_box(Element element) const {
+    return std::ranges::any_of(box_clips_, [&](const std::string& link) {
+      return styles_.value(element, "clip-path").find(link) != std::string::npos;
+    });
   }
 
   /// Moves to the layer what the element's style says of it as a whole.
@@ -177,11 +153,11 @@ class Planner {
   }
 
   /// The layers that an element gives: none if it is only one of its parent's loose shapes.
-  std::vector<PlannedLayer> plan_element(Element element, const std::string& parent_name, bool is_filtered) {
+  std::vector<PlannedLayer> plan_element(Element element, const std::string& parent_name) {
     const std::string name = names_[element];
     const std::string shown = name.empty() ? parent_name : name;
     PlannedLayer planned;
-    planned.children = plan_inside(element, shown, is_filtered || has_filter(element));
+    if (is_container(element) && !has_clip_to_own_box(element)) planned.children = plan_inside(element, shown);
     if (name.empty() && planned.children.empty()) return {};
     Layer& layer = planned.layer;
     layer.name = name.empty() ? "Group" : name;
@@ -190,8 +166,7 @@ class Planner {
     layer.passes_through = layer.is_group && layer.opacity == 1 && layer.blend == LayerBlend::kNormal &&
                            styles_.value(element, "isolation") != "isolate";
     if (!layer.is_group) {
-      planned.is_filtered = is_filtered || holds_filter(element);
-      planned.id = identify(element);
+      planned.elements = {element};
     } else if (has_filter(element) && (planned.children.size() > 1 || planned.children[0].layer.is_group)) {
       source_.warnings.push_back(fmt::format("the filter on '{}' is applied to each of its layers by itself",
                                              name.empty() ? element.attribute("id").as_string("a group") : name));
@@ -203,9 +178,9 @@ class Planner {
   }
 
   /// The layers within an element: none if it is one drawing.
-  std::vector<PlannedLayer> plan_inside(Element element, const std::string& name, bool is_filtered) {
+  std::vector<PlannedLayer> plan_inside(Element element, const std::string& name) {
     const std::vector<Element> children = drawn_children(element);
-    auto inner = mapped(children, [&](Element child) { return plan_element(child, name, is_filtered); });
+    auto inner = mapped(children, [&](Element child) { return plan_element(child, name); });
     std::vector<LayerBlend> blends(children.size(), LayerBlend::kNormal);
     bool is_one_drawing = true;
     for (std::size_t i = 0; i < children.size(); ++i) {
@@ -221,7 +196,7 @@ class Planner {
       const LayerBlend blend = blends[i];
       std::vector<Element> run;
       while (i < children.size() && inner[i].empty() && blends[i] == blend) run.push_back(children[i++]);
-      layers.push_back(loose_layer(run, name, is_filtered));
+      layers.push_back(loose_layer(run, name));
       layers.back().layer.blend = blend;
     }
     return layers;
@@ -240,10 +215,8 @@ class Planner {
   StyleSheet styles_;
   std::map<std::string, Element> originals_;  ///< The first with each id.
   std::map<Element, std::string> names_;
-  std::set<Element> nameless_;      ///< Copies that go by their clone's name.
-  std::multiset<std::string> ids_;  ///< With those of the copies.
-  bool has_any_filter_ = false;
-  int serial_ = 0;
+  std::set<Element> nameless_;          ///< Copies that go by their clone's name.
+  std::vector<std::string> box_clips_;  ///< How styles refer to them.
 };
 
 }  // namespace
@@ -252,8 +225,10 @@ std::vector<PlannedLayer> plan_layers(Source& source, ArtBudget& budget) {
   return Planner(source, budget).plan();
 }
 
-std::vector<PlannedLayer> plan_one_layer(Source& source, ArtBudget& budget) {
-  return Planner(source, budget).plan_whole();
+std::vector<PlannedLayer> plan_one_layer(const Source& source) {
+  const std::vector<Element> all = drawn_children(source.document.document_element());
+  if (all.empty()) return {};
+  return {loose_layer(all, "")};
 }
 
 }  // namespace pegbar::formats::svg

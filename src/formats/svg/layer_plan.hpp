@@ -12,16 +12,15 @@ namespace pegbar::formats::svg {
 struct PlannedLayer {
   Layer layer;  ///< Without its paint or its children.
   std::vector<PlannedLayer> children;
-  std::string id;            ///< Of the element that paints it.
-  bool is_loose = false;     ///< Nameless shapes, which make no layer unless they paint something.
-  bool is_filtered = false;  ///< Its paint may spread past its shapes.
+  std::vector<pugi::xml_node> elements;  ///< The siblings that paint it; none for a group.
+  bool is_loose = false;                 ///< Nameless shapes, which make no layer unless they paint something.
 };
 
-/// Finds the layers. In the document it gives each an id of its own, and leaves each shown and opaque.
+/// Finds the layers. In the document it leaves each shown and opaque.
 /// Throws InputError past the limits.
 std::vector<PlannedLayer> plan_layers(Source& source, ArtBudget& budget);
 
 /// The whole drawing as one layer, or none if it is empty.
-std::vector<PlannedLayer> plan_one_layer(Source& source, ArtBudget& budget);
+std::vector<PlannedLayer> plan_one_layer(const Source& source);
 
 }  // namespace pegbar::formats::svg

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
-#include <sstream>
 
 #include <opencv2/imgproc.hpp>
 
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
+#include "formats/svg/excerpts.hpp"
 #include "formats/svg/layer_plan.hpp"
 #include "formats/svg/rsvg.hpp"
 #include "formats/svg_layers.hpp"
@@ -20,32 +20,48 @@ constexpr double kLeastSide = 1000;
 constexpr double kMostSide = 4096;
 /// Paint beside the page is kept as far as this many pixels from it, which takes in a view that was drawn there.
 constexpr int kPasteboard = 2048;
-/// librsvg paints on one thread, so each lane loads the file again. It pays from this many layers to a lane.
-constexpr int kLayersPerLane = 4;
-constexpr int kMostLanes = 4;
-
-std::string text_of(pugi::xml_node element) {
-  std::ostringstream text;
-  element.print(text, "", pugi::format_raw);
-  return std::move(text).str();
-}
+/// Each layer is first sought in a picture this many pixels a side, of the page and all round it.
+constexpr int kProbeSide = 128;
 
 std::optional<Vec2> stated_page(pugi::xml_node root) {
   pugi::xml_document document;
   pugi::xml_node bare = document.append_child("svg");
   for (const char* name : {"width", "height", "viewBox"}) bare.append_copy(root.attribute(name));
-  std::optional<Vec2> page = page_of(load(text_of(bare)).get());
+  std::optional<Vec2> page = page_of(load(printed(bare)).get());
   if (page && (!(page->minCoeff() > 0) || !page->allFinite())) {
     throw InputError("its page has no area; give it a width and a height");
   }
   return page;
 }
 
-cv::Rect pixels_under(const cv::Rect2d& box, double zoom) {
-  constexpr double kFar = 4.0 * limits::kImageSide;
-  const auto bounded = [&](double place) { return std::isnan(place) ? 0 : std::clamp(place * zoom, -kFar, kFar); };
-  return {cv::Point(cvFloor(bounded(box.x)), cvFloor(bounded(box.y))),
-          cv::Point(cvCeil(bounded(box.br().x)), cvCeil(bounded(box.br().y)))};
+cv::Rect grown(const cv::Rect& box, int margin) {
+  return box - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin);
+}
+
+/// In Cairo's pixels: blue first, and multiplied by their alpha.
+Image rendered(RsvgHandle* document, cv::Size size) {
+  Image pixels(size, Pixel::all(0));
+  const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
+      cairo_image_surface_create_for_data(pixels.data, CAIRO_FORMAT_ARGB32, size.width, size.height, size.width * 4),
+      &cairo_surface_destroy);
+  const std::unique_ptr<cairo_t, void (*)(cairo_t*)> context(cairo_create(surface.get()), &cairo_destroy);
+  const RsvgRectangle viewport{0, 0, static_cast<double>(size.width), static_cast<double>(size.height)};
+  GError* error = nullptr;
+  rsvg_handle_render_document(document, context.get(), &viewport, &error);
+  check(error);
+  cairo_surface_flush(surface.get());
+  return pixels;
+}
+
+/// Round the shapes and bitmaps, if the view is `side` pixels square. It leaves out markers, filters and clips.
+cv::Rect2d outline_of(RsvgHandle* document, double side) {
+  const RsvgRectangle viewport{0, 0, side, side};
+  RsvgRectangle ink{};
+  RsvgRectangle shapes{};
+  GError* error = nullptr;
+  rsvg_handle_get_geometry_for_layer(document, nullptr, &viewport, &ink, &shapes, &error);
+  check(error);
+  return cv::Rect2d(ink.x, ink.y, ink.width, ink.height) | cv::Rect2d(shapes.x, shapes.y, shapes.width, shapes.height);
 }
 
 void gather_leaves(std::vector<PlannedLayer>& plan, std::vector<PlannedLayer*>& leaves) {
@@ -66,74 +82,53 @@ std::vector<Layer> finished(std::vector<PlannedLayer>& plan, cv::Size canvas) {
   return layers;
 }
 
+/// Gives the root a size in pixels, so that it can lie within a frame.
+void set_page(pugi::xml_node root, const Vec2& page) {
+  for (const char* name : {"x", "y", "xmlns"}) root.remove_attribute(name);
+  set_attribute(root, "width", fmt::format("{}", page.x()));
+  set_attribute(root, "height", fmt::format("{}", page.y()));
+  override_style(root, "overflow", "visible");
+}
+
 class Painter {
  public:
-  Painter(Source& source, std::vector<PlannedLayer>& plan, ArtBudget& budget) : source_(source), budget_(budget) {
-    gather_leaves(plan, leaves_);
-    lanes_ = std::clamp(count(leaves_) / kLayersPerLane, 1, kMostLanes);
-  }
+  Painter(Source& source, ArtBudget& budget)
+      : source_(source), budget_(budget), excerpts_(source.document.document_element()) {}
 
   /// Gives the canvas, whose width it chooses unless one is given.
-  cv::Size paint(std::optional<int> width = {}) {
-    const std::optional<Vec2> stated = stated_page(source_.document.document_element());
-    cv::Rect2d page(0, 0, stated ? stated->x() : kLeastSide, stated ? stated->y() : kLeastSide);
-    frame(page.size());
-    look_through(page);
-    std::vector<cv::Rect2d> inks(leaves_.size());
-    for_each_leaf([&](RsvgHandle* document, int i) { inks[i] = ink_of(document, *leaves_[i]); });
-    cv::Rect2d all_ink;
-    for (const cv::Rect2d& ink : inks) all_ink |= ink;
-    const cv::Rect2d to_ink({}, cv::Point2d(std::max(all_ink.br().x, 1.0), std::max(all_ink.br().y, 1.0)));
-    if (!stated) page = to_ink;
-    if (source_.has_many_pages) page |= to_ink;
-    zoom_ = width ? *width / page.width : zoom_for(page.size());
+  cv::Size paint(std::vector<PlannedLayer>& plan, std::optional<int> width = {}) {
+    const cv::Size2d page = settle_page();
+    zoom_ = width ? *width / page.width : zoom_for(page);
     const auto pixels = [&](double length) { return std::llround(std::clamp(length * zoom_, 1.0, 1e9)); };
     const cv::Size canvas = checked_canvas(pixels(page.width), pixels(page.height));
-    const std::vector<cv::Rect> boxes = place(inks, canvas);
-    for_each_leaf([&](RsvgHandle* document, int i) {
-      if (!boxes[i].empty()) leaves_[i]->layer.cel = painted(document, leaves_[i]->id, boxes[i]);
-    });
+    std::vector<PlannedLayer*> leaves;
+    gather_leaves(plan, leaves);
+    std::vector<std::optional<cv::Rect>> boxes(leaves.size());
+    parallel_for(count(leaves), [&](int i) { boxes[i] = box_of(*leaves[i], grown({{}, canvas}, kPasteboard)); });
+    for (int i = 0; i < count(leaves); ++i) {
+      budget_.count_stored(boxes[i].value_or(cv::Rect()).size());
+      if (boxes[i]) continue;
+      source_.warnings.push_back(
+          fmt::format("'{}' lies far off the page, and is left out; move it onto the page", leaves[i]->layer.name));
+    }
+    parallel_for(count(leaves),
+                 [&](int i) { leaves[i]->layer.cel = painted(*leaves[i], boxes[i].value_or(cv::Rect())); });
     return canvas;
   }
 
  private:
-  /// Puts the drawing in an outer one, whose view may reach past the page without moving anything.
-  void frame(cv::Size2d page) {
-    pugi::xml_node root = source_.document.document_element();
-    for (const char* name : {"x", "y", "xmlns"}) root.remove_attribute(name);
-    set_attribute(root, "width", fmt::format("{}", page.width));
-    set_attribute(root, "height", fmt::format("{}", page.height));
-    override_style(root, "overflow", "visible");
-    frame_ = source_.document.append_child("svg");
-    frame_.append_attribute("xmlns") = "http://www.w3.org/2000/svg";
-    frame_.append_attribute("xmlns:inkscape") = "http://www.inkscape.org/namespaces/inkscape";
-    frame_.append_move(root);
-  }
-
-  void look_through(const cv::Rect2d& view) {
-    view_ = view;
-    set_attribute(frame_, "viewBox", fmt::format("{} {} {} {}", view.x, view.y, view.width, view.height));
-    text_ = text_of(frame_);
-    documents_.clear();
-    for (int lane = 0; lane < lanes_; ++lane) documents_.emplace_back(nullptr, &g_object_unref);
-  }
-
-  void for_each_leaf(const std::function<void(RsvgHandle*, int)>& work) {
-    parallel_for(lanes_, [&](int lane) {
-      if (!documents_[lane]) documents_[lane] = load(text_, RSVG_HANDLE_FLAG_UNLIMITED);
-      for (int i = lane; i < count(leaves_); i += lanes_) work(documents_[lane].get(), i);
-    });
-  }
-
-  /// In the page's pixels. It is measured at a moderate size, since librsvg draws in order to measure.
-  cv::Rect2d ink_of(RsvgHandle* document, const PlannedLayer& leaf) const {
-    const double scale = kLeastSide / std::max(view_.width, view_.height);
-    const RsvgRectangle viewport{0, 0, view_.width * scale, view_.height * scale};
-    RsvgRectangle ink{};
-    GError* error = nullptr;
-    rsvg_handle_get_geometry_for_layer(document, ("#" + leaf.id).c_str(), &viewport, &ink, nullptr, &error);
-    check(error);
-    return {ink.x / scale, ink.y / scale, ink.width / scale, ink.height / scale};
+  /// A page with no size reaches as far as its shapes do, and so does the first of several.
+  cv::Size2d settle_page() {
+    const pugi::xml_node root = source_.document.document_element();
+    const std::optional<Vec2> stated = stated_page(root);
+    const Vec2 page = stated.value_or(Vec2::Constant(kLeastSide));
+    set_page(root, page);
+    const std::vector<PlannedLayer> whole = plan_one_layer(source_);
+    if (whole.empty() || (stated && !source_.has_many_pages)) return {page.x(), page.y()};
+    const std::string text = excerpts_.text_of(whole[0].elements, {0, 0, kLeastSide, kLeastSide});
+    const cv::Point2d corner = outline_of(load(text, RSVG_HANDLE_FLAG_UNLIMITED).get(), kLeastSide).br();
+    const Vec2 least = stated.value_or(Vec2::Ones());
+    return {std::fmax(corner.x, least.x()), std::fmax(corner.y, least.y())};
   }
 
   [[nodiscard]] double zoom_for(cv::Size2d page) const {
@@ -143,46 +138,33 @@ class Painter {
     return shows_every_pixel ? 1 : std::ceil(kLeastSide / side);
   }
 
-  /// Where each leaf may paint on the canvas. The view is widened to take them all in.
-  std::vector<cv::Rect> place(const std::vector<cv::Rect2d>& inks, cv::Size canvas) {
-    const auto grown = [](const cv::Rect& box, int margin) {
-      return box - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin);
-    };
-    const cv::Rect reach = grown(cv::Rect({}, canvas), kPasteboard);
-    cv::Rect region({}, canvas);
-    std::vector<cv::Rect> boxes(inks.size());
-    for (int i = 0; i < count(inks); ++i) {
-      if (inks[i].empty()) continue;
-      boxes[i] = grown(pixels_under(inks[i], zoom_), 1) & reach;
-      region |= boxes[i];
-      if (!boxes[i].empty()) continue;
-      source_.warnings.push_back(
-          fmt::format("'{}' lies far off the page, and is left out; move it onto the page", leaves_[i]->layer.name));
-    }
-    for (int i = 0; i < count(inks); ++i) {
-      if (leaves_[i]->is_filtered) boxes[i] = region;
-      budget_.count_stored(boxes[i].size());
-    }
-    region_ = region;
-    look_through({region.x / zoom_, region.y / zoom_, region.width / zoom_, region.height / zoom_});
-    return boxes;
+  [[nodiscard]] RsvgDocument document_of(const PlannedLayer& leaf, const cv::Rect& box) const {
+    const cv::Rect2d view(box.x / zoom_, box.y / zoom_, box.width / zoom_, box.height / zoom_);
+    return load(excerpts_.text_of(leaf.elements, view), RSVG_HANDLE_FLAG_UNLIMITED);
   }
 
-  Cel painted(RsvgHandle* document, const std::string& id, const cv::Rect& box) const {
-    Cel cel{Image(box.size(), Pixel::all(0)), box.tl()};
-    const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
-        cairo_image_surface_create_for_data(cel.pixels.data, CAIRO_FORMAT_ARGB32, box.width, box.height, box.width * 4),
-        &cairo_surface_destroy);
-    const std::unique_ptr<cairo_t, void (*)(cairo_t*)> context(cairo_create(surface.get()), &cairo_destroy);
-    cairo_translate(context.get(), region_.x - box.x, region_.y - box.y);
-    const RsvgRectangle viewport{0, 0, static_cast<double>(region_.width), static_cast<double>(region_.height)};
-    GError* error = nullptr;
-    rsvg_handle_render_layer(document, context.get(), ("#" + id).c_str(), &viewport, &error);
-    check(error);
-    cairo_surface_flush(surface.get());
-    cel = budget_.keep(cel);
+  /// Holds all its paint within `reach`. Nothing if it has some, but none there.
+  [[nodiscard]] std::optional<cv::Rect> box_of(const PlannedLayer& leaf, const cv::Rect& reach) const {
+    const RsvgDocument document = document_of(leaf, reach);
+    // The outline holds the hairlines that a small picture misses, and the picture what spreads past the outline.
+    cv::Rect2d found = outline_of(document.get(), kProbeSide);
+    const cv::Rect seen = cv::boundingRect(image::alpha_of(rendered(document.get(), {kProbeSide, kProbeSide})));
+    if (!seen.empty()) found |= cv::Rect2d(grown(seen, 1));
+    if (found.empty()) return cv::Rect();
+    found &= cv::Rect2d(0, 0, kProbeSide, kProbeSide);
+    if (!(found.area() > 0)) return std::nullopt;
+    const auto on_canvas = [&](const cv::Point2d& point) {
+      return reach.tl() +
+             cv::Point(cvRound(point.x * reach.width / kProbeSide), cvRound(point.y * reach.height / kProbeSide));
+    };
+    // Cairo follows curves to a tenth of a pixel.
+    return grown({on_canvas(found.tl()), on_canvas(found.br())}, std::max(reach.width, reach.height) / kProbeSide / 4);
+  }
+
+  [[nodiscard]] Cel painted(const PlannedLayer& leaf, const cv::Rect& box) const {
+    if (box.empty()) return {};
+    Cel cel = budget_.keep({rendered(document_of(leaf, box).get(), box.size()), box.tl()});
     if (cel.empty()) return cel;
-    // Cairo's pixels are blue first, and multiplied by their alpha.
     Image straight;
     cv::cvtColor(cel.pixels, straight, cv::COLOR_mRGBA2RGBA);
     cv::cvtColor(straight, cel.pixels, cv::COLOR_BGRA2RGBA);
@@ -191,13 +173,7 @@ class Painter {
 
   Source& source_;
   ArtBudget& budget_;
-  std::vector<PlannedLayer*> leaves_;
-  int lanes_ = 1;
-  pugi::xml_node frame_;
-  std::string text_;
-  std::vector<RsvgDocument> documents_;
-  cv::Rect2d view_;  ///< What the frame shows, in the page's pixels.
-  cv::Rect region_;  ///< The same on the canvas.
+  Excerpts excerpts_;
   double zoom_ = 1;  ///< From the page's pixels to the canvas's.
 };
 
@@ -208,7 +184,7 @@ Artwork read_svg_layers(ByteView file, const std::filesystem::path& folder, ArtB
   svg::Source source = svg::read_source(file, folder, budget);
   std::vector<svg::PlannedLayer> plan = svg::plan_layers(source, budget);
   Artwork artwork;
-  artwork.canvas = svg::Painter(source, plan, budget).paint();
+  artwork.canvas = svg::Painter(source, budget).paint(plan);
   artwork.layers = svg::finished(plan, artwork.canvas);
   artwork.warnings = std::move(source.warnings);
   return artwork;
@@ -216,8 +192,8 @@ Artwork read_svg_layers(ByteView file, const std::filesystem::path& folder, ArtB
 
 Cel paint_svg(ByteView file, cv::Size canvas, ArtBudget& budget, std::vector<std::string>& warnings) {
   svg::Source source = svg::read_source(file, {}, budget);
-  std::vector<svg::PlannedLayer> plan = svg::plan_one_layer(source, budget);
-  if (!plan.empty()) svg::Painter(source, plan, budget).paint(canvas.width);
+  std::vector<svg::PlannedLayer> plan = svg::plan_one_layer(source);
+  svg::Painter(source, budget).paint(plan, canvas.width);
   warnings.insert(warnings.end(), source.warnings.begin(), source.warnings.end());
   return plan.empty() ? Cel() : plan[0].layer.cel;
 }
