@@ -67,7 +67,7 @@ bool keep_hidden(Layer& layer) {
 /// Of the rows or columns with these counts of painted pixels, the first that is not a stray. The main paint starts at
 /// `core`, and takes in whatever lies before it up to a clear stretch of `gap`.
 template <class Counts>
-int first_kept(Counts counts, int core, int gap) {
+int first_kept(const Counts& counts, int core, int gap) {
   int first = core;
   for (int i = core; i >= std::max(first - gap, 0); --i) {
     if (counts[i] > 0) first = i;
@@ -76,7 +76,7 @@ int first_kept(Counts counts, int core, int gap) {
 }
 
 template <class Counts>
-int first_past(Counts counts, double pixels) {
+int first_past(const Counts& counts, double pixels) {
   int i = 0;
   while ((pixels -= counts[i]) >= 0) ++i;
   return i;
