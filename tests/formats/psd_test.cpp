@@ -238,6 +238,12 @@ TEST(Psd, WhatChangesNothingIsNotWarnedOf) {
   EXPECT_THAT(art.warnings, IsEmpty());
 }
 
+TEST(Psd, ImageMagicksSpellingOfNormalIsKnown) {
+  Bytes file = psd_of(art_of({speckled("a", {0, 0, 2, 2})}));
+  std::ranges::reverse(std::ranges::search(file, bytes_of("norm")));
+  EXPECT_THAT(read(file).warnings, IsEmpty());
+}
+
 TEST(Psd, InksThatWouldMixDifferentlyAreWarnedOf) {
   Layer opaque = speckled("opaque", {0, 0, 9, 9});
   opaque.cel.pixels.setTo(255);

@@ -140,6 +140,7 @@ std::optional<LayerBlend> blend_of(const Record& record) {
                              "lddg", "lgCl", "over", "sLit", "hLit", "vLit", "lLit", "pLit", "hMix",
                              "diff", "smud", "fsub", "fdiv", "hue ", "sat ", "colr", "lum "};
   static_assert(kKeys.size() == static_cast<std::size_t>(LayerBlend::kLuminosity) + 1);
+  if (record.blend == "mron") return LayerBlend::kNormal;  // ImageMagick 6 spells it backwards.
   const auto* found = std::ranges::find(kKeys, record.blend);
   if (found == kKeys.end()) return std::nullopt;
   return static_cast<LayerBlend>(found - kKeys.begin());
