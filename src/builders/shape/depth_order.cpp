@@ -19,7 +19,7 @@ using geometry::Surface;
 constexpr float kShownShare = 0.8F;
 constexpr float kDeepestHinge = 0.85F;  // Of the way from the parent's middle to its surface.
 constexpr float kMostTilt = 0.5F;
-constexpr float kJointReach = 2.5F;  // Radii of a marked hinge, within which parts are rounded into each other.
+constexpr float kJointReach = 1.7F;  // Radii of a marked hinge, within which parts are rounded into each other.
 
 /// The near and far sides of a body.
 struct Slab {

@@ -5,6 +5,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "builders/flat/complete/masks.hpp"
+#include "core/lists.hpp"
+#include "core/statistics.hpp"
 #include "image/fields.hpp"
 #include "image/sampling.hpp"
 
@@ -12,6 +14,7 @@ namespace pegbar::builders {
 namespace {
 
 constexpr float kLine = 0.006F;    // Of the figure's size: an ink line with its soft edge.
+constexpr double kLeastPaint = 0.4;  // Of a part; with less between its strokes, they are its paint.
 constexpr int kRun = 9;            // Pixels, each half a line wide, that are asked for the colour beside a gap.
 constexpr int kShortestRun = 3;    // Fewer are a scrap of outline.
 constexpr float kSameColour = 40;  // Levels within which two ends of a gap are one colour, shaded.
@@ -74,6 +77,24 @@ Image painted_on(const Image& picture, const Mask& known, bool upright, float li
   return result | cv::Scalar(0, 0, 0, 255);
 }
 
+/// What has the outline's colour and is no wider than a marker's stroke.
+Mask strokes_in(const Image& pixels, const Mask& rim, float line) {
+  constexpr float kWidest = 4;  // Lines, for half a stroke.
+  std::vector<Pixel> edge;
+  for (int y = 0; y < pixels.rows; y += 2) {
+    for (int x = 0; x < pixels.cols; ++x) {
+      if (rim(y, x) != 0) edge.push_back(pixels(y, x));
+    }
+  }
+  cv::Scalar ink(0, 0, 0, 255);
+  for (int c = 0; c < 3; ++c) ink[c] = median(mapped(edge, [&](const Pixel& pixel) -> float { return pixel[c]; }));
+  Mask inked;
+  cv::inRange(pixels, ink - cv::Scalar::all(kSameColour), ink + cv::Scalar::all(kSameColour), inked);
+  inked &= ~swollen(swollen(inked, -kWidest * line), 2 * kWidest * line);
+  cv::dilate(inked, inked, cv::Mat());
+  return inked;
+}
+
 }  // namespace
 
 float line_width(const Cel& figure) {
@@ -87,7 +108,10 @@ Cel cut_out(const Cel& figure, const PartCut& cut) {
     const float line = line_width(figure);
     // The line round a nearer part is not this one's paint, whichever side of it the cut ran.
     const Mask anew = swollen(cut.hidden & alpha, line + 1);
-    Mask source = cut.own & ~anew & swollen(alpha >= 128, -line);
+    const Mask inner = swollen(alpha >= 128, -line);
+    Mask source = cut.own & ~anew & inner;
+    const Mask bare = source & ~strokes_in(pixels, cut.own & ~inner & (alpha == 255), line);
+    if (cv::countNonZero(bare) > kLeastPaint * cv::countNonZero(source)) source = bare;
     Image known = pixels.clone();
     for (int y = 0; y < count(cut.row_colours); ++y) {
       if (static_cast<float>(cv::countNonZero(source.row(y))) > 2 * line) continue;

@@ -25,13 +25,18 @@ int bin_of(const Pixel& pixel) {
 /// Measured finer than the cells, in which a thin line on dark paint would be lost.
 cv::Mat1f edges_of(const Image& picture, const cv::Size& size) {
   constexpr int kFiner = 3;
+  constexpr float kInkContrast = 20;  // Levels, summed over the channels.
+  constexpr float kBareEdge = 0.6F;  // A change of colour with no line is as often a stripe.
   Image fine;
   cv::resize(picture, fine, {kFiner * size.width, size.height}, 0, 0, cv::INTER_AREA);
   cv::Mat1f edges(size, 0.0F);
   for (int y = 0; y < size.height; ++y) {
+    const auto light = [&](int x) { return image::value_of(fine(y, std::clamp(x, 0, fine.cols - 1))).head<3>().sum(); };
     for (int x = kFiner - 1; x + 1 < fine.cols; ++x) {
+      const int darker = light(x - 1) < light(x) ? x - 1 : x;
+      const bool inked = std::min(light(darker - kFiner), light(darker + kFiner)) > light(darker) + kInkContrast;
       float& edge = edges(y, (x + 1) / kFiner);
-      edge = std::max(edge, smoothstep(8, 40, image::colour_gap(fine(y, x - 1), fine(y, x))));
+      edge = std::max(edge, (inked ? 1 : kBareEdge) * smoothstep(8, 40, image::colour_gap(fine(y, x - 1), fine(y, x))));
     }
   }
   return edges;

@@ -57,45 +57,55 @@ std::vector<RowSpan> with_caps(const std::vector<RowSpan>& found, const std::vec
 class Placer {
  public:
   Placer(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view, const ViewTurn& turn)
-      : body_(body), view_(view), turn_(turn), places_(body.size()), spans_(body.size()), taken_(view.solid.size(), 0) {
+      : body_(body), unplaced_(body), view_(view), turn_(turn), places_(body.size()), spans_(body.size()), taken_(view.solid.size(), 0) {
     mirrored_ = turn.cosine < -0.99F && is_mirror_image(key.solid, view.solid);
     if (mirrored_) turn_.cosine = -static_cast<float>(view.solid.cols) / static_cast<float>(key.solid.cols);
     axis_ = mirrored_ ? static_cast<float>(view.solid.cols) : best_axis();
   }
 
   std::vector<PartPlace> run() {
-    const std::vector<RoughPart> unplaced = body_;
-    const auto place_anew = [&](int index) {
-      body_[index] = unplaced[index];
-      guess_depth(body_, index);
-      return place(index);
-    };
     for (int index = 0; index < count(body_); ++index) {
       if (is_far(index)) continue;
       const float merit = place_anew(index);
-      if (!unplaced[index].hung.empty() && is_free(unplaced[index])) try_hanging(index, unplaced[index], merit);
+      if (!unplaced_[index].hung.empty() && is_free(unplaced_[index])) try_hanging(index, merit);
     }
     for (int far = 0; far < count(body_); ++far) {
-      if (!is_far(far)) continue;
-      const int near = body_[far].twin;
-      taken_ = places_[near].region;
-      place_anew(far);
-      if (!is_free(unplaced[near]) || !places_[near].trusted || cv::countNonZero(places_[far].region) == 0) continue;
-      // On the side where the far one shows, the outline is not the near one's.
-      shared_rim_ = cv::mean(places_[far].shifts)[0] < 0 ? -1 : 1;
-      taken_ = Mask(taken_.size(), 0);
-      place_anew(near);
-      shared_rim_ = 0;
-      taken_ = places_[near].region;
-      place_anew(far);
+      if (is_far(far)) place_behind_twin(far);
     }
     // The trunk took whatever limbs stick out of it.
     taken_ = free_limbs();
-    if (cv::countNonZero(taken_) > 0 && is_free(unplaced[0])) place_anew(0);
+    if (cv::countNonZero(taken_) > 0 && is_free(unplaced_[0])) place_anew(0);
     return std::move(places_);
   }
 
  private:
+  float place_anew(int index) {
+    body_[index] = unplaced_[index];
+    guess_depth(body_, index);
+    return place(index);
+  }
+
+  /// If it shows beside the near one, then on that side the outline is not the near one's. Both sides are tried.
+  void place_behind_twin(int far) {
+    const int near = body_[far].twin;
+    const auto place_far = [&] {
+      taken_ = places_[near].region;
+      place_anew(far);
+      taken_ = Mask(taken_.size(), 0);
+    };
+    place_far();
+    if (!is_free(unplaced_[near]) || !places_[near].trusted || cv::countNonZero(places_[far].region) == 0) return;
+    shared_rim_ = 1;
+    const float merit = place_anew(near);
+    shared_rim_ = -1;
+    if (place_anew(near) < merit) {
+      shared_rim_ = 1;
+      place_anew(near);
+    }
+    shared_rim_ = 0;
+    place_far();
+  }
+
   /// Arms, and legs below the hips.
   [[nodiscard]] Mask free_limbs() const {
     Mask limbs(taken_.size(), 0);
@@ -213,8 +223,9 @@ class Placer {
   }
 
   /// An arm found hanging is only there to be painted off the body.
-  void try_hanging(int index, const RoughPart& unplaced, float merit_as_drawn) {
-    constexpr float kClearMerit = 1.4F * kEdgeGain;  // For each row: a line down one side is not enough.
+  void try_hanging(int index, float merit_as_drawn) {
+const RoughPart& unplaced = unplaced_[index];
+    constexpr float kClearMerit = 1.15F * kEdgeGain;  // For each row: a line down one side is not enough.
     const RoughPart as_drawn = body_[index];
     const PartPlace place_as_drawn = places_[index];
     const RoughPart& hung = body_[index] = unplaced.hung.front();
@@ -325,6 +336,7 @@ class Placer {
   }
 
   std::vector<RoughPart>& body_;
+ std::vector<RoughPart> unplaced_;  ///< As it was before this view.
   const LevelView& view_;
   ViewTurn turn_;
   std::vector<PartPlace> places_;
