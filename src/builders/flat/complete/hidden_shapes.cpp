@@ -3,7 +3,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "builders/flat/complete/masks.hpp"
+#include "builders/sheet/names.hpp"
 #include "core/lists.hpp"
+#include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "image/sampling.hpp"
 
@@ -44,6 +46,25 @@ Mask hull_of(const Mask& mask) {
   cv::convexHull(points, corners);
   cv::fillConvexPoly(hull, corners, 255);
   return hull;
+}
+
+bool is_cloth(const FlatPart& part) {
+  return anatomy_named(part.name) == Anatomy::kCloth;
+}
+
+/// A body is convex and reaches its limbs' joints, but for where the paper shows that it is not.
+Mask body_of(const std::vector<FlatPart>& parts, int index, const Mask& paper) {
+  const FlatPart& part = parts[index];
+  Mask points = part.visible.clone();
+  if (is_cloth(part) && !part.line.empty()) {
+    for (const float side : {-1.0F, 1.0F}) add_disc(points, part.line.front() + Vec2(side * part.radius, 0), 1);
+    return hull_of(points);
+  }
+  for (const FlatPart& limb : parts) {
+    if (limb.parent == index && limb.line.size() > 2) add_disc(points, limb.line.front(), kSocket * limb.radius);
+  }
+  const Mask hull = hull_of(points);
+  return hull & (distance_from(points) <= distance_from(paper & swollen(hull, -1.5F)));
 }
 
 /// A limb runs on along its line at the width that it has where it shows.
@@ -103,14 +124,19 @@ void join(const FlatPart& limb, const FlatPart& parent, HiddenShape& own, Hidden
 }  // namespace
 
 std::vector<HiddenShape> hidden_shapes(const std::vector<FlatPart>& parts) {
-  std::vector<HiddenShape> shapes = mapped(parts, [&](const FlatPart& part) {
+  if (parts.empty()) return {};
+  Mask paper(parts.front().visible.size(), 255);
+  for (const FlatPart& part : parts) paper &= ~part.visible;
+  std::vector<HiddenShape> shapes(parts.size());
+  parallel_for(count(parts), [&](int index) {
+    const FlatPart& part = parts[index];
     const bool is_limb = part.parent != kNone && part.line.size() > 2;
-    const Mask guess = is_limb ? tube_of(part) : hull_of(part.visible);
-    return HiddenShape{guess & nearer_than(parts, part), Mask(part.visible.size(), 0)};
+    const Mask guess = is_limb ? tube_of(part) : body_of(parts, index, paper);
+    shapes[index] = {guess & nearer_than(parts, part), Mask(paper.size(), 0)};
   });
   for (int index = 0; index < count(parts); ++index) {
     const int parent = parts[index].parent;
-    if (parent != kNone) join(parts[index], parts[parent], shapes[index], shapes[parent]);
+    if (parent != kNone && !is_cloth(parts[index])) join(parts[index], parts[parent], shapes[index], shapes[parent]);
   }
   return shapes;
 }

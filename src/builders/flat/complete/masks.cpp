@@ -59,6 +59,19 @@ Mask swollen(const Mask& mask, float reach) {
   return distance_from(mask) <= reach;
 }
 
+Mask islands_touching(const Mask& mask, const Mask& seeds) {
+  cv::Mat1i islands;
+  std::vector<uchar> touched(cv::connectedComponents(mask, islands), 0);
+  for (int y = 0; y < mask.rows; ++y) {
+    for (int x = 0; x < mask.cols; ++x) {
+      if (mask(y, x) != 0 && seeds(y, x) != 0) touched[islands(y, x)] = 255;
+    }
+  }
+  Mask result(mask.size());
+  std::transform(islands.begin(), islands.end(), result.begin(), [&](int island) { return touched[island]; });
+  return result;
+}
+
 Mask reduced_mask(const Mask& mask, const cv::Size& size) {
   constexpr int kFairShare = 100;  // Under half, so that a line between two rows of cells is kept.
   Mask result;

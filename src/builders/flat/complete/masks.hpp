@@ -36,6 +36,9 @@ cv::Mat1f distance_from(const Mask& mask);
 /// With all that is within `reach` pixels of it; a negative reach wears it down.
 Mask swollen(const Mask& mask, float reach);
 
+/// The connected pieces of a mask that have a pixel in `seeds`.
+Mask islands_touching(const Mask& mask, const Mask& seeds);
+
 /// The cells of a smaller picture that a mask covers a fair share of.
 Mask reduced_mask(const Mask& mask, const cv::Size& size);
 

@@ -77,13 +77,16 @@ Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& vie
     const cv::Rect there = wanted & seen.rect();
     if (!there.empty()) seen.pixels(there - seen.offset).copyTo(pixels.row(y)(there - wanted.tl()));
   }
-  // Its own outline is of use only if it lies on the new one.
   const float line = line_width(view.figure);
-  const Mask known = swollen(image::alpha_of(pixels) >= 128, place.mirrored ? -0.5F : -line - 1);
+  const Mask painted = image::alpha_of(pixels) >= 128;
+  const Mask known = swollen(painted, -line - 1);
   if (cv::countNonZero(known) == 0 || cv::countNonZero(alpha >= 128) == 0) return {};
+  const Image as_drawn = pixels.clone();
   image::spread_colour(pixels, known);
   if (is_limb) mirror.copyTo(pixels, distance_from(known) > 2 * line);
-  cv::insertChannel(alpha, pixels, 3);
+  // Its own outline is of use only if it lies on the new one.
+if (place.mirrored) as_drawn.copyTo(pixels, painted);
+cv::insertChannel(alpha, pixels, 3);
   return {pixels, rect.tl()};
 }
 
@@ -121,7 +124,9 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
   std::erase(order, key);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return across(a) > across(b) + 0.01F; });
 
-  std::vector<DividedView> divisions(figures.size());
+  study_cape(body, across(order.back()) < kLeastParallax ? &level.views[order.back()] : nullptr);
+
+ std::vector<DividedView> divisions(figures.size());
   for (const int view : order) {
     const LevelView& drawn = level.views[view];
     const bool adds_shape = across(view) > kSquareOn || (view == order.front() && across(view) > kLeastParallax);

@@ -18,10 +18,6 @@ constexpr float kPlentiful = 0.08F;
 constexpr float kOneSurface = 5;  // Cells in depth between neighbours, at most, where they run into each other.
 constexpr float kFarAway = 1e7F;
 
-Eigen::VectorXf overall(const Eigen::MatrixXf& shares) {
-  return shares.rowwise().sum() / std::max(shares.sum(), 1.0F);
-}
-
 }  // namespace
 
 DividedView::DividedView(std::vector<PartPlace> places, const std::vector<RoughPart>& body, const LevelView& view,
@@ -107,12 +103,7 @@ void DividedView::claim_own_paint(const std::vector<RoughPart>& body, const Leve
     places_[0].region.rowRange(body[arm].shown) &= ~ledges.rowRange(body[arm].shown);
   }
   claimed = swollen(swollen(claimed, 2.5F), -2.5F) & view.solid;
-  cv::Mat1i islands;
-  const int island_count = cv::connectedComponents(claimed, islands, 4);
-  for (int island = 1; island < island_count; ++island) {
-    const Mask cells = islands == island;
-    if (cv::countNonZero(cells & before) > 0) owners_.setTo(arm, cells);
-  }
+  owners_.setTo(arm, islands_touching(claimed, before));
 }
 
 float DividedView::shown(int part) const {

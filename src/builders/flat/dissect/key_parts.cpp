@@ -4,6 +4,7 @@
 
 #include "builders/figure/plane.hpp"
 #include "builders/flat/complete.hpp"
+#include "builders/flat/dissect/cape.hpp"
 #include "builders/flat/find_parts.hpp"
 #include "builders/sheet/layer_name.hpp"
 #include "core/error.hpp"
@@ -59,6 +60,7 @@ std::vector<FlatPart> marked_parts(const Cel& figure, const std::vector<FlatPart
     const auto has_name = [key = name_key(name)](const std::string& layer) { return name_key(layer) == key; };
     if (std::any_of(layers.begin(), layers.end(), has_name)) continue;
     const int place = place_of(found, name);
+ if (place != kNone && anatomy_named(name) == Anatomy::kCloth) continue;
     const std::vector<Vec2> before = place == kNone ? std::vector<Vec2>() : found[place].line;
     FlatPart part;
     part.name = place == kNone ? name : found[place].name;
@@ -124,11 +126,17 @@ void drop_unseen(KeyParts& key) {
 
 KeyParts key_parts(const Cel& figure, const SheetView& view, const std::vector<std::string>& layers,
                    const Hints& hints) {
-  KeyParts key{find_parts(figure, view.yaw), {}};
+  const auto found = [&](const std::vector<FlatPart>& marked) {
+    std::vector<FlatPart> parts = find_parts(figure, view.yaw, marked);
+    if (parts.size() > 1 && Heading(view.yaw).toward.z() > 0.7F) part_cape(figure, parts);
+    return parts;
+  };
+  KeyParts key{found({}), {}};
   const std::vector<FlatPart> marked = marked_parts(figure, key.parts, view, layers, hints);
-  if (!marked.empty()) key.parts = find_parts(figure, view.yaw, marked);
+  if (!marked.empty()) key.parts = found(marked);
   if (key.parts.size() < 2) return {};
-  key.cels = complete_parts(figure, key.parts);
+  
+ key.cels = complete_parts(figure, key.parts);
   if (key.cels.front().empty()) return {};
   if (const Heading heading(view.yaw); std::abs(heading.toward.x()) > 0.9F) add_far_twins(key, heading);
   drop_unseen(key);

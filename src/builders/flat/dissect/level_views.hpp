@@ -32,4 +32,9 @@ LevelViews level_views(const std::vector<Cel>& figures, int key);
 /// How much of each paint, from 0 to 1, is in each row of a mask and the `reach` rows either side. A column for a row.
 Eigen::MatrixXf paint_shares(const LevelView& view, const Mask& within, int paints, int reach);
 
+/// The same for all the rows together.
+inline Eigen::VectorXf overall(const Eigen::MatrixXf& shares) {
+  return shares.rowwise().sum() / std::max(shares.sum(), 1.0F);
+}
+
 }  // namespace pegbar::builders

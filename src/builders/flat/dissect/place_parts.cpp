@@ -2,7 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/lists.hpp"
+#include "builders/flat/dissect/cape.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
@@ -58,14 +58,18 @@ class Placer {
  public:
   Placer(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view, const ViewTurn& turn)
       : body_(body), unplaced_(body), view_(view), turn_(turn), places_(body.size()), spans_(body.size()), taken_(view.solid.size(), 0) {
-    mirrored_ = turn.cosine < -0.99F && is_mirror_image(key.solid, view.solid);
+    view_.solid = view.solid.clone();
+ mirrored_ = turn.cosine < -0.99F && is_mirror_image(key.solid, view.solid);
     if (mirrored_) turn_.cosine = -static_cast<float>(view.solid.cols) / static_cast<float>(key.solid.cols);
     axis_ = mirrored_ ? static_cast<float>(view.solid.cols) : best_axis();
   }
 
   std::vector<PartPlace> run() {
     for (int index = 0; index < count(body_); ++index) {
-      if (is_far(index)) continue;
+      if (body_[index].anatomy == Anatomy::kCloth) place_cape(index);
+    }
+    for (int index = 0; index < count(body_); ++index) {
+      if (is_far(index) || body_[index].anatomy == Anatomy::kCloth) continue;
       const float merit = place_anew(index);
       if (!unplaced_[index].hung.empty() && is_free(unplaced_[index])) try_hanging(index, merit);
     }
@@ -79,6 +83,16 @@ class Placer {
   }
 
  private:
+  /// Cloth has no thickness to go by, and is known by its paint. From the side the body ends where it begins.
+  void place_cape(int index) {
+    constexpr float kNearest = 1e5F;
+    const RoughPart& cape = body_[index];
+    const Mask cells = cape_cells(view_, cape.cloth, {cape.top, cape.bottom});
+    places_[index] = {cells, cv::Mat1f(cells.size(), kNearest), cv::countNonZero(cells) > 0, cv::Mat1f(cells.rows, 1, 0.0F),
+                      axis_, -turn_.cosine, mirrored_};
+    if (std::abs(turn_.sine) > 0.9F) view_.solid.setTo(0, cells);
+  }
+
   float place_anew(int index) {
     body_[index] = unplaced_[index];
     guess_depth(body_, index);
@@ -163,7 +177,7 @@ class Placer {
   [[nodiscard]] bool is_exposed(int index, int y) const {
     const float reach = nearest_in(body_[index], y) + body_[index].rows[y].round;
     return std::all_of(body_.begin(), body_.end(),
-                       [&](const RoughPart& other) { return nearest_in(other, y) <= reach; });
+                       [&](const RoughPart& other) { return other.anatomy == Anatomy::kCloth || nearest_in(other, y) <= reach; });
   }
 
   /// For each paint, from -1 to 1: whether it is this part's in this row, or another's.
@@ -337,7 +351,7 @@ const RoughPart& unplaced = unplaced_[index];
 
   std::vector<RoughPart>& body_;
  std::vector<RoughPart> unplaced_;  ///< As it was before this view.
-  const LevelView& view_;
+  LevelView view_;
   ViewTurn turn_;
   std::vector<PartPlace> places_;
   std::vector<std::vector<RowSpan>> spans_;

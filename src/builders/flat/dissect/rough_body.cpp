@@ -61,7 +61,8 @@ void find_fillers(std::vector<RoughPart>& body) {
     float weight = part.flank != 0 ? 1.5F : 1;
     if (part.parent == kNone) weight = by_head ? 0.6F : 1.3F;
     if (part.anatomy == Anatomy::kArm || part.anatomy == Anatomy::kTail) weight *= 0.2F;
-    return shows(part, y) ? weight * part.rows[y].round : 0;
+    if (part.anatomy == Anatomy::kCloth) weight = 0;
+ return shows(part, y) ? weight * part.rows[y].round : 0;
   };
   std::vector<float> bulks(body.size());
   for (int y = 0; y < count(body.front().rows); ++y) {
@@ -178,6 +179,24 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
   find_fillers(body);
   for (int index = 0; index < count(body); ++index) guess_depth(body, index);
   return body;
+}
+
+void study_cape(std::vector<RoughPart>& body, const LevelView* behind) {
+  constexpr float kPresent = 0.04F;  // A paint's share.
+  for (RoughPart& cape : body) {
+    if (cape.anatomy != Anatomy::kCloth) continue;
+    Eigen::ArrayXf shares = overall(cape.paints);
+    if (behind != nullptr) {
+      Mask cells(behind->solid.size(), 0);
+      const auto last = static_cast<float>(cells.cols);
+      for (int y = cape.top; y < cape.bottom; ++y) {
+        const float half = 0.7F * std::min((cape.rows[y].runs.back().right - cape.rows[y].runs.front().left) / 2, last / 2);
+        cells.row(y).colRange(cvRound(last / 2 - half), cvRound(last / 2 + half)) = 255;
+      }
+      shares = shares.max(overall(paint_shares(*behind, cells & behind->solid, count(shares), 0)).array());
+    }
+    cape.cloth = (shares > kPresent && shares > overall(body.front().paints).array()).select(shares, 0);
+  }
 }
 
 void guess_depth(std::vector<RoughPart>& body, int index) {

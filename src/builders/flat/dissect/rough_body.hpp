@@ -54,7 +54,8 @@ struct RoughPart {
   std::vector<RoughRow> rows;   ///< All of the figure's.
   Eigen::MatrixXf paints;       ///< As from `paint_shares`.
   Eigen::MatrixXf side_paints;  ///< The same near the ends of its rows, which is what goes round its sides.
-  bool level = false;           ///< An arm held out so far that a profile sees it end on.
+  Eigen::VectorXf cloth;  ///< For a cape, positive for each paint that it has on either side.
+ bool level = false;           ///< An arm held out so far that a profile sees it end on.
   bool settled = false;         ///< A view has shown its depth.
   std::vector<RoughPart> hung;  ///< For an arm that is held out, one: the same arm hanging, as a profile often has it.
 
@@ -64,6 +65,9 @@ struct RoughPart {
 /// `cels` are the parts whole, and none is empty.
 std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, int paints,
                                   const std::vector<FlatPart>& parts, const std::vector<Cel>& cels);
+
+/// Learns the paints of a cape, if the body has one. Its outside shows only in a view from `behind`, which may be null.
+void study_cape(std::vector<RoughPart>& body, const LevelView* behind);
 
 /// Puts a part that no view has placed at the depth of its twin, or else of its parent where it hangs from it.
 void guess_depth(std::vector<RoughPart>& body, int index);
