@@ -270,8 +270,11 @@ TEST(Dissect, AFoxHasFourLegsThoughItsProfileShowsTwo) {
   EXPECT_FALSE(cel_of(sheet, 2, "tail").empty());
 }
 
-TEST(Dissect, ACapeIsNotPaintedOnTheLegsThatItHides) {
-  const Cel leg = cel_of(dissected("sorrel.ora"), 2, "leg.L");
+TEST(Dissect, ACapeIsClothAndIsNotPaintedOnTheLegsThatItHides) {
+  const ModelSheet sheet = dissected("sorrel.ora");
+  EXPECT_EQ(sheet.known.at("cape").form, Form::kSheet);
+  EXPECT_GT(cel_of(sheet, 1, "cape").rect().x, cel_of(sheet, 1, "torso").rect().x + 15);
+  const Cel leg = cel_of(sheet, 2, "leg.L");
   ASSERT_FALSE(leg.empty());
   const auto is_green = [](const Pixel& pixel) {
     return pixel[3] > 128 && pixel[1] > std::max(pixel[0], pixel[2]) + 30;

@@ -13,11 +13,11 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kLine = 0.006F;    // Of the figure's size: an ink line with its soft edge.
+constexpr float kLine = 0.006F;      // Of the figure's size: an ink line with its soft edge.
 constexpr double kLeastPaint = 0.4;  // Of a part; with less between its strokes, they are its paint.
-constexpr int kRun = 9;            // Pixels, each half a line wide, that are asked for the colour beside a gap.
-constexpr int kShortestRun = 3;    // Fewer are a scrap of outline.
-constexpr float kSameColour = 40;  // Levels within which two ends of a gap are one colour, shaded.
+constexpr int kRun = 9;              // Pixels, each half a line wide, that are asked for the colour beside a gap.
+constexpr int kShortestRun = 3;      // Fewer are a scrap of outline.
+constexpr float kSameColour = 40;    // Levels within which two ends of a gap are one colour, shaded.
 
 /// Of the known colours from `start` on, the one most like the others.
 std::optional<Pixel> colour_beside(const Image& picture, const Mask& known, int y, int start, int direction) {

@@ -110,10 +110,11 @@ void join(const FlatPart& limb, const FlatPart& parent, HiddenShape& own, Hidden
   Mask middle(limb.visible.size(), 0);
   add_disc(middle, *shows, limb.radius / 2 + 2);
   Mask ball = discs_at(limb_side, kSocket * own_depth, limb.radius);
-  // A head turns in one piece, and a whole ball would come out through the chest.
-  if (limb.line.size() > 2) ball |= discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
+  // A head or an ear turns little, and a whole ball would come out through the chest or the face.
+  const bool swings = limb.line.size() > 2 && anatomy_named(limb.name) != Anatomy::kOnHead;
+  if (swings) ball |= discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
   for (auto point = points.begin(); point <= shows; ++point)
-    add_disc(ball, *point, (limb.line.size() > 2 ? 1 : kSocket) * std::min(image::nearest(room, *point), limb.radius));
+    add_disc(ball, *point, (swings ? 1 : kSocket) * std::min(image::nearest(room, *point), limb.radius));
   // Near its edge the parent is thin, and the ball comes through it.
   const Mask buried = swollen(parent.visible | parents.covered, -kThinEdge * limb.radius);
   own.joined |= ball & ~buried;
@@ -132,7 +133,9 @@ std::vector<HiddenShape> hidden_shapes(const std::vector<FlatPart>& parts) {
     const FlatPart& part = parts[index];
     const bool is_limb = part.parent != kNone && part.line.size() > 2;
     const Mask guess = is_limb ? tube_of(part) : body_of(parts, index, paper);
-    shapes[index] = {guess & nearer_than(parts, part), Mask(paper.size(), 0)};
+    Mask hiding = nearer_than(parts, part);
+    if (anatomy_named(part.name) == Anatomy::kOnHead && part.parent != kNone) hiding &= ~parts[part.parent].visible;
+    shapes[index] = {guess & hiding, Mask(paper.size(), 0)};
   });
   for (int index = 0; index < count(parts); ++index) {
     const int parent = parts[index].parent;

@@ -28,12 +28,16 @@ void part_cape(const Cel& figure, std::vector<FlatPart>& parts) {
   for (const FlatPart& part : parts) {
     const Anatomy anatomy = anatomy_named(part.name);
     if (anatomy == Anatomy::kCloth || trunk.line.size() < 2) return;
-    if (anatomy == Anatomy::kLeg) legs_from = std::max(legs_from, cv::boundingRect(part.visible).y + cvRound(part.radius));
-    if (anatomy == Anatomy::kArm) shoulders = std::max(shoulders, std::abs(part.line.front().x() - trunk.line.back().x()));
+    if (anatomy == Anatomy::kLeg)
+      legs_from = std::max(legs_from, cv::boundingRect(part.visible).y + cvRound(part.radius));
+    if (anatomy == Anatomy::kArm)
+      shoulders = std::max(shoulders, std::abs(part.line.front().x() - trunk.line.back().x()));
   }
   if (legs_from == 0 || legs_from >= figure.pixels.rows) return;
   const cv::Range leg_rows(legs_from, figure.pixels.rows);
-  if (cv::countNonZero(trunk.visible.rowRange(leg_rows)) < kLeastCape * cv::countNonZero(image::alpha_of(figure.pixels))) return;
+  if (cv::countNonZero(trunk.visible.rowRange(leg_rows)) <
+      kLeastCape * cv::countNonZero(image::alpha_of(figure.pixels)))
+    return;
 
   const LevelViews level = level_views({figure}, 0);
   const LevelView& view = level.views.front();
@@ -44,7 +48,8 @@ void part_cape(const Cel& figure, std::vector<FlatPart>& parts) {
   const Vec2 neck = view.cell_at(trunk.line.back());
   const Vec2 hips = view.cell_at(trunk.line.front());
   const float breadth = std::max(shoulders, trunk.radius / 2);
-for (const float along : {0.25F, 0.5F, 0.75F}) add_disc(chest, neck + along * (hips - neck), 0.6F * breadth / view.grid.width);
+  for (const float along : {0.25F, 0.5F, 0.75F})
+    add_disc(chest, neck + along * (hips - neck), 0.6F * breadth / view.grid.width);
   const int paints = count(level.palette);
   const Eigen::ArrayXf below = overall(paint_shares(view, swollen(low, -1), paints, 0));
   const Eigen::ArrayXf above = overall(paint_shares(view, chest & body, paints, 0));

@@ -85,8 +85,8 @@ Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& vie
   image::spread_colour(pixels, known);
   if (is_limb) mirror.copyTo(pixels, distance_from(known) > 2 * line);
   // Its own outline is of use only if it lies on the new one.
-if (place.mirrored) as_drawn.copyTo(pixels, painted);
-cv::insertChannel(alpha, pixels, 3);
+  if (place.mirrored) as_drawn.copyTo(pixels, painted);
+  cv::insertChannel(alpha, pixels, 3);
   return {pixels, rect.tl()};
 }
 
@@ -126,7 +126,7 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
 
   study_cape(body, across(order.back()) < kLeastParallax ? &level.views[order.back()] : nullptr);
 
- std::vector<DividedView> divisions(figures.size());
+  std::vector<DividedView> divisions(figures.size());
   for (const int view : order) {
     const LevelView& drawn = level.views[view];
     const bool adds_shape = across(view) > kSquareOn || (view == order.front() && across(view) > kLeastParallax);

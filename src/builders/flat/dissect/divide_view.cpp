@@ -16,6 +16,7 @@ constexpr float kSlightPart = 6;     // How much slower a part spreads in a row 
 constexpr float kAbsent = 0.02F;     // This and the next are a paint's share of a part.
 constexpr float kPlentiful = 0.08F;
 constexpr float kOneSurface = 5;  // Cells in depth between neighbours, at most, where they run into each other.
+constexpr float kBuried = 1e3F;
 constexpr float kFarAway = 1e7F;
 
 }  // namespace
@@ -23,9 +24,14 @@ constexpr float kFarAway = 1e7F;
 DividedView::DividedView(std::vector<PartPlace> places, const std::vector<RoughPart>& body, const LevelView& view,
                          bool adds_shape)
     : places_(std::move(places)), owners_(view.solid.size(), kNone), nearness_(view.solid.size(), -kFarAway) {
+  cv::Mat1f best = nearness_.clone();
   for (int part = 0; part < count(places_); ++part) {
-    const Mask wins = places_[part].region & (places_[part].nearness > nearness_);
+    // An end that is only rounded off lies inside its neighbour.
+    cv::Mat1f rank = places_[part].nearness - kBuried;
+    rank.rowRange(places_[part].shown) += kBuried;
+    const Mask wins = places_[part].region & (rank > best);
     owners_.setTo(part, wins);
+    rank.copyTo(best, wins);
     places_[part].nearness.copyTo(nearness_, wins);
   }
   spread(body, view, adds_shape ? kFarAway : kShortSpread);
@@ -116,6 +122,8 @@ Mask DividedView::hidden(const std::vector<RoughPart>& body, int part) const {
     if (body[other].parent != part && body[part].parent != other) continue;
     const RoughPart& limb = body[body[other].parent == part ? other : part];
     if (limb.anatomy == Anatomy::kArm) continue;
+    // An ear's root is too unsure to paint out an eye for.
+    if (limb.anatomy == Anatomy::kOnHead) covered &= ~own(other);
     covered &= ~own(other) | (nearness_ - places_[part].nearness > std::min(limb.radius, kOneSurface));
   }
   return covered;

@@ -60,7 +60,7 @@ std::vector<FlatPart> marked_parts(const Cel& figure, const std::vector<FlatPart
     const auto has_name = [key = name_key(name)](const std::string& layer) { return name_key(layer) == key; };
     if (std::any_of(layers.begin(), layers.end(), has_name)) continue;
     const int place = place_of(found, name);
- if (place != kNone && anatomy_named(name) == Anatomy::kCloth) continue;
+    if (place != kNone && anatomy_named(name) == Anatomy::kCloth) continue;
     const std::vector<Vec2> before = place == kNone ? std::vector<Vec2>() : found[place].line;
     FlatPart part;
     part.name = place == kNone ? name : found[place].name;
@@ -135,8 +135,8 @@ KeyParts key_parts(const Cel& figure, const SheetView& view, const std::vector<s
   const std::vector<FlatPart> marked = marked_parts(figure, key.parts, view, layers, hints);
   if (!marked.empty()) key.parts = found(marked);
   if (key.parts.size() < 2) return {};
-  
- key.cels = complete_parts(figure, key.parts);
+
+  key.cels = complete_parts(figure, key.parts);
   if (key.cels.front().empty()) return {};
   if (const Heading heading(view.yaw); std::abs(heading.toward.x()) > 0.9F) add_far_twins(key, heading);
   drop_unseen(key);

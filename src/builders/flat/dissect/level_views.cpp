@@ -26,7 +26,7 @@ int bin_of(const Pixel& pixel) {
 cv::Mat1f edges_of(const Image& picture, const cv::Size& size) {
   constexpr int kFiner = 3;
   constexpr float kInkContrast = 20;  // Levels, summed over the channels.
-  constexpr float kBareEdge = 0.6F;  // A change of colour with no line is as often a stripe.
+  constexpr float kBareEdge = 0.6F;   // A change of colour with no line is as often a stripe.
   Image fine;
   cv::resize(picture, fine, {kFiner * size.width, size.height}, 0, 0, cv::INTER_AREA);
   cv::Mat1f edges(size, 0.0F);

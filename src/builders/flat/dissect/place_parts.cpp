@@ -57,9 +57,15 @@ std::vector<RowSpan> with_caps(const std::vector<RowSpan>& found, const std::vec
 class Placer {
  public:
   Placer(std::vector<RoughPart>& body, const LevelView& key, const LevelView& view, const ViewTurn& turn)
-      : body_(body), unplaced_(body), view_(view), turn_(turn), places_(body.size()), spans_(body.size()), taken_(view.solid.size(), 0) {
+      : body_(body),
+        unplaced_(body),
+        view_(view),
+        turn_(turn),
+        places_(body.size()),
+        spans_(body.size()),
+        taken_(view.solid.size(), 0) {
     view_.solid = view.solid.clone();
- mirrored_ = turn.cosine < -0.99F && is_mirror_image(key.solid, view.solid);
+    mirrored_ = turn.cosine < -0.99F && is_mirror_image(key.solid, view.solid);
     if (mirrored_) turn_.cosine = -static_cast<float>(view.solid.cols) / static_cast<float>(key.solid.cols);
     axis_ = mirrored_ ? static_cast<float>(view.solid.cols) : best_axis();
   }
@@ -87,10 +93,21 @@ class Placer {
   void place_cape(int index) {
     constexpr float kNearest = 1e5F;
     const RoughPart& cape = body_[index];
-    const Mask cells = cape_cells(view_, cape.cloth, {cape.top, cape.bottom});
-    places_[index] = {cells, cv::Mat1f(cells.size(), kNearest), cv::countNonZero(cells) > 0, cv::Mat1f(cells.rows, 1, 0.0F),
-                      axis_, -turn_.cosine, mirrored_};
-    if (std::abs(turn_.sine) > 0.9F) view_.solid.setTo(0, cells);
+    Mask cells = cape_cells(view_, cape.cloth, {cape.top, cape.bottom});
+    const bool from_side = std::abs(turn_.sine) > 0.9F;
+    // What goes on round the front is a collar.
+    const int middle = std::clamp(cvRound(axis_), 0, cells.cols);
+    if (from_side)
+      cells(cv::Range::all(), turn_.sine < 0 ? cv::Range(0, middle) : cv::Range(middle, cells.cols)).setTo(0);
+    places_[index] = {cells,
+                      cv::Mat1f(cells.size(), kNearest),
+                      cv::countNonZero(cells) > 0,
+                      cv::Mat1f(cells.rows, 1, 0.0F),
+                      axis_,
+                      -turn_.cosine,
+                      cv::Range::all(),
+                      mirrored_};
+    if (from_side) view_.solid.setTo(0, cells);
   }
 
   float place_anew(int index) {
@@ -176,8 +193,9 @@ class Placer {
 
   [[nodiscard]] bool is_exposed(int index, int y) const {
     const float reach = nearest_in(body_[index], y) + body_[index].rows[y].round;
-    return std::all_of(body_.begin(), body_.end(),
-                       [&](const RoughPart& other) { return other.anatomy == Anatomy::kCloth || nearest_in(other, y) <= reach; });
+    return std::all_of(body_.begin(), body_.end(), [&](const RoughPart& other) {
+      return other.anatomy == Anatomy::kCloth || nearest_in(other, y) <= reach;
+    });
   }
 
   /// For each paint, from -1 to 1: whether it is this part's in this row, or another's.
@@ -238,7 +256,7 @@ class Placer {
 
   /// An arm found hanging is only there to be painted off the body.
   void try_hanging(int index, float merit_as_drawn) {
-const RoughPart& unplaced = unplaced_[index];
+    const RoughPart& unplaced = unplaced_[index];
     constexpr float kClearMerit = 1.15F * kEdgeGain;  // For each row: a line down one side is not enough.
     const RoughPart as_drawn = body_[index];
     const PartPlace place_as_drawn = places_[index];
@@ -297,6 +315,7 @@ const RoughPart& unplaced = unplaced_[index];
                                          shifts_of(index, guesses),
                                          axis_,
                                          -turn_.cosine,
+                                         part.shown,
                                          mirrored_};
     for (int y = part.top; y < part.bottom; ++y) {
       const RowSpan& from = guesses[y - part.top].span;
@@ -350,7 +369,7 @@ const RoughPart& unplaced = unplaced_[index];
   }
 
   std::vector<RoughPart>& body_;
- std::vector<RoughPart> unplaced_;  ///< As it was before this view.
+  std::vector<RoughPart> unplaced_;  ///< As it was before this view.
   LevelView view_;
   ViewTurn turn_;
   std::vector<PartPlace> places_;

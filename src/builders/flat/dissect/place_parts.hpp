@@ -14,7 +14,8 @@ struct PartPlace {
   cv::Mat1f shifts;       ///< For each row, the cells by which it lies right of where it was expected; smoothed.
   float axis = 0;         ///< It was expected with this column for the key view's first,
   float stretch = 1;      ///< and so much wider.
-  bool mirrored = false;  ///< The view has the key view's outline, from behind.
+  cv::Range shown = cv::Range::all();  ///< The rows in which it is more than a rounded end.
+ bool mirrored = false;  ///< The view has the key view's outline, from behind.
 };
 
 /// Finds each part of a rough body in one view, parents first, and corrects the body's depths by what is found.

@@ -61,8 +61,9 @@ void find_fillers(std::vector<RoughPart>& body) {
     float weight = part.flank != 0 ? 1.5F : 1;
     if (part.parent == kNone) weight = by_head ? 0.6F : 1.3F;
     if (part.anatomy == Anatomy::kArm || part.anatomy == Anatomy::kTail) weight *= 0.2F;
+    if (part.anatomy == Anatomy::kOnHead && by_head) weight = 0.6F;
     if (part.anatomy == Anatomy::kCloth) weight = 0;
- return shows(part, y) ? weight * part.rows[y].round : 0;
+    return shows(part, y) ? weight * part.rows[y].round : 0;
   };
   std::vector<float> bulks(body.size());
   for (int y = 0; y < count(body.front().rows); ++y) {
@@ -190,7 +191,8 @@ void study_cape(std::vector<RoughPart>& body, const LevelView* behind) {
       Mask cells(behind->solid.size(), 0);
       const auto last = static_cast<float>(cells.cols);
       for (int y = cape.top; y < cape.bottom; ++y) {
-        const float half = 0.7F * std::min((cape.rows[y].runs.back().right - cape.rows[y].runs.front().left) / 2, last / 2);
+        const float half =
+            0.7F * std::min((cape.rows[y].runs.back().right - cape.rows[y].runs.front().left) / 2, last / 2);
         cells.row(y).colRange(cvRound(last / 2 - half), cvRound(last / 2 + half)) = 255;
       }
       shares = shares.max(overall(paint_shares(*behind, cells & behind->solid, count(shares), 0)).array());

@@ -54,8 +54,8 @@ struct RoughPart {
   std::vector<RoughRow> rows;   ///< All of the figure's.
   Eigen::MatrixXf paints;       ///< As from `paint_shares`.
   Eigen::MatrixXf side_paints;  ///< The same near the ends of its rows, which is what goes round its sides.
-  Eigen::VectorXf cloth;  ///< For a cape, positive for each paint that it has on either side.
- bool level = false;           ///< An arm held out so far that a profile sees it end on.
+  Eigen::VectorXf cloth;        ///< For a cape, positive for each paint that it has on either side.
+  bool level = false;           ///< An arm held out so far that a profile sees it end on.
   bool settled = false;         ///< A view has shown its depth.
   std::vector<RoughPart> hung;  ///< For an arm that is held out, one: the same arm hanging, as a profile often has it.
 
