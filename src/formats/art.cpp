@@ -8,6 +8,8 @@
 #include "core/lists.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "core/words.hpp"
 #include "formats/art_folder.hpp"
 #include "formats/kra.hpp"
 #include "formats/ora.hpp"
@@ -76,7 +78,7 @@ std::string folder_name(const fs::path& folder) {
   return (fs::absolute(folder) / "x").lexically_normal().parent_path().filename();
 }
 
-/// The number that gives a file its place in the stack, and the name after it. `45` and `3-4` are names of views.
+/// The number that gives a file its place in the stack, and the name after it. `45`, `45-left` and `3-4` are views.
 std::optional<std::pair<int, std::string>> numbered(const Layer& layer) {
   const std::string& name = layer.name;
   const std::size_t digits = name.find_first_not_of("0123456789");
@@ -85,6 +87,8 @@ std::optional<std::pair<int, std::string>> numbered(const Layer& layer) {
   if (name.starts_with('3') && digits == 1 && name[rest] == '4') return std::nullopt;
   int number = 0;
   std::from_chars(name.data(), name.data() + digits, number);
+  constexpr int kAngleStep = 15;
+  if (number > 0 && number % kAngleStep == 0 && side_of(folded(name.substr(rest))) != 0) return std::nullopt;
   return std::pair(number, name.substr(rest));
 }
 

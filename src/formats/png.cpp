@@ -37,6 +37,11 @@ cv::Size size_of(spng_ctx* context) {
   return checked_size(header.width, header.height);
 }
 
+/// The last pixels' checksum is tested only on the way to the next chunk. A file that merely lacks its end is whole.
+void check_last_pixels(spng_ctx* context) {
+  if (const int status = spng_decode_chunks(context); status == SPNG_ECHUNK_CRC) check(status);
+}
+
 /// Gives a PNG's rows from the top, a band at a time, in sRGB.
 class BandDecoder {
  public:
@@ -93,6 +98,7 @@ Image decode_png(ByteView file) {
   const Context context = open_decoder(file);
   Image image(size_of(context.get()));
   check(spng_decode_image(context.get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+  check_last_pixels(context.get());
   return image;
 }
 
@@ -107,6 +113,7 @@ DecodedPicture decode_png_picture(ByteView file) {
     bands.push_back(image::trimmed({band, {0, top}}));
     top += band.rows;
   }
+  check_last_pixels(context.get());
   picture.paint = joined(bands);
   const std::string_view text = text_of(file);
   picture.is_animated =
