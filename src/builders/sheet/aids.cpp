@@ -26,7 +26,15 @@ double greatest_alpha(const Cel& cel) {
   return cv::norm(image::alpha_of(cel.pixels), cv::NORM_INF) / 255;
 }
 
-/// `others` are the visible leaves that are not paper.
+/// Guides are long, thin and straight.
+bool is_guide(const Leaf& leaf) {
+  const cv::Size size = leaf.cel.pixels.size();
+  const bool is_long = 2 * size.width > leaf.canvas.width || 2 * size.height > leaf.canvas.height;
+  return is_long && leaf.name.anatomy() == Anatomy::kUnknown &&
+         stroke_width(leaf.cel) < 0.01F * static_cast<float>(std::max(size.width, size.height)) && is_ruled(leaf.cel);
+}
+
+/// `others` are the visible leaves that are neither paper nor guides.
 const char* reason_in_paint(const Leaf& leaf, const std::vector<const Leaf*>& others) {
   cv::Rect figure;
   bool touches = false;
@@ -45,8 +53,6 @@ const char* reason_in_paint(const Leaf& leaf, const std::vector<const Leaf*>& ot
   }
   const bool spans = 10 * rect.width >= 9 * figure.width || 10 * rect.height >= 9 * figure.height;
   if (!spans) return nullptr;
-  const auto size = static_cast<float>(std::max(rect.width, rect.height));
-  if (stroke_width(leaf.cel) < 0.01F * size && is_ruled(leaf.cel)) return "it is ruled lines, like guides";
   const bool faint = leaf.coat == Sense::kOther && greatest_alpha(leaf.cel) < 0.65;
   return faint && (covered || leaf.name.is_blank()) && is_line_work(leaf.cel) ? "it is faint lines, like a sketch"
                                                                               : nullptr;
@@ -83,7 +89,8 @@ bool is_paper(const Cel& cel, const cv::Size& canvas) {
 void remove_aids(std::vector<Leaf>& leaves, std::vector<Ignored>& ignored) {
   std::vector<const Leaf*> drawn;
   for (const Leaf& leaf : leaves) {
-    if (!leaf.hidden && !is_paper(leaf.cel, leaf.canvas)) drawn.push_back(&leaf);
+    if (!leaf.hidden && !is_paper(leaf.cel, leaf.canvas) && (leaves.size() == 1 || !is_guide(leaf)))
+      drawn.push_back(&leaf);
   }
   // With nothing opaque over it, the paper is a scan or a flattened picture, and the drawing is on it.
   const bool paper_is_bare = std::ranges::any_of(
@@ -91,6 +98,7 @@ void remove_aids(std::vector<Leaf>& leaves, std::vector<Ignored>& ignored) {
   const std::vector<const char*> reasons = mapped(leaves, [&](const Leaf& leaf) -> const char* {
     if (leaf.hidden) return nullptr;
     if (std::ranges::count(drawn, &leaf) > 0) return reason_in_paint(leaf, drawn);
+    if (!is_paper(leaf.cel, leaf.canvas)) return "it is ruled lines, like guides";
     return paper_is_bare && leaf.blend == LayerBlend::kNormal ? "it fills the canvas, like paper" : nullptr;
   });
   std::vector<Leaf> kept;

@@ -21,6 +21,7 @@ struct Leaf {
   Cel cel;                     ///< With its own opacity and its groups'.
   LayerBlend blend = LayerBlend::kNormal;
   bool hidden = false;
+  bool is_file = false;
   bool joins = false;  ///< It is one of the layers in a group for one part.
   int group = 0;       ///< The same for the layers of one group, however deep.
   int scope = 0;       ///< The first leaf that it can blend with, by `place`.

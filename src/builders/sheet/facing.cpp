@@ -139,11 +139,19 @@ std::optional<float> turn_of(const ViewDraft& view, const std::vector<ViewDraft>
                                                                                     : 5 * std::round(turn / 5);
 }
 
+/// A drawing by itself is a front, unless its parts and its picture both make it a profile.
+float yaw_alone(const ViewDraft& view) {
+  const int toward = toward_of(view, 0);
+  if (toward == 0) return 0;
+  const float profile = wrapped_yaw(90 * static_cast<float>(toward));
+  return tell_angles({{picture_of(view), {}, {}}}).front() == profile ? profile : 0;
+}
+
 /// What is known of a view before its picture is looked at.
 AngleClue clue_of(const ViewDraft& view, const std::vector<ViewDraft>& views, const Hints& hints) {
   if (const std::optional<float> yaw = hinted_yaw(view.source, hints)) return {{}, yaw, {}};
   std::optional<NamedAngle> angle = view.angle;
-  if (!angle && views.size() == 1 && !view.is_flat) angle = NamedAngle();
+  if (!angle && views.size() == 1 && !view.is_flat) return {{}, yaw_alone(view), {}};
   if (!angle && !view.is_flat) {
     if (const std::optional<float> turn = turn_of(view, views)) angle = NamedAngle{*turn};
   }

@@ -41,6 +41,9 @@ class LayerName {
   /// Whether it tells of no part, only of a stage of painting: `line`, `colour`, `Layer 3`.
   [[nodiscard]] bool is_blank() const;
 
+  /// Whether one of its words could be on a mouth chart: `A`, `Oh`, `MBP`, `3`.
+  [[nodiscard]] bool spells_a_sound(const NameWord& word) const;
+
   [[nodiscard]] Anatomy anatomy() const;
 
   /// 1 for the left, -1 for the right, and otherwise 0.

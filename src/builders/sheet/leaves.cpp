@@ -47,10 +47,7 @@ void gather_names(const std::vector<Layer>& layers, std::vector<LayerName>& name
 }
 
 bool only_places(const LayerName& name) {
-  return std::ranges::all_of(name.words(), [](const NameWord& word) {
-    return word.sense == Sense::kSide || word.sense == Sense::kView ||
-           among(word.meaning, " upper lower near far hind ");
-  });
+  return name.is_only({Sense::kSide, Sense::kView, Sense::kPlace});
 }
 
 bool is_mouth(const LayerName& name) {
@@ -129,7 +126,8 @@ class Gatherer {
     if (name.has(Sense::kState) || name.says(" fist "))
       return name.anatomy() == Anatomy::kUnknown || name.anatomy() == anatomy;
     const bool is_sound =
-        is_mouth(here.owner) && name.text().size() <= 4 && !name.is_blank() && !name.has(Sense::kPart);
+        is_mouth(here.owner) && !name.words().empty() &&
+        std::ranges::all_of(name.words(), [&](const NameWord& word) { return name.spells_a_sound(word); });
     const bool swaps = here.is_one_part || anatomy == Anatomy::kHand;
     return is_sound ||
            (hides && swaps && here.coat == Sense::kOther && (!name.has(Sense::kPart) || name.anatomy() == anatomy));
@@ -168,6 +166,7 @@ class Gatherer {
               image::faded(layer.cel, here.opacity),
               here.blend,
               here.hidden,
+              layer.is_file,
               false,
               here.group,
               here.scope,

@@ -161,10 +161,12 @@ class Matcher {
     const std::string own = draft.shown.empty() ? sheet_.parts[part] : draft.shown;
     const std::string& shown = sheet_.shown.emplace(sheet_.parts[part], own).first->second;
     for (NamedCel& alternate : drawing.alternates) {
-      alternate.name = spellings_.emplace(std::pair(part, name_key(alternate.name)), alternate.name).first->second;
-      if (name_key(alternate.name) != name_key(shown)) continue;
-      std::swap(alternate.cel, drawing.cel);
-      alternate.name = name_key(own) == name_key(shown) ? own + " 2" : own;
+      if (name_key(alternate.name) == name_key(shown)) {
+        std::swap(alternate.cel, drawing.cel);
+        alternate.name = name_key(own) == name_key(shown) ? own + " 2" : own;
+      }
+      alternate.name =
+          spellings_.emplace(std::pair(part, LayerName(alternate.name).key()), alternate.name).first->second;
     }
     return drawing;
   }

@@ -135,6 +135,13 @@ bool LayerName::is_blank() const {
   return is_only({Sense::kLine, Sense::kColour, Sense::kShade, Sense::kDefault});
 }
 
+bool LayerName::spells_a_sound(const NameWord& word) const {
+  const std::string spelled = folded(text_.substr(word.begin, word.end - word.begin));
+  if (word.sense == Sense::kPart || among(spelled, " up in of ")) return false;
+  return spelled.size() <= 2 || spelled.find_first_not_of("aeiouhwm") == std::string::npos ||
+         among(spelled, " mbp bmp etc ltn あ い う え お ん ");
+}
+
 Anatomy LayerName::anatomy() const {
   return words_.empty() ? Anatomy::kUnknown : std::ranges::max_element(words_, {}, particularity)->anatomy;
 }

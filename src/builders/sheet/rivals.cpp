@@ -13,6 +13,8 @@
 namespace pegbar::builders {
 namespace {
 
+constexpr int kMostRepeats =
+    6;                         // Of angles already drawn. A model sheet has a few extra poses, and a sprite sheet more.
 constexpr float kSameYaw = 2;  // Degrees.
 
 std::string name_of_yaw(float yaw) {
@@ -54,7 +56,16 @@ InputError unknown_angle(const ViewDraft& view) {
 auto merit_of(const ViewDraft& view, const Hints& hints) {
   const Cel& body = view.parts.front().cel;
   return std::tuple(hinted_yaw(view.source, hints).has_value(), !view.is_extra, view.angle.has_value(),
-                    view.is_flat ? mirror_likeness(body, body) : 0);
+                    LayerName(view.source).says(" default "), view.is_flat ? mirror_likeness(body, body) : 0);
+}
+
+/// On a sheet of poses, a turned figure is also in mid-stride, and would bend the body. Front and back are safe.
+bool is_stray_pose(const ViewDraft& view, const std::vector<ViewDraft>& views, const Hints& hints) {
+  std::set<std::optional<float>> yaws;
+  for (const ViewDraft& other : views) yaws.insert(other.yaw);
+  const bool are_poses = count(views) >= count(yaws) + kMostRepeats || (view.is_file && count(views) > count(yaws) + 1);
+  return are_poses && view.is_flat && !view.angle && !hinted_yaw(view.source, hints) && view.yaw != 0 &&
+         view.yaw != 180;
 }
 
 void leave_out(const ViewDraft& view, const std::string& reason, bool surprising, std::vector<Ignored>& ignored) {
@@ -99,6 +110,11 @@ void choose_views(std::vector<ViewDraft>& views, const Hints& hints, std::vector
           *view,
           fmt::format(R"(its angle cannot be told; put "views": {{"{}": DEGREES}} in the hints file)", view->source),
           true, ignored);
+    } else if (same == chosen.end() && !chosen.empty() && is_stray_pose(*view, views, hints)) {
+      leave_out(*view,
+                fmt::format(R"(it is one of many poses; to use it, put "views": {{"{}": {}}} in the hints file)",
+                            view->source, yaw),
+                false, ignored);
     } else if (same == chosen.end()) {
       if (view->name.empty()) view->name = name_of_yaw(yaw);
       chosen.push_back(*view);

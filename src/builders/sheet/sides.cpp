@@ -31,9 +31,10 @@ struct Habits {
   explicit Habits(const std::vector<ViewDraft>& views) {
     std::vector<LayerName> names;
     for (const ViewDraft& view : views) {
-      for (const PartDraft& part : view.parts) names.push_back(part.name);
+      const std::vector<LayerName> own = mapped(view.parts, &PartDraft::name);
+      names.insert(names.end(), own.begin(), own.end());
+      prefixes.merge(shared_meanings(own, 0.6F));
     }
-    prefixes = shared_meanings(names, 0.4F);
     std::erase_if(prefixes, [](const std::string& word) { return !LayerName(word).has(Sense::kOther); });
     has_arms = std::ranges::any_of(names, [](const LayerName& name) { return name.says(" arm forearm hand "); });
     for (const LayerName& name : names) {

@@ -57,7 +57,10 @@ void check_hinted_names(const Artwork& artwork, const std::vector<std::string>& 
 }
 
 void check_view_count(const std::vector<ViewDraft>& views) {
-  if (count(views) > limits::kViews) throw InputError("has over {} views, the limit; remove some", limits::kViews);
+  if (count(views) > limits::kViews) {
+    throw InputError("has {} figures or views, and the limit is {}; keep one drawing from each side", views.size(),
+                     limits::kViews);
+  }
 }
 
 /// Takes off the view's own name where nearly all its layers carry it: `head_side` in `side`.

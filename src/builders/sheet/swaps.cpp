@@ -33,22 +33,42 @@ std::string subject_of(const LayerName& name) {
 LayerName beyond(const LayerName& name, const LayerName& other) {
   const std::vector<std::string> meanings = mapped(other.words(), &NameWord::meaning);
   return name.without([&](const NameWord& word) {
-    return word.sense == Sense::kSide ||
+    return (word.sense == Sense::kSide && !name.says(" mouth ")) ||
            (word.sense != Sense::kState && std::ranges::count(meanings, word.meaning) > 0);
   });
 }
 
+/// Whether a word of a part's name tells which drawing of it this is.
+bool tells_state(const LayerName& name, const NameWord& word) {
+  return word.sense == Sense::kState || (name.says(" mouth ") && name.spells_a_sound(word));
+}
+
 std::string state_of(const Leaf& leaf) {
   if (!leaf.state.text().empty()) return leaf.state.key();
-  const bool mouth = subject_of(leaf.name) == "mouth";
-  if (!mouth && !leaf.name.has(Sense::kState) && !leaf.name.says(" fist ")) return "";
-  // `mouth_A` and `mouth-3` are shapes, where `upper lip` and `mouth inside` are pieces.
-  const LayerName rest = leaf.name.without([&](const NameWord& word) {
-    const bool sound = mouth && word.end - word.begin <= 4 && word.sense != Sense::kPart &&
-                       !among(word.meaning, " upper lower top back front ");
-    return word.sense != Sense::kState && word.meaning != "fist" && !sound;
-  });
-  return rest.key();
+  return leaf.name
+      .without([&](const NameWord& word) { return !tells_state(leaf.name, word) && word.meaning != "fist"; })
+      .key();
+}
+
+/// Loose files cannot be hidden, so of two for one place on the body any word that differs names a state.
+void name_file_states(std::vector<Leaf>& leaves, const std::vector<std::string>& subjects) {
+  const std::vector<Leaf> before = leaves;
+  for (int k = 0; k < count(leaves); ++k) {
+    for (int other = 0; other < count(leaves) && leaves[k].is_file && among(subjects[k], " mouth eye brow hand head ");
+         ++other) {
+      const Leaf& one = before[k];
+      if (other == k || subjects[other] != subjects[k] || !one.state.text().empty()) continue;
+      const LayerName extra = beyond(one.name, before[other].name);
+      const bool is_piece =
+          extra.says(" white inside tooth tongue nose ") || !extra.has(Sense::kOther) || extra.has(Sense::kPart);
+      const float overlap = std::min(share_in(one.cel.rect(), before[other].cel.rect()),
+                                     share_in(before[other].cel.rect(), one.cel.rect()));
+      if (is_piece || overlap < kSamePlace) continue;
+      const std::vector<std::string> meanings = mapped(extra.words(), &NameWord::meaning);
+      leaves[k].state = extra;
+      leaves[k].name = one.name.without(std::set(meanings.begin(), meanings.end()));
+    }
+  }
 }
 
 bool is_plain(const std::string& state) {
@@ -57,7 +77,8 @@ bool is_plain(const std::string& state) {
 
 bool are_variants(const Leaf& one, const Leaf& other, const std::string& subject) {
   if (one.name.side() * other.name.side() < 0 && subject != "mouth") return false;
-  return subject == "mouth" || place_fit(one.cel, other.cel) > kSamePlace;
+  const float fit = place_fit(one.cel, other.cel);
+  return fit > kSamePlace || (fit == 0 && subject == "mouth");
 }
 
 bool is_same_paint(const Cel& one, const Cel& other) {
@@ -152,10 +173,7 @@ class Swapper {
 
 /// `mouth_smile` with other mouths is the part `mouth`, showing `smile`.
 void name_shown(PartDraft& part) {
-  const bool mouth = subject_of(part.name) == "mouth";
-  const LayerName bare = part.name.without([&](const NameWord& word) {
-    return word.sense == Sense::kState || (mouth && word.sense != Sense::kPart && word.end - word.begin <= 4);
-  });
+  const LayerName bare = part.name.without([&](const NameWord& word) { return tells_state(part.name, word); });
   if (bare.text().empty()) return;
   if (part.shown.empty()) part.shown = beyond(part.name, bare).text();
   part.name = bare;
@@ -164,8 +182,9 @@ void name_shown(PartDraft& part) {
 }  // namespace
 
 void hide_variants(std::vector<Leaf>& leaves) {
-  const std::vector<std::string> states = mapped(leaves, state_of);
   const std::vector<std::string> subjects = mapped(leaves, [](const Leaf& leaf) { return subject_of(leaf.name); });
+  name_file_states(leaves, subjects);
+  const std::vector<std::string> states = mapped(leaves, state_of);
   // The plain drawing, or else the one on top, which is what shows.
   const auto rank = [&](int k) { return std::pair(is_plain(states[k]), k); };
   std::vector<bool> covered(leaves.size());

@@ -65,8 +65,9 @@ constexpr auto kLexicon = std::to_array<Entries>({
     {kPart, kTrunk,
      "body corps körper koerper cuerpo corpo тело 体 身体 몸, torso torse rumpf tronco торс туловище 胴体 胴 몸통,"
      "trunk, chest, pelvis hips bassin becken таз 腰"},
+    {kPlace, kUnknown, "upper up, lower low, near nearside, far farside, hind, top, bottom, inner, outer"},
     {kOther, kUnknown,
-     "upper up, lower low, near nearside, far farside, hind, top, bottom, nose nez nase nariz naso нос 鼻子 鼻 코,"
+     "nose nez nase nariz naso нос 鼻子 鼻 코,"
      "tooth *teeth, tongue, merge, upper+arm oberarm 上腕 上臂 大臂, hand+left maingauche, hand+right maindroite"},
     {kState, kUnknown,
      "default neutral normal rest idle relaxed 通常, open opened ouvert ouverte offen abierto abierta 開き,"

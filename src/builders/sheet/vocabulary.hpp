@@ -14,6 +14,7 @@ enum class Sense {
   kNumber,
   kPart,     ///< It has an anatomy.
   kSide,     ///< `left`, `right`
+  kPlace,    ///< `upper`, `near`
   kView,     ///< `front`, `back`, `side`, `quarter`
   kAngle,    ///< `view`, `yaw`, `degrees`
   kState,    ///< `open`, `angry`, `blink`
