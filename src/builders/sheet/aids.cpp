@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <opencv2/imgproc.hpp>
+
 #include "builders/sheet/paint.hpp"
 #include "core/lists.hpp"
 #include "core/text.hpp"
@@ -24,6 +26,27 @@ bool is_ruled(const Cel& cel) {
 
 double greatest_alpha(const Cel& cel) {
   return cv::norm(image::alpha_of(cel.pixels), cv::NORM_INF) / 255;
+}
+
+/// Artists park spare pieces beside the page. What reaches the canvas, or another layer, is part of the figure.
+bool drop_parked_pieces(Leaf& leaf, const std::vector<Leaf>& leaves) {
+  const cv::Rect page({}, leaf.canvas);
+  if (leaf.hidden || (leaf.cel.rect() & page).empty() || (leaf.cel.rect() & page) == leaf.cel.rect()) return false;
+  cv::Mat1i labels;
+  cv::Mat1i stats;
+  cv::Mat centres;
+  const int pieces = cv::connectedComponentsWithStats(image::alpha_of(leaf.cel.pixels), labels, stats, centres);
+  cv::Rect kept;
+  for (int k = 1; k < pieces; ++k) {
+    const cv::Rect box = cv::Rect(stats(k, 0), stats(k, 1), stats(k, 2), stats(k, 3)) + leaf.cel.offset;
+    const auto meets = [&](const Leaf& other) {
+      return &other != &leaf && share_in(other.cel.rect(), page) > 0.5F && !(other.cel.rect() & box).empty();
+    };
+    if (!(box & page).empty() || std::ranges::any_of(leaves, meets)) kept |= box;
+  }
+  if (kept.empty() || kept == leaf.cel.rect()) return false;
+  leaf.cel = image::trimmed({leaf.cel.pixels(kept - leaf.cel.offset), kept.tl()});
+  return true;
 }
 
 /// Guides are long, thin and straight.
@@ -87,6 +110,10 @@ bool is_paper(const Cel& cel, const cv::Size& canvas) {
 }
 
 void remove_aids(std::vector<Leaf>& leaves, std::vector<Ignored>& ignored) {
+  for (Leaf& leaf : leaves) {
+    if (drop_parked_pieces(leaf, leaves))
+      ignored.push_back({leaf.path, "a piece of it lies off the canvas; the rest is used"});
+  }
   std::vector<const Leaf*> drawn;
   for (const Leaf& leaf : leaves) {
     if (!leaf.hidden && !is_paper(leaf.cel, leaf.canvas) && (leaves.size() == 1 || !is_guide(leaf)))

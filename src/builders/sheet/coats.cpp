@@ -78,7 +78,7 @@ class Painter {
   }
 
  private:
-  /// Of the parts with a leaf's name, the one that lies most where it does.
+  /// Of the parts with a leaf's name, the one that lies most where it does. Twins in profile take a line each.
   Leaf* namesake_of(const Leaf& leaf) {
     if (is_loose(leaf)) return nullptr;
     const std::string key = leaf.name.key();
@@ -88,7 +88,8 @@ class Painter {
       Leaf& part = parts_[k];
       if (keys_[k] != key) continue;
       const float fit = share_in(leaf.cel.rect(), part.cel.rect()) * share_in(part.cel.rect(), leaf.cel.rect()) +
-                        (leaf.joins && leaf.group == part.group ? 1.0F : 0.0F);
+                        (leaf.joins && leaf.group == part.group ? 1.0F : 0.0F) +
+                        (part.coat == Sense::kLine ? 0.0F : 0.1F);
       if (fit > best_fit) std::tie(best, best_fit) = std::pair(&part, fit);
     }
     return best;
@@ -149,6 +150,7 @@ class Painter {
   bool ink(const Leaf& line) {
     if (Leaf* own = namesake_of(line)) {
       lay_line(*own, line.cel, line.place);
+      own->coat = Sense::kLine;
       return true;
     }
     if (!is_loose(line)) return false;

@@ -1,7 +1,6 @@
 #include "builders/sheet/figures.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include <opencv2/imgproc.hpp>
 
@@ -91,23 +90,19 @@ class Territories {
 
 /// A spear that stands beside a figure, or legs that do not quite reach its trunk, are no second figure.
 bool are_alike(const std::vector<Leaf>& one, const std::vector<Leaf>& other) {
-  const auto keys_of = [](const std::vector<Leaf>& leaves) {
-    std::set<std::string> keys;
+  const auto contents_of = [](const std::vector<Leaf>& leaves) {
+    Contents contents;
     for (const Leaf& leaf : leaves) {
-      const bool core = is_core(leaf.name.anatomy());
-      if (!leaf.hidden) keys.insert(core ? "" : leaf.name.without({Sense::kNumber}).without_angle().key());
+      if (!leaf.hidden) contents.add(leaf.name);
     }
-    return keys;
+    return contents;
   };
   const cv::Rect a = extent_of(one);
   const cv::Rect b = extent_of(other);
-  const std::set<std::string> keys = keys_of(one);
-  const std::set<std::string> other_keys = keys_of(other);
-  const auto shared = std::ranges::count_if(keys, [&](const std::string& key) { return other_keys.contains(key); });
   const auto is_paired = [](const Leaf& leaf) { return comes_in_pairs(leaf.name); };
-  const bool both_whole = keys.contains("") == other_keys.contains("") && !std::ranges::all_of(one, is_paired);
   return std::max(share_in(a, b), share_in(b, a)) < 0.5F && size_ratio(a.width, b.width) > 0.12F &&
-         size_ratio(count(one), count(other)) > 0.25F && both_whole && shared > 0;
+         size_ratio(count(one), count(other)) > 0.25F && !std::ranges::all_of(one, is_paired) &&
+         contents_of(one).is_like(contents_of(other));
 }
 
 }  // namespace

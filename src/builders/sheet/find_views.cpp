@@ -34,19 +34,18 @@ cv::Size canvas_of(const Layer& layer) {
   return layer.canvas;
 }
 
-void gather_keys(const Layer& group, std::set<std::string>& keys) {
+void gather(const Layer& group, Contents& contents) {
   for (const Layer& layer : group.children) {
-    const LayerName name = LayerName(layer.name).without_angle();
-    if (!layer.is_group || name.has(Sense::kPart))
-      keys.insert(is_core(name.anatomy()) ? "" : name.without({Sense::kNumber}).key());
-    gather_keys(layer, keys);
+    const LayerName name(layer.name);
+    if (!layer.is_group || name.has(Sense::kPart)) contents.add(name);
+    gather(layer, contents);
   }
 }
 
-std::set<std::string> keys_in(const Layer& group) {
-  std::set<std::string> keys;
-  gather_keys(group, keys);
-  return keys;
+Contents contents_of(const Layer& group) {
+  Contents contents;
+  gather(group, contents);
+  return contents;
 }
 
 /// Whether two that no name tells of are each the whole character.
@@ -59,15 +58,11 @@ bool are_alike(const Candidate& one, const Candidate& other) {
   const bool own_canvases = canvas_of(*one.layer) != canvas_of(*other.layer);
   if (!own_canvases && size_ratio(one.bounds.height, other.bounds.height) < kLeastHeight) return false;
   if (!one.layer->is_group || !other.layer->is_group) return one.layer->is_file && other.layer->is_file;
-  const std::set<std::string> keys = keys_in(*one.layer);
-  const std::set<std::string> other_keys = keys_in(*other.layer);
   if (one.layer->is_file && other.layer->is_file) return true;
-  if (keys.contains("") && other_keys.contains("")) {
-    return std::ranges::count_if(keys, [&](auto& key) { return other_keys.contains(key); }) * 2 >
-           std::min(count(keys), count(other_keys));
-  }
-  return (one.bounds & other.bounds).empty() && keys == other_keys && one.bounds.y < other.bounds.br().y &&
-         other.bounds.y < one.bounds.br().y;
+  const Contents contents = contents_of(*one.layer);
+  const bool side_by_side =
+      (one.bounds & other.bounds).empty() && one.bounds.y < other.bounds.br().y && other.bounds.y < one.bounds.br().y;
+  return contents.is_like(contents_of(*other.layer)) && (contents.has_core() || side_by_side);
 }
 
 class Level {
@@ -144,7 +139,7 @@ class Level {
     bool sure = false;
     for (const Candidate& c : candidates_) {
       if (c.is_named()) named |= c.bounds;
-      const bool holds_core = c.layer->is_group && keys_in(*c.layer).contains("");
+      const bool holds_core = c.layer->is_group && contents_of(*c.layer).has_core();
       sure = sure || (c.hinted && !c.angle) || (c.angle && holds_core && c.stem.words().size() < 3);
     }
     const auto is_rest_of_body = [&](const Candidate& c) {
@@ -153,7 +148,7 @@ class Level {
       const bool beside_files =
           c.layer->is_file && !(c.stem.is_blank() && !c.stem.has(Sense::kDefault) && !c.stem.words().empty());
       return !beside_files &&
-             (keys_in(*c.layer).contains("") || c.bounds.height * 10 > named.height * 12 || names_could_be_parts());
+             (contents_of(*c.layer).has_core() || c.bounds.height * 10 > named.height * 12 || names_could_be_parts());
     };
     return !named.empty() && (sure || std::ranges::none_of(candidates_, is_rest_of_body));
   }

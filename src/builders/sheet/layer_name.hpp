@@ -70,6 +70,22 @@ class LayerName {
   std::vector<NameWord> words_;
 };
 
+/// What the layers of a group or a figure are named for.
+class Contents {
+ public:
+  void add(const LayerName& name);
+
+  /// Whether it has a head or a trunk.
+  [[nodiscard]] bool has_core() const;
+
+  /// Whether both could be the whole of one character.
+  [[nodiscard]] bool is_like(const Contents& other) const;
+
+ private:
+  std::set<Anatomy> anatomies_;
+  std::set<std::string> others_;  ///< The keys of names that tell of no anatomy.
+};
+
 /// The yaw that a name states, if it says nothing else: `left`, `Back Right`, `30`, `yaw -60`.
 std::optional<float> yaw_named(std::string_view name);
 

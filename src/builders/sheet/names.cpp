@@ -222,6 +222,28 @@ LayerName LayerName::without_angle() const {
   });
 }
 
+void Contents::add(const LayerName& name) {
+  if (name.has(Sense::kPart)) {
+    anatomies_.insert(name.anatomy());
+  } else {
+    others_.insert(name.is_blank() ? "" : name.without_angle().without({Sense::kNumber}).key());
+  }
+}
+
+bool Contents::has_core() const {
+  return std::ranges::any_of(anatomies_, is_core);
+}
+
+bool Contents::is_like(const Contents& other) const {
+  const auto mostly_shared = [](const auto& a, const auto& b) {
+    return 2 * std::ranges::count_if(a, [&](const auto& item) { return b.contains(item); }) >
+           std::min(std::ssize(a), std::ssize(b));
+  };
+  if (!has_core()) return !other.has_core() && mostly_shared(others_, other.others_);
+  const auto both_have = [&](Anatomy core) { return anatomies_.contains(core) && other.anatomies_.contains(core); };
+  return (both_have(Anatomy::kHead) || both_have(Anatomy::kTrunk)) && mostly_shared(anatomies_, other.anatomies_);
+}
+
 std::optional<float> yaw_named(std::string_view name) {
   const LayerName words(name);
   const std::optional<NamedAngle> angle = words.angle();
