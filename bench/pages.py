@@ -99,7 +99,7 @@ def score_masks(bench: Bench) -> None:
 
 
 def score_pages(bench: Bench) -> None:
-    """A page is right if it has as many figures as were drawn, at an IoU of 0.95."""
+    """A page is right if it has as many figures as were drawn, at an IoU of 0.95, and a sheet's yaws are right."""
     for kind, make in hard_pages.KINDS.items():
         overlaps, times, misses = [], [], []
         for seed, name in enumerate(bench.characters()):
@@ -112,8 +112,9 @@ def score_pages(bench: Bench) -> None:
             answer, found = bench.read(page)
             overlaps.append(overlap(found, np.asarray(Image.open(mask)) > 127))
             times.append(answer["ms"])
-            if overlaps[-1] < 0.95 or len(answer["corners"]) != (3 if kind.startswith("sheet") else 1):
-                misses.append(f"{name} {overlaps[-1]:.2f} in {len(answer['corners'])}")
+            found_all = answer["yaws"] == [0, 90, 180] if kind.startswith("sheet") else len(answer["yaws"]) == 1
+            if overlaps[-1] < 0.95 or not found_all:
+                misses.append(f"{name} {overlaps[-1]:.2f} {answer['yaws']}")
         print(f"{kind}: {len(overlaps) - len(misses)} of {len(overlaps)} right, mean IoU {np.mean(overlaps):.3f},"
               f" {np.median(times):.0f} ms", *misses, sep="; ")
 

@@ -40,10 +40,14 @@ float face_leftward(const Portrait& portrait) {
 
 /// With nothing to compare it with, a drawing is a front unless it is plainly a profile.
 float yaw_alone(const Portrait& portrait) {
-  constexpr float kPlainly = 2.6F;
+  constexpr float kPlainly = 2.2F;
   const float leftward = body_leftward(portrait) + face_leftward(portrait);
   const float one_leg = smoothstep(0.4F, 0.1F, portrait.legs_apart);
-  if (asymmetry(portrait) < 0.2F || std::abs(leftward) + one_leg - 2 * portrait.eye_pair < kPlainly) return 0;
+  const float two_eyes =
+      portrait.eye_pair * smoothstep(0.7F, 0.45F, std::abs(portrait.face_side)) * smoothstep(0.2F, 0.5F, portrait.face);
+  const float two_arms =
+      smoothstep(0.03F, 0.1F, portrait.arms_out) * smoothstep(0.3F, 0.15F, std::abs(portrait.head_end));
+  if (asymmetry(portrait) < 0.2F || std::abs(leftward) + one_leg - 2 * two_eyes - 3 * two_arms < kPlainly) return 0;
   return leftward > 0 ? 90 : 270;
 }
 
@@ -58,14 +62,18 @@ class Turnaround {
       for (int i = 0; i < count(comparisons_.back()); ++i)
         comparisons_[later][i] = compare(portraits_[i], portraits_[later]);
     }
+    for (const Portrait& portrait : portraits_) most_face_ = std::max(most_face_, portrait.face);
+    for (int i = 0; i < count(clues); ++i) most_detail_ = std::max(most_detail_, detail(i));
+    int front = 0;
     for (int i = 0; i < compared; ++i) {
       if (squareness(i) > squareness(squarest_)) squarest_ = i;
+      if (squareness(i) + detail(i) / 10 > squareness(front) + detail(front) / 10) front = i;
     }
-    for (int i = 0; i < count(clues); ++i) {
-      most_face_ = std::max(most_face_, portraits_[i].face);
-      most_change_ = std::max(most_change_, change(i));
-    }
-    for (int i = 0; i < count(clues); ++i) most_detail_ = std::max(most_detail_, detail(i));
+    for (int i = 0; i < count(clues); ++i) most_change_ = std::max(most_change_, change(i));
+    const bool has_face = detail(front) > most_detail_ - 1;
+    sightings_ = mapped(portraits_, [&](const Portrait& other) {
+      return has_face && &other != &portraits_[front] ? find_face(portraits_[front], other) : angles::Sighting();
+    });
   }
 
   /// A beam search, one drawing at a time.
@@ -89,13 +97,27 @@ class Turnaround {
     return beam.front().second;
   }
 
+  /// A view whose outline is nearly the front's and which shows the whole face has turned less than it seems to or is
+  /// named for: many a `side` is a three-quarter view.
+  [[nodiscard]] float refined(int i, float yaw) const {
+    const Portrait& portrait = portraits_[i];
+    const float reshaped = between(squarest_, i).reshaped;
+    const bool whole_face = sightings_[i].likeness > 0.6F || (portrait.face > 0.85F * most_face_ && portrait.face > 1);
+    const bool open = !clues_[i].yaw && i != squarest_ && nose_of(yaw) != 0 && nearness_of(yaw) >= 0;
+    if (!open || !whole_face || reshaped > 0.12F || asymmetry(portrait) < 0.1F) return yaw;
+    float turn = reshaped < 0.09F ? 30 : 45;
+    if (std::abs(portrait.face_side) > 0.5F) turn = 60;
+    return nose_of(yaw) > 0 ? turn : 360 - turn;
+  }
+
   /// Whether a drawing could as well face the other way, and it would matter.
   [[nodiscard]] bool is_in_doubt(const Reading& reading, int i) const {
-    constexpr float kNoEvidence = 0.15F;
+    // With no name to say that it has turned, a lopsided drawing may be just a pose.
+    const float no_evidence = clues_[i].turn || nearness_of(reading[i]) == 0 ? 0.15F : 1.2F;
     if (clues_[i].yaw || nose_of(reading[i]) == 0 || asymmetry(portraits_[i]) < 0.1F) return false;
     Reading turned = reading;
     turned[i] = 360 - reading[i];
-    return points_of(reading) - points_of(turned) < kNoEvidence;
+    return points_of(reading) - points_of(turned) < no_evidence;
   }
 
  private:
@@ -137,11 +159,16 @@ class Turnaround {
     const float nose = nose_of(yaw);
     const float nearness = nearness_of(yaw);
     float points = nearness * std::clamp(1 - (most_detail_ - detail(i)), -2.0F, 1.0F);
+    const float same_face = smoothstep(0.45F, 0.7F, sightings_[i].likeness);
     if (nose == 0) {
+      const bool another_pose = most_face_ > 0.8F && between(squarest_, i).reshaped > 0.05F;
+      if (another_pose)
+        points += (nearness > 0 ? 2.0F : -3.0F) * same_face * smoothstep(0.2F, 0.1F, std::abs(sightings_[i].side));
       const float excess = asymmetry(portrait) - asymmetry(portraits_[squarest_]);
-      return points + 4 * smoothstep(0.25F, 0.05F, asymmetry(portrait)) + 1 - 4 * smoothstep(0.03F, 0.3F, excess);
+      return points + 4 * smoothstep(0.25F, 0.05F, asymmetry(portrait)) + 1 - 5 * smoothstep(0.03F, 0.33F, excess);
     }
-    points += nose * (body_leftward(portrait) + (nearness < 0 ? 0.3F : 1) * face_leftward(portrait));
+    points += nose * (body_leftward(portrait) + (nearness < 0 ? 0.3F : 1) * face_leftward(portrait) -
+                      6 * same_face * sightings_[i].side);
     if (nearness != 0) return points - kSeldomDrawn * (nearness < 0 ? 1.5F : 1);
     points += 2 * smoothstep(0.4F, 0.7F, std::abs(portrait.face_side));
     if (i == squarest_) return points;
@@ -157,7 +184,7 @@ class Turnaround {
 
   /// Points for how the next drawing, at `yaw`, goes with those before it.
   [[nodiscard]] float points_after(const Reading& before, float yaw) const {
-    constexpr float kHasFront = 2.5F;
+    constexpr float kHasFront = 3.5F;
     constexpr float kInOrder = 0.4F;  // Sheets tend to start at the front and turn by steps.
     const auto same = [&](float other) { return std::abs(std::remainder(other - yaw, 360.0F)) < 1; };
     float points = same(0) && std::ranges::none_of(before, same) ? kHasFront : 0;
@@ -184,6 +211,7 @@ class Turnaround {
   const std::vector<AngleClue>& clues_;
   std::vector<Portrait> portraits_;
   std::vector<std::vector<Comparison>> comparisons_;  ///< By the later drawing, then the earlier.
+  std::vector<angles::Sighting> sightings_;           ///< Of the likeliest front's face.
   int squarest_ = 0;
   float most_face_ = 0.2F;  ///< Less than this is noise.
   float most_change_ = 0.01F;
@@ -202,7 +230,7 @@ std::vector<std::optional<float>> tell_angles(const std::vector<AngleClue>& clue
   const Reading reading = turnaround.best_reading();
   for (int i = 0, told = 0; i < count(clues); ++i) {
     if (clues[i].figure.empty()) continue;
-    if (!turnaround.is_in_doubt(reading, told)) yaws[i] = reading[told];
+    if (!turnaround.is_in_doubt(reading, told)) yaws[i] = turnaround.refined(told, reading[told]);
     ++told;
   }
   return yaws;

@@ -47,6 +47,7 @@ class Scan {
       if (const Mask alpha = image::alpha_of(small); cv::countNonZero(alpha < 255) > 0) {
         small = image::composite({Image(size, Pixel::all(255)), {}}, {small, {}}).pixels;
       }
+      page::clear_chequers(small);
       paper_ = page::find_paper(small);
     }
     marks = page::find_marks(small, paper_);
@@ -101,6 +102,7 @@ PageContents read_page(const Cel& picture) {
     page::measure(marks);
     leave_out("guide lines", "straight lines that run past the figures", guides);
   }
+  page::even_shade(marks);
   for (const Cel& shadow : page::lift_shadows(marks)) leave_out("shadow", "a flat, grey pool under the feet", shadow);
   const Mask solid = page::enclose(marks);
   const page::Layout layout = page::lay_out(solid, marks);

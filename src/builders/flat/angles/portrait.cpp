@@ -71,14 +71,6 @@ float mismatch(const Image& a, const Image& b, bool by_colour) {
   return least;
 }
 
-/// A small patch that differs from everything round it, as lines and edges do not.
-struct Spot {
-  cv::Point2f at;
-  float radius = 0;
-  float strength = 0;
-  Pixel colour;
-};
-
 float standing_out(const Image& level, cv::Point at) {
   static const std::array<cv::Point, 16> kRing = {{{3, 0},
                                                    {3, 1},
@@ -145,17 +137,21 @@ std::vector<Spot> spots_in(const Image& pixels, const Mask& bulk) {
   return apart;
 }
 
-/// Where a point lies across the run of the shape that holds it.
-float side_of(const Mask& shape, cv::Point2f at) {
-  for (const cv::Range run : runs_in(shape, cvFloor(at.y))) {
-    const float across = (at.x - static_cast<float>(run.start)) / static_cast<float>(run.size());
-    if (across >= 0 && across <= 1) return 2 * across - 1;
+/// The run of the shape that holds a point; empty if none does.
+cv::Range run_at(const Mask& shape, cv::Point2f at) {
+  for (const cv::Range run : runs_in(shape, std::clamp(cvFloor(at.y), 0, shape.rows - 1))) {
+    if (cvFloor(at.x) >= run.start && cvFloor(at.x) < run.end) return run;
   }
-  return 0;
+  return {0, 0};
 }
 
-void read_face(Portrait& portrait, const Mask& bulk) {
-  const std::vector<Spot> spots = spots_in(portrait.pixels, bulk);
+float side_of(const Mask& shape, cv::Point2f at) {
+  const cv::Range run = run_at(shape, at);
+  return run.empty() ? 0 : 2 * (at.x - static_cast<float>(run.start)) / static_cast<float>(run.size()) - 1;
+}
+
+void read_face(Portrait& portrait) {
+  const std::vector<Spot>& spots = portrait.spots;
   float weights = 1e-6F;
   for (const Spot& spot : spots) {
     const float weight = spot.strength * square(spot.strength);
@@ -258,14 +254,46 @@ Portrait portrait_of(const Cel& figure) {
   portrait.upper.setTo(0, ~bulk.rowRange(0, portrait.upper.rows));
   portrait.lopsided = mismatch(portrait.pixels, mirrored(portrait.pixels), false);
   portrait.head_lopsided = mismatch(portrait.upper, mirrored(portrait.upper), true);
-  read_face(portrait, bulk);
+  portrait.spots = spots_in(portrait.pixels, bulk);
+  read_face(portrait);
   portrait.toes = toes_of(portrait.shape);
   portrait.head_end = head_end_of(portrait.shape, depth);
+  const cv::Rect body = cv::boundingRect(bulk & portrait.shape);
+  const cv::Rect arms = cv::boundingRect(portrait.shape.rowRange(kHeight / 6, kHeight * 2 / 3));
+  portrait.arms_out = ratio(std::min(body.x - arms.x, arms.br().x - body.br().x), kHeight);
   constexpr int kLegs = kHeight / 4;
   for (int y = kHeight - kLegs; y < kHeight; ++y) {
     if (runs_in(portrait.shape, y).size() > 1) portrait.legs_apart += 1.0F / kLegs;
   }
   return portrait;
+}
+
+Sighting find_face(const Portrait& front, const Portrait& other) {
+  Sighting sighting;
+  if (front.spots.empty()) return sighting;
+  const Spot& eye = front.spots.front();
+  const cv::Range head = run_at(front.shape, eye.at);
+  const cv::Size size(head.size() * 3 / 5, head.size() / 2);
+  const cv::Rect face =
+      cv::Rect({(head.start + head.end - size.width) / 2, cvRound(eye.at.y) - size.height / 3}, size) &
+      cv::Rect({}, front.shape.size());
+  if (face.height < 6 || face.width > other.shape.cols) return sighting;
+  const cv::Rect rows = page::padded({0, face.y, other.shape.cols, face.height}, kHeight / 20, other.shape.size());
+  for (const double narrowing : {1.0, 0.85, 0.7}) {
+    Image turned;
+    cv::resize(front.pixels(face), turned, {}, narrowing, 1, cv::INTER_AREA);
+    cv::Mat1f likeness;
+    cv::matchTemplate(other.pixels(rows), turned, likeness, cv::TM_CCOEFF_NORMED);
+    double best = 0;
+    cv::Point at;
+    cv::minMaxLoc(likeness, nullptr, &best, nullptr, &at);
+    if (best <= sighting.likeness) continue;
+    sighting.likeness = static_cast<float>(best);
+    sighting.side =
+        side_of(other.shape, cv::Point2f(rows.tl() + at) + cv::Point2f(static_cast<float>(turned.cols) / 2,
+                                                                       eye.at.y - static_cast<float>(face.y)));
+  }
+  return sighting;
 }
 
 Comparison compare(const Portrait& first, const Portrait& second) {

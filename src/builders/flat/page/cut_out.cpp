@@ -37,8 +37,9 @@ Cel cut_out(const Patch& patch, const Marks& marks) {
   // Coming in from outside, cover only ever rises: the far side of an outline is solid, however pale.
   Mask strength = marks.strength(rect) & inside;
   strength.setTo(255, inside & ~marks.ink(rect) & ~grown(marks.ink(rect), 1));
+  const int soft = kSoftEdge + (marks.stock == Stock::kPhotographed ? std::clamp(whole(marks.pen / 3), 1, 3) : 0);
   Mask cover = inside.clone();
-  for (int step = 0; step < kSoftEdge; ++step) {
+  for (int step = 0; step < soft; ++step) {
     cv::erode(cover, cover, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));
     cover = cv::max(cover, strength);
   }
@@ -48,7 +49,7 @@ Cel cut_out(const Patch& patch, const Marks& marks) {
   std::vector<cv::Point> edge;
   cv::findNonZero(inside & (cover < 255), edge);
   for (const cv::Point at : edge) {
-    const cv::Rect near = padded({at, cv::Size(1, 1)}, kSoftEdge, rect.size());
+    const cv::Rect near = padded({at, cv::Size(1, 1)}, soft, rect.size());
     cv::Point purest = at;
     for (int y = near.y; y < near.br().y; ++y) {
       for (int x = near.x; x < near.br().x; ++x) {

@@ -52,7 +52,8 @@ class Cluster {
     for (int pass = 0; pass < kMostNested && open_bays(); ++pass) depth_.release();
     if (depth_.empty()) depth_ = depth_in(solid_);
     const Mask bare = solid_ & ~ink_;
-    if (marks_.stock == Stock::kClear && !is_line_art(bare)) return ink_;
+    line_art_ = is_line_art(bare);
+    if (marks_.stock == Stock::kClear && !line_art_) return ink_;
     open_holes(bare);
     drop_idle_bridges();
     return solid_;
@@ -73,7 +74,9 @@ class Cluster {
     for (const Patch& pocket : pockets_in(solid_ & ~ink_ & ~bridges_)) {
       const std::vector<cv::Point> rim = rim_of(pocket);
       const float mouth = share_of(rim, [&](cv::Point p) { return mouths(p) != 0; });
-      if (mouth == 0) continue;
+      // So small a gap is as good as closed, and the pocket is judged as any other is.
+      const bool pinched = mouth < 0.05F && mouth * static_cast<float>(rim.size()) < 0.012F * marks_.size + 4;
+      if (mouth == 0 || pinched) continue;
       const float lined = share_of(rim, [&](cv::Point p) { return depth_(p) <= wall_; }) - mouth;
       const float corners = 2 * wall_ / static_cast<float>(rim.size());  // Any mouth is near the outside.
       if (mouth < 0.3F && lined - corners > std::max(0.02F, 0.7F * mouth)) continue;
@@ -124,14 +127,20 @@ class Cluster {
     return share_of(rim, [&](cv::Point p) { return depth_(p) <= wall_; }) > std::min(0.3F, 0.08F + corners);
   }
 
+  [[nodiscard]] float off_axis(const Patch& pocket) const {
+    return std::abs(static_cast<float>(pocket.rect.x + pocket.rect.br().x) / 2 - axis_);
+  }
+
   /// Whether a pocket is long and pointed, with a slender limb all down one side, as inside an arm akimbo.
   [[nodiscard]] bool is_crook(const Patch& pocket, const std::vector<cv::Point>& rim, float size) const {
     const auto height = static_cast<float>(pocket.rect.height);
     const bool between_legs = pocket.rect.y > 0.6 * ink_.rows && pocket.rect.height > 3 * pocket.rect.width;
     if (height < (between_legs ? 0.04F : 0.09F) * size || pocket.area > 0.68 * cv::minAreaRect(rim).size.area())
       return false;
-    if (between_legs) return true;
+    if (between_legs) return !line_art_;
+    if (line_art_ && std::sqrt(static_cast<float>(pocket.area)) < 0.06F * size) return false;
     if (pocket.rect.br().y < 0.3 * ink_.rows) return false;  // The inside of an ear.
+    if (off_axis(pocket) < 0.06F * size) return false;       // A panel of a garment.
     const float limb = quantile(mapped(rim, [&](cv::Point p) { return depth_(p); }), 0.25F);
     const float even = share_of(rim, [&](cv::Point p) { return std::abs(depth_(p) - limb) < 0.35F * limb; });
     const float behind = share_of(rim, [&](cv::Point p) { return depth_(p) > 1.35F * limb; });
@@ -149,14 +158,15 @@ class Cluster {
     if (marks_.stock == Stock::kPrinted && cv::countNonZero(middle) < pocket.area / 4) return false;  // Off white.
     if (is_drawn_in(pocket, rim)) return false;
     if (is_on_outline(rim)) return false;
+    if (breadth > 0.07F && is_crook(pocket, rim, size)) return true;
     if (outline_along(rim, 0.15F) < 0.6F * silhouette_line) return false;  // Paint meets it with no line between.
     const float behind_limb = share_of(rim, [&](cv::Point p) { return depth_(p) < kThickestLimb * size; });
     if (tinted_ && !wears_white) return behind_limb > 0;
     if (wears_white) return is_crook(pocket, rim, size);
     // Crayon leaves paper bare all over; and small whites high up are eyes and teeth.
     const bool high = pocket.rect.y + pocket.rect.height / 2 < 0.42 * ink_.rows;
-    const bool central = std::abs(pocket.rect.x + pocket.rect.width / 2 - ink_.cols / 2) < 0.22F * size;
-    if (breadth < 0.04F && (marks_.stock == Stock::kPhotographed || (high && central))) return false;
+    if (breadth < 0.04F && marks_.stock == Stock::kPhotographed) return false;
+    if (high && off_axis(pocket) < (breadth < 0.07F ? 0.22F : 0.08F) * size) return false;
     return behind_limb > 0.3F;
   }
 
@@ -164,6 +174,8 @@ class Cluster {
     if (cv::countNonZero(bare) == 0) return;
     cv::cvtColor(marks_.picture(rect_), darkness_, cv::COLOR_RGBA2GRAY);
     darkness_ = ~darkness_;
+    const cv::Moments moments = cv::moments(solid_, true);
+    axis_ = static_cast<float>(moments.m10 / moments.m00);
     const float silhouette_line = outline_along(rim_of(patches_of(solid_).front()), 0.3F);
     const std::vector<Patch> pockets = pockets_in(bare);
     int white = 0;
@@ -183,8 +195,10 @@ class Cluster {
   Mask doubtful_;
   Mask solid_;
   cv::Mat1f depth_;
-  float wall_;   ///< No thicker than this, ink is a line.
-  bool tinted_;  ///< The paper is not white, so nothing painted would match it.
+  bool line_art_ = false;
+  float axis_ = 0;  ///< The column of its centre of area.
+  float wall_;      ///< No thicker than this, ink is a line.
+  bool tinted_;     ///< The paper is not white, so nothing painted would match it.
 };
 
 }  // namespace
@@ -192,7 +206,7 @@ class Cluster {
 Mask enclose(const Marks& marks) {
   Marks mended = marks;
   if (marks.stock == Stock::kPhotographed) {
-    constexpr float kTooth = 0.004F;  // Of a figure's size: the breaks that the paper's tooth leaves in a stroke.
+    constexpr float kTooth = 0.002F;  // Of a figure's size: the breaks that the paper's tooth leaves in a stroke.
     const int side = 2 * std::max(1, whole(kTooth * marks.size)) + 1;
     Mask closed;
     cv::morphologyEx(marks.ink, closed, cv::MORPH_CLOSE, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));

@@ -14,7 +14,6 @@ constexpr float kShortfall = 0.025F;  // Likewise, where a stroke stops short of
 struct StrokeEnd {
   cv::Point2f at;
   cv::Point2f heading;
-  bool on_edge = false;  ///< It runs off the picture.
 };
 
 float length(cv::Point2f v) {
@@ -40,7 +39,7 @@ void add_ends(const std::vector<cv::Point>& outline, int span, const Marks& mark
     const cv::Point2f heading = (at(i) - root(i)) / length(at(i) - root(i));
     const cv::Point beyond = at(i) + 2 * heading;
     if (inside.contains(beyond) && marks.ink(beyond) != 0) continue;  // The end of a crack, not of a stroke.
-    ends.push_back({at(i), heading, !inside.contains(outline[i])});
+    ends.push_back({at(i), heading});
   }
 }
 
@@ -48,7 +47,7 @@ void add_ends(const std::vector<cv::Point>& outline, int span, const Marks& mark
 float strain(const StrokeEnd& end, const StrokeEnd& other) {
   const float gap = length(other.at - end.at);
   if (gap == 0) return INFINITY;
-  if (end.on_edge && other.on_edge) return gap / 2;
+
   const cv::Point2f way = (other.at - end.at) / gap;
   const float ahead = end.heading.dot(way);
   const float back = -other.heading.dot(way);
@@ -89,6 +88,16 @@ Bridges carried_on(const Marks& marks) {
     if (const auto ink = ink_ahead(end, marks)) cv::line(bridges.all, end.at, *ink, 255);
   }
   return bridges;
+}
+
+/// Closes, along one edge of the picture, the outlines that run off it.
+void close_along(const cv::Rect& edge, const Marks& marks, Mask& bridges) {
+  std::vector<cv::Point> ink;
+  cv::findNonZero(marks.ink(edge), ink);
+  std::ranges::stable_sort(ink, {}, [&](cv::Point at) { return edge.width > edge.height ? at.x : at.y; });
+  for (size_t i = 1; i < ink.size(); ++i) {
+    if (cv::norm(ink[i] - ink[i - 1]) < kWidestGap * marks.size) cv::line(bridges(edge), ink[i - 1], ink[i], 255);
+  }
 }
 
 /// Stretches of bare paper, which grow toward the ink and run together unless they meet at a narrow neck.
@@ -178,6 +187,11 @@ Mask necks_in(const Mask& walls, float size) {
 Bridges bridge_gaps(const Marks& marks) {
   Bridges bridges = carried_on(marks);
   bridges.all |= bridges.sure;
+  const cv::Rect page({}, marks.ink.size());
+  for (const cv::Point corner : {cv::Point(), page.br() - cv::Point(2, 2)}) {
+    close_along(cv::Rect(0, corner.y, page.width, 2) & page, marks, bridges.all);
+    close_along(cv::Rect(corner.x, 0, 2, page.height) & page, marks, bridges.all);
+  }
   bridges.all |= necks_in(marks.ink | bridges.all, marks.size);
   bridges.all.setTo(0, marks.ink);
   return bridges;

@@ -71,8 +71,10 @@ class Ruler {
           rule.span() > 0.2 * strength_.cols && is_square(rule) && std::ranges::any_of(guides.colours, matches);
       if (!ruling && !same_pen && std::ranges::none_of(sure, [&](const Rule& guide) { return rule.is_like(guide); }))
         continue;
-      rule.first = ruling ? 0 : std::max(0, rule.first - 3 * broadest_);
-      rule.last = std::min(ruling ? strength_.cols : rule.last + 3 * broadest_, strength_.cols - 1);
+      // In a colour of its own it is safe to erase from edge to edge, and so get the parts that were not followed.
+      const int beyond = ruling || (same_pen && !upright_) ? strength_.cols : 3 * broadest_;
+      rule.first = std::max(0, rule.first - beyond);
+      rule.last = std::min(rule.last + beyond, strength_.cols - 1);
       if (guides.pixels.empty()) guides.pixels = Image(marks.picture.size(), Pixel::all(0));
       paint_out(rule, marks, guides.pixels);
       any = true;
@@ -205,6 +207,8 @@ class Ruler {
     const bool unlike_pen = difference(rule.colour, drawing.pen) > kOtherPen;
     const bool outruns = !upright_ && rule.span() > 1.4 * drawing.box.height;
     const bool crosses_page = rule.span() > 0.8 * strength_.cols;
+    const bool long_in_photo = stock_ == Stock::kPhotographed && rule.span() > 0.5 * strength_.cols;
+    if (long_in_photo && unlike_pen && flanked(rule, drawing) < 0.1F) return true;  // The edge of the sheet, or a fold.
     const Ending worse = std::max(ending(rule, rule.first, drawing), ending(rule, rule.last, drawing));
     if (worse != Ending::kFree && !(unlike_pen && (outruns || crosses_page)) && !(worse == Ending::kAgainst && outruns))
       return false;

@@ -33,7 +33,7 @@ bool within_reach(const Patch& large, const Patch& small, float reach) {
 
 /// The share of a patch, away from its edge, where the colour changes.
 double busyness(const Patch& patch, const Marks& marks) {
-  const Mask core = grown(patch.mask, -3) & grown(Mask(marks.strength(patch.rect) >= 0), 0);
+  const Mask core = depth_in(patch.mask) > 3;
   Image changes;
   cv::morphologyEx(marks.picture(patch.rect), changes, cv::MORPH_GRADIENT, cv::Mat());
   const Mask busy = difference(changes, Image(changes.size(), Pixel::all(0))) > 20 + marks.grain;
@@ -42,12 +42,8 @@ double busyness(const Patch& patch, const Marks& marks) {
 
 /// A dab or box of flat colour, or a strip of them.
 bool is_swatch(const Patch& patch, const Marks& marks) {
-  std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(patch.mask, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  if (outlines.size() != 1 || std::min(patch.rect.width, patch.rect.height) < 8) return false;
-  std::vector<cv::Point> hull;
-  cv::convexHull(outlines.front(), hull);
-  if (patch.area < 0.8 * cv::contourArea(hull)) return false;
+  if (std::min(patch.rect.width, patch.rect.height) < 8 || patch.area < 0.8 * cv::contourArea(hull_of(patch.mask)))
+    return false;
   if (cv::mean(marks.ink(patch.rect), patch.mask)[0] < 0.6 * 255) return false;
   const bool box = patch.area > 0.95 * patch.rect.area();
   const bool strip =
@@ -103,24 +99,38 @@ std::vector<Patch> take_text(std::vector<Patch>& patches, const Marks& marks) {
   return lines;
 }
 
+bool are_twins(const Patch& a, const Patch& b) {
+  const auto near = [](int x, int y, double share) { return std::abs(x - y) < share * std::max(x, y); };
+  return near(a.rect.height, b.rect.height, 0.15) && near(a.area, b.area, 0.5);
+}
+
+/// Whether there is another bit like this one on the other side of a body, as with hands.
+bool is_paired(const std::vector<Patch>& patches, const Patch& body, const Patch& bit) {
+  return std::ranges::any_of(patches, [&](const Patch& other) {
+    const float astray = std::abs(middle(other.rect).x + middle(bit.rect).x - 2 * middle(body.rect).x);
+    return &other != &bit && are_twins(other, bit) && astray < 0.3F * static_cast<float>(body.rect.width);
+  });
+}
+
 /// Whether `bit` is a loose part of `body`: a head or a hand that floats, or a stroke that falls short.
-bool belongs(const Patch& body, const Patch& bit, float size) {
+bool belongs(const std::vector<Patch>& patches, const Patch& body, const Patch& bit, float size) {
   constexpr float kTouching = 0.02F;  // Of a figure's size.
   constexpr float kFloating = 0.09F;
   const cv::Point space = space_between(body.rect, bit.rect);
   const bool stacked = -space.x > 0.5 * std::min(body.rect.width, bit.rect.width);
   const auto tall = static_cast<float>(bit.rect.height);
-  // Two figures in a row or in a column.
+  if (are_twins(body, bit) && space.y > -bit.rect.height / 10) return false;  // Two drawings in a column.
   if (tall > 0.6F * static_cast<float>(body.rect.height) && tall > 0.6F * size && space.y > -bit.rect.height / 2) {
-    const bool twins = std::abs(bit.rect.height - body.rect.height) < 0.15F * tall;
-    return stacked && !twins && within_reach(body, bit, kFloating / 2 * size);
+    return stacked && within_reach(body, bit, kFloating / 2 * size);
   }
   if (tall > 0.6F * size && !stacked) return false;
   const bool below = middle(bit.rect).y > static_cast<float>(body.rect.br().y);
   if (below && !stacked) return false;
   const bool speck = std::sqrt(static_cast<float>(bit.area)) < 0.02F * size;
   const bool large = !stacked && bit.area > body.area / 5;
-  return within_reach(body, bit, (speck || large ? kTouching : kFloating / (below ? 2.0F : 1.0F)) * size);
+  if (speck || large) return within_reach(body, bit, kTouching * size);
+  if (within_reach(body, bit, kFloating / 2 * size)) return true;
+  return !below && within_reach(body, bit, kFloating * size) && (stacked || is_paired(patches, body, bit));
 }
 
 /// Whether a bit would make a figure taller than the views that stand level with it, none of which has the like.
@@ -143,15 +153,20 @@ bool sticks_out(const std::vector<Patch>& patches, const Patch& body, const Patc
 
 /// Joins each loose bit to a larger patch that it belongs to. `patches` are sorted, the largest first.
 std::vector<Patch> gathered(std::vector<Patch> patches, float size) {
-  for (size_t body = 0; body < patches.size(); ++body) {
-    for (size_t bit = body + 1; bit < patches.size(); ++bit) {
-      const float scale =
-          std::min(size, 2 * static_cast<float>(std::max(patches[body].rect.height, patches[body].rect.width)));
-      if (!belongs(patches[body], patches[bit], scale) || sticks_out(patches, patches[body], patches[bit])) continue;
-      const bool grew = patches[bit].area > patches[body].area / 50;
-      patches[body] = joined(patches[body], patches[bit]);
-      patches.erase(patches.begin() + static_cast<std::ptrdiff_t>(bit));
-      bit = grew ? body : bit - 1;
+  for (size_t i = 0; i < patches.size(); ++i) {
+    for (bool grew = true; grew;) {
+      const Patch& body = patches[i];
+      const float scale = std::min(size, 2 * static_cast<float>(std::max(body.rect.height, body.rect.width)));
+      std::vector<Patch> rest(patches.begin(), patches.begin() + static_cast<std::ptrdiff_t>(i) + 1);
+      for (size_t k = i + 1; k < patches.size(); ++k) {
+        if (belongs(patches, body, patches[k], scale) && !sticks_out(patches, body, patches[k])) {
+          rest[i] = joined(rest[i], patches[k]);
+        } else {
+          rest.push_back(patches[k]);
+        }
+      }
+      grew = rest[i].area > body.area + body.area / 50;
+      patches = std::move(rest);
     }
   }
   return patches;
@@ -180,10 +195,18 @@ std::vector<Patch> take_palettes(std::vector<Patch>& patches, const Marks& marks
   return swatches;
 }
 
+/// Height counts for more than area, so that whole figures outweigh a chart of heads; and a bare line for little.
+double weight_of(const Patch& patch) {
+  const cv::Size2f box = cv::minAreaRect(hull_of(patch.mask)).size;
+  const bool sliver = std::max(box.width, box.height) > 15 * std::min(box.width, box.height);
+  return std::pow(patch.rect.height, 1.6) * std::pow(patch.area, 0.35) * (sliver ? 0.01 : 1);
+}
+
 /// Which patches are views of the character: the weightiest set that agree in height and colours.
 std::vector<bool> pick_figures(const std::vector<Patch>& patches, const Marks& marks) {
   constexpr double kShortest = 0.7;  // Of another view's height.
   const auto palettes = mapped(patches, [&](const Patch& patch) { return palette_of(patch, marks.picture, kBands); });
+  const auto weights = mapped(patches, weight_of);
   std::vector<bool> best(patches.size());
   double most = 0;
   for (size_t lead = 0; lead < patches.size(); ++lead) {
@@ -194,7 +217,7 @@ std::vector<bool> pick_figures(const std::vector<Patch>& patches, const Marks& m
       const bool level = low > 0.9 * high && -space_between(patches[i].rect, patches[lead].rect).y > 0.85 * low;
       set[i] = i == lead || (low > kShortest * high && patches[i].area > patches[lead].area / 8 &&
                              likeness(palettes[i], palettes[lead]) > (level ? 0.25F : 0.55F));
-      if (set[i]) weight += patches[i].rect.height * std::sqrt(patches[i].area);
+      if (set[i]) weight += weights[i];
     }
     if (weight > most) std::tie(most, best) = std::pair(weight, set);
   }
@@ -214,7 +237,7 @@ void sort_for_reading(std::vector<Patch>& figures) {
 }  // namespace
 
 Layout lay_out(const Mask& solid, const Marks& marks) {
-  constexpr size_t kMostPatches = 600;  // The rest are specks.
+  constexpr size_t kMostPatches = 400;  // The rest are specks.
   constexpr float kSpeck = 0.02F;       // Of a figure's size.
   std::vector<Patch> patches;
   for (const Patch& patch : patches_of(solid)) {

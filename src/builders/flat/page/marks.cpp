@@ -71,6 +71,7 @@ float pen_of(const Marks& marks) {
       x = right - 1;
     }
   }
+  if (static_cast<float>(widths.size()) < marks.size / 3) return 1;  // Not even one in each row: paint with no outline.
   return quantile(widths, 0.4F, 1);  // Most lines cross a row aslant, and so seem wider.
 }
 

@@ -13,6 +13,12 @@ float lightness(const cv::Scalar& colour) {
   return static_cast<float>(colour[0] + colour[1] + colour[2]) / 3;
 }
 
+Mask lightness_of(const Image& picture) {
+  Mask grey;
+  cv::transform(picture, grey, cv::Matx14f(1, 1, 1, 0) / 3.0F);
+  return grey;
+}
+
 /// How far two colours differ other than in how brightly they are lit.
 float tint_between(const cv::Scalar& a, const cv::Scalar& b) {
   constexpr float kDark = 10;  // Near black, tint is noise.
@@ -41,7 +47,8 @@ std::vector<Expanse> expanses_of(const Image& thumbnail) {
   cv::GaussianBlur(thumbnail, soft, {}, 1.5);
   const Mask edges = difference(thumbnail, soft);
   const Mask all(thumbnail.size(), 255);
-  const Mask smooth = grown(edges, 1) <= std::max(kFaintestEdge, 3 * quantile_in(edges, all, 0.4F));
+  const Mask smooth =
+      grown(edges, 1) <= std::clamp(3 * quantile_in(edges, all, 0.4F), kFaintestEdge, 3 * kFaintestEdge);
   const int inset = std::min(thumbnail.rows, thumbnail.cols) / 25 + 1;  // Deep enough to look past a frame.
   Mask margin = all.clone();
   margin(padded({{}, all.size()}, -inset, all.size())).setTo(0);
@@ -61,18 +68,11 @@ std::vector<Expanse> expanses_of(const Image& thumbnail) {
   return expanses;
 }
 
-std::vector<cv::Point> hull_of(const Mask& mask) {
-  std::vector<cv::Point> points;
-  cv::findNonZero(mask, points);
-  std::vector<cv::Point> hull;
-  cv::convexHull(points, hull);
-  return hull;
-}
-
 /// What lies round `paper`, if that is a sheet with straight sides on something else.
 std::optional<Mask> table_round(const Mask& paper, const Image& thumbnail) {
   constexpr double kLeastSheet = 0.2;  // Of the picture.
   constexpr int kSheetEdge = 2;        // The edge's own shadow, in pixels.
+  if (cv::countNonZero(paper) == 0) return std::nullopt;
   const std::vector<cv::Point> hull = hull_of(paper);
   const double area = cv::contourArea(hull);
   if (area < kLeastSheet * static_cast<double>(paper.total())) return std::nullopt;
@@ -87,8 +87,11 @@ std::optional<Mask> table_round(const Mask& paper, const Image& thumbnail) {
   const auto in_sight = std::ranges::count_if(corners, [&](cv::Point corner) { return within.contains(corner); });
   const bool straight = in_sight <= 4 && cv::contourArea(corners) > 0.94 * area;
   const bool bare_margin = cv::mean(paper, sheet & ~grown(sheet, -3 * kSheetEdge))[0] > 0.8 * 255;
-  const bool lighter = lightness(cv::mean(thumbnail, paper)) > lightness(cv::mean(thumbnail, table));
-  if (!straight || !bare_margin || !lighter) return std::nullopt;
+  const Mask grey = lightness_of(thumbnail);
+  const int usual = quantile_in(grey, table, 0.5F);
+  const bool lighter = quantile_in(grey, paper, 0.5F) > usual + 2;
+  const bool cluttered = cv::mean(cv::abs(grey - usual) < 15, table)[0] < 0.3 * 255;
+  if (!straight || !bare_margin || !(lighter || cluttered)) return std::nullopt;
   return Mask(~grown(sheet, -kSheetEdge));
 }
 
@@ -117,6 +120,20 @@ Image spread_from(const Image& thumbnail, const Mask& known) {
   return Image(filled_in(weighted));
 }
 
+bool explains(const Image& guess, const Image& thumbnail, const Mask& known) {
+  return quantile_in(difference(thumbnail, guess), known, 0.85F) <= 2;
+}
+
+/// A colour for each row, if both edges of the picture agree on them and they explain the rest: a wall and a floor.
+std::optional<Image> bands_of(const Image& picture, const Image& thumbnail, const Mask& known) {
+  const Image left = picture.col(picture.cols / 200).clone();
+  if (cv::mean(difference(left, picture.col(picture.cols - 1 - picture.cols / 200)) > 4)[0] > 0.03 * 255)
+    return std::nullopt;
+  Image guess;
+  cv::resize(left, guess, thumbnail.size());
+  return explains(guess, thumbnail, known) ? std::optional(left) : std::nullopt;
+}
+
 /// One colour or an even gradient, if that explains nearly all the known paper.
 std::optional<Image> backdrop_of(const Image& thumbnail, const Mask& known) {
   using Terms = cv::Vec<double, 6>;
@@ -125,12 +142,10 @@ std::optional<Image> backdrop_of(const Image& thumbnail, const Mask& known) {
     const double v = y / kThumbnailSide;
     return Terms(1, u, v, u * u, u * v, v * v);
   };
-  const auto explains = [&](const Image& guess) {
-    return quantile_in(difference(thumbnail, guess), known, 0.85F) <= 2;
-  };
+
   const Pixel usual = median_colour(thumbnail, known);
   Image guess(thumbnail.size(), usual);
-  if (explains(guess)) return Image(1, 1, usual);
+  if (explains(guess, thumbnail, known)) return Image(1, 1, usual);
   cv::Matx<double, 6, 6> normal;
   cv::Matx<double, 6, 4> moments;
   for (int y = 0; y < known.rows; y += 3) {
@@ -144,7 +159,7 @@ std::optional<Image> backdrop_of(const Image& thumbnail, const Mask& known) {
   for (int y = 0; y < guess.rows; ++y) {
     for (int x = 0; x < guess.cols; ++x) guess(y, x) = fit * terms(x, y);
   }
-  return explains(guess) ? std::optional(guess) : std::nullopt;
+  return explains(guess, thumbnail, known) ? std::optional(guess) : std::nullopt;
 }
 
 /// Whether `other` is the paper of `main` again, past a line or in a shadow that comes in from outside.
@@ -154,6 +169,15 @@ bool continues(const Expanse& main, const Expanse& other) {
   const float tint = tint_between(main.colour, other.colour);
   if (other.rim > 0 && tint < 0.04F && std::abs(light - 1) < 0.06F) return true;
   return (other.corners > 0 || other.rim > 0.1F) && tint < 0.12F && light > kDeepestShadow;
+}
+
+/// Without what it runs into through narrow places, where the sheet's edge is lost against something as light.
+Mask main_body_of(const Mask& expanse) {
+  constexpr int kNarrow = 12;
+  Mask body = Mask::zeros(expanse.size());
+  const std::vector<Patch> cores = patches_of(grown(filled(expanse), -kNarrow));
+  if (!cores.empty()) cores.front().mask.copyTo(body(cores.front().rect));
+  return grown(body, kNarrow) & expanse;
 }
 
 /// Where the paper is seen for sure, and what lies round the sheet.
@@ -169,14 +193,15 @@ std::pair<Mask, Mask> bare_paper(const std::vector<Expanse>& expanses, const Ima
         if (light > darkest && light < 1 / darkest && tint_between(other.colour, expanses[i].colour) < 0.12F)
           sheet |= other.mask;
       }
-      const std::optional<Mask> table = table_round(sheet, thumbnail);
+      std::optional<Mask> table = table_round(sheet, thumbnail);
+      if (!table && darkest == 1) table = table_round(main_body_of(sheet), thumbnail);
       if (!table) continue;
       const Mask margin = grown(*table, kSheetMargin);
       Mask known = expanses[i].mask.clone();
       for (const Expanse& other : expanses) {
         if (cv::countNonZero(other.mask & sheet & margin) > 0) known |= other.mask;
       }
-      return {known, *table};
+      return {known & ~*table, *table};
     }
   }
   const Expanse& main = *std::ranges::max_element(expanses, {}, &Expanse::rim);
@@ -186,6 +211,12 @@ std::pair<Mask, Mask> bare_paper(const std::vector<Expanse>& expanses, const Ima
     if (band || continues(main, other)) known |= other.mask;
   }
   return {known, {}};
+}
+
+/// Anything lighter is paint, and on real paper there is none.
+float lightest_paper(const Image& thumbnail, const Mask& known) {
+  constexpr int kGlare = 20;
+  return static_cast<float>(quantile_in(lightness_of(thumbnail), known, 0.98F) + kGlare);
 }
 
 /// The light on real paper, which is read inside the figures too.
@@ -200,9 +231,11 @@ Image uneven_paper(const Image& thumbnail, Mask known, const std::vector<Expanse
   }
   if (cv::countNonZero(untinted) > 0.9 * cv::countNonZero(known)) known = untinted;
   const Image first = spread_from(thumbnail, known);
+  const float lightest = lightest_paper(thumbnail, known);
   for (const Expanse& expanse : expanses) {
     const cv::Scalar expected = cv::mean(first, expanse.mask);
-    const bool as_light = std::abs(lightness(expanse.colour) - lightness(expected)) < 0.1F * lightness(expected);
+    const bool as_light =
+        lightness(expanse.colour) > 0.9F * lightness(expected) && lightness(expanse.colour) < lightest;
     if (as_light && tint_between(expanse.colour, expected) < 0.04F && expanse.rim == 0) known |= expanse.mask;
   }
   return spread_from(thumbnail, known);
@@ -237,17 +270,17 @@ Paper find_paper(const Image& picture) {
   if (expanses.empty()) return {Stock::kPrinted, Image(1, 1, picture(0, 0)), {}};
 
   const auto [known, table] = bare_paper(expanses, thumbnail);
-  const std::optional<Image> backdrop = backdrop_of(thumbnail, known);
+  std::optional<Image> backdrop = backdrop_of(thumbnail, known);
+  // A narrow floor is too small a share to spoil the fit of one colour.
+  const Image column = thumbnail.col(0).clone();
+  const bool has_floor = difference(column(0), column(column.rows - 1)) > 8;
+  if (const auto bands = !backdrop || has_floor ? bands_of(picture, thumbnail, known) : std::nullopt) backdrop = bands;
   const bool grainy = is_grainy(picture, known);
   Paper paper{Stock::kPrinted, {}, table};
   paper.colour = backdrop ? *backdrop : uneven_paper(thumbnail, known.clone(), expanses);
   if ((backdrop && !grainy) || !could_be_real_paper(cv::mean(thumbnail, known))) return paper;
 
-  // Nothing drawn on real paper is much lighter than it.
-  constexpr int kLighter = 30;
-  Image behind;
-  cv::resize(paper.colour, behind, size);
-  Mask lighter = difference(Image(cv::max(thumbnail, behind)), behind) > kLighter;
+  Mask lighter = lightness_of(thumbnail) > lightest_paper(thumbnail, known);
   if (!table.empty()) lighter.setTo(0, table);
   if (cv::mean(grown(lighter, -1))[0] < 0.002 * 255) paper.stock = Stock::kPhotographed;
   return paper;

@@ -63,6 +63,16 @@ Pixel median_colour(const Image& picture, const Mask& where) {
   return usual;
 }
 
+std::vector<cv::Point> hull_of(const Mask& mask) {
+  std::vector<std::vector<cv::Point>> outlines;
+  cv::findContours(mask, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  std::vector<cv::Point> points;
+  for (const auto& outline : outlines) points.insert(points.end(), outline.begin(), outline.end());
+  std::vector<cv::Point> hull;
+  cv::convexHull(points, hull);
+  return hull;
+}
+
 cv::Rect padded(const cv::Rect& rect, int margin, cv::Size bounds) {
   return (rect - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin)) & cv::Rect({}, bounds);
 }

@@ -24,10 +24,9 @@ bool holds_figure(const Mask& contents) {
 /// The line round a panel, or nothing. A panel's own colour becomes the paper within it.
 Cel lift_panel(const Patch& patch, Marks& marks) {
   const Mask box = filled(patch.mask);
-  std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(box, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  const std::vector<cv::Point> hull = hull_of(box);
   std::vector<cv::Point> corners;
-  cv::approxPolyDP(outlines.front(), corners, 0.015 * cv::arcLength(outlines.front(), true), true);
+  cv::approxPolyDP(hull, corners, 0.015 * cv::arcLength(hull, true), true);
   const double area = cv::countNonZero(box);
   const bool square =
       area > 0.97 * patch.rect.area() || (corners.size() == 4 && std::abs(cv::contourArea(corners) / area - 1) < 0.03);
@@ -74,7 +73,7 @@ Cel lift_shadow(const Patch& patch, Marks& marks) {
   const int low = patch.rect.height / 6;
   const cv::Rect rect = padded({patch.rect.x, patch.rect.br().y - low, patch.rect.width, low}, 4, marks.ink.size());
   const Mask shade = shade_in(marks, rect);
-  const Mask feet = filled(~shade);
+  const Mask feet = filled(~shade & (marks.strength(rect) > 2 * marks.grain));
   Mask pool = Mask::zeros(rect.size());
   for (const Patch& grey : patches_of(grown(marks.ink(rect) & ~grown(feet, 1), -1))) {
     if (grey.rect.y > 0) pool(grey.rect).setTo(255, grey.mask);  // Otherwise it runs on up, as a trouser leg does.
@@ -84,7 +83,11 @@ Cel lift_shadow(const Patch& patch, Marks& marks) {
   const int middle = spread.y + spread.height / 2;
   const int soles = cv::boundingRect(feet).br().y;
   const cv::Rect standing = cv::boundingRect(feet.rowRange(std::clamp(soles - 2, 0, middle), rect.height));
-  const bool beneath = soles > spread.y && soles < spread.br().y + spread.height && spread.width > standing.width;
+  // Grey shoes without an outline start where the legs stop, and have paper between them.
+  const bool stood_in = soles > spread.y + spread.height / 4 && soles < spread.br().y + spread.height;
+  const bool whole_pool =
+      cv::countNonZero(marks.ink(rect).row(middle).colRange(spread.x, spread.br().x)) > 0.93 * spread.width;
+  const bool beneath = stood_in && whole_pool && spread.width > standing.width;
   if (!beneath || cv::countNonZero(pool) < 0.2 * spread.area()) return {};
   // Pale paint inside an outline is cut off from the pool.
   Mask reached = Mask::zeros(rect.size());
@@ -108,6 +111,58 @@ std::vector<Cel> lift_each(Marks& marks, int least_height, Cel (*lift_from)(cons
 }
 
 }  // namespace
+
+void clear_chequers(Image& picture) {
+  constexpr int kNoise = 5;
+  constexpr int kDarkest = 170;
+  Mask margin(picture.size(), 255);
+  margin(padded({{}, picture.size()}, -std::min(picture.rows, picture.cols) / 30 - 1, picture.size())).setTo(0);
+  Mask grey;
+  cv::extractChannel(picture, grey, 1);
+  const int dark = quantile_in(grey, margin, 0.25F);
+  const int light = quantile_in(grey, margin, 0.75F);
+  if (dark < kDarkest || light - dark < 2 * kNoise) return;
+  const auto between = [&](int from, int to) {
+    Mask found;
+    cv::inRange(picture, cv::Scalar(from - kNoise, from - kNoise, from - kNoise, 0),
+                cv::Scalar(to + kNoise, to + kNoise, to + kNoise, 255), found);
+    return found;
+  };
+  const Mask darks = between(dark, dark);
+  const Mask lights = between(light, light);
+  // Unlike a wall and a floor, the two greys are everywhere near each other.
+  const int square = std::max(picture.rows, picture.cols) / 30;
+  if (cv::mean((darks & grown(lights, square)) | (lights & grown(darks, square)), margin)[0] < 0.7 * 255) return;
+  for (const Patch& patch : patches_of(between(dark, light))) {
+    const auto has = [&](const Mask& squares) {
+      return cv::countNonZero(squares(patch.rect) & patch.mask) > patch.area / 5;
+    };
+    if (patch.area > square && has(darks) && has(lights)) picture(patch.rect).setTo(Pixel::all(255), patch.mask);
+  }
+}
+
+void even_shade(Marks& marks) {
+  const cv::Rect drawn = cv::boundingRect(marks.ink);
+  if (marks.stock != Stock::kPhotographed || drawn.empty()) return;
+  const int reach = std::min(whole(marks.pen), 12) + 2;
+  const Mask strength = marks.strength(drawn);
+  Mask soft;
+  cv::blur(strength, soft, {2 * reach + 1, 2 * reach + 1});
+  const Mask grey = shade_in(marks, drawn);
+  const Mask smooth = grown(cv::abs(strength - soft) <= marks.grain / 2 + 2, -1) & grey;
+  const Mask bare = soft <= marks.grain / 2;
+  Mask shade = Mask::zeros(drawn.size());
+  for (const Patch& patch : patches_of(smooth)) {
+    if (cv::countNonZero(patch.mask & bare(patch.rect)) > 4 * reach * reach)
+      strength(patch.rect).copyTo(shade(patch.rect), patch.mask);
+  }
+  const Mask broad = grown(shade > marks.grain, -reach / 2);
+  if (cv::countNonZero(broad) == 0) return;
+  const Mask near = grown(broad, 3 * reach);
+  shade = grown(shade, 2 * reach);
+  lift(marks, drawn, near & grey & (strength < shade + marks.grain));
+  measure(marks);
+}
 
 std::vector<Cel> lift_frames(Marks& marks) {
   return lift_each(marks, marks.ink.rows / 3, lift_panel);

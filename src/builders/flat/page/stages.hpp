@@ -22,6 +22,9 @@ struct Paper {
   Mask table;    ///< What lies round the sheet, as small; empty if the sheet fills the picture.
 };
 
+/// Whitens the grey squares that stand for transparency in a screenshot.
+void clear_chequers(Image& picture);
+
 Paper find_paper(const Image& picture);
 
 /// `part` of a picture of size `whole`, as if the paper were white and evenly lit.
@@ -70,6 +73,9 @@ Cel erase_guides(Marks& marks);
 
 /// Paints out the frames and panels round figures, and returns them.
 std::vector<Cel> lift_frames(Marks& marks);
+
+/// Whitens what is left of a shadow on a photograph: grey that fades into bare paper with no edge.
+void even_shade(Marks& marks);
 
 /// Paints out the shadows that figures stand in, and returns them.
 std::vector<Cel> lift_shadows(Marks& marks);
@@ -142,6 +148,9 @@ Mask filled(const Mask& walls);
 int quantile_in(const Mask& values, const Mask& where, float share);
 
 Pixel median_colour(const Image& picture, const Mask& where);
+
+/// The convex hull of a mask, which must not be blank.
+std::vector<cv::Point> hull_of(const Mask& mask);
 
 /// `rect` with a margin, as far as that lies in a picture of size `bounds`.
 cv::Rect padded(const cv::Rect& rect, int margin, cv::Size bounds);

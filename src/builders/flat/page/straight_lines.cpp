@@ -85,7 +85,7 @@ void fit(Track& track, bool may_bow) {
 
 /// Keeps the longest stretch whose breaks are only dashes or places where something else is drawn.
 void keep_unbroken(std::vector<cv::Point>& seen, const Track& track, const Mask& strength) {
-  const int longest_break = std::max(3 * kStride, strength.cols / 60);
+  const int longest_break = std::max(3 * kStride, strength.cols / 40);
   const auto is_bare = [&](int x) {
     return strength(std::clamp(cvRound(track.row_at(x)), 0, strength.rows - 1), x) < 12;
   };

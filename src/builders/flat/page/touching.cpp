@@ -6,7 +6,7 @@ namespace pegbar::builders::page {
 namespace {
 
 constexpr double kFullHeight = 0.8;    // Of the patch's: each of two figures is at least this tall.
-constexpr double kWidestTouch = 0.05;  // Likewise: more contact than this is a joint of one body.
+constexpr double kWidestTouch = 0.09;  // Likewise: more contact than this is a joint of one body.
 constexpr int kRows = 300;             // The seam is sought at this height.
 
 /// The path from top to bottom between two columns that crosses least, as a column for each row, and what it crosses.
