@@ -1,7 +1,8 @@
 #!/usr/bin/python3
-"""Scores how pages are read and angles told. Usage: pages.py BENCH_PAGE CORPUS FOLDER [masks] [pages] [angles]
+"""Scores how pages are read and angles told. Usage: pages.py BENCH_PAGE CORPUS FOLDER [masks|pages|angles...]
 
-BENCH_PAGE is the program built from page.cpp. The pictures that are made and cut out stay in FOLDER.
+BENCH_PAGE is the program built from page.cpp. The pictures that are made and cut out stay in FOLDER, whose name
+seeds them: another name gives other pages.
 """
 
 import io
@@ -102,11 +103,11 @@ def score_pages(bench: Bench) -> None:
     """A page is right if it has as many figures as were drawn, at an IoU of 0.95, and a sheet's yaws are right."""
     for kind, make in hard_pages.KINDS.items():
         overlaps, times, misses = [], [], []
-        for seed, name in enumerate(bench.characters()):
+        for name in bench.characters():
             page, mask = bench.folder / f"{kind}_{name}.png", bench.folder / f"{kind}_{name}.mask.png"
             if not page.exists():
                 views = [Image.open(bench.view(name, yaw)) for yaw in (0, 90, 180)]
-                picture, truth = make(views, random.Random(f"{kind}{seed}"))
+                picture, truth = make(views, random.Random(f"{bench.folder.name} {kind} {name}"))
                 picture.save(page, compress_level=1)
                 truth.save(mask, compress_level=1)
             answer, found = bench.read(page)

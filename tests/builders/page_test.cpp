@@ -1,7 +1,7 @@
 #include "builders/flat/page.hpp"
 
 #include <gmock/gmock.h>
-#include <rapidcheck.h>
+#include <rapidcheck/gtest.h>
 
 #include <opencv2/imgproc.hpp>
 
@@ -230,17 +230,6 @@ TEST(Page, BarePaperHasNoFigure) {
   EXPECT_TRUE(read_page({}).figures.empty());
 }
 
-template <class Property>
-bool holds(const Property& property, int runs) {
-  rc::detail::TestParams params;
-  params.seed = 1;
-  params.maxSuccess = runs;
-  params.disableShrinking = true;
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), params);
-  if (!result.template is<rc::detail::SuccessResult>()) rc::detail::printResultMessage(result, std::cerr);
-  return result.template is<rc::detail::SuccessResult>();
-}
-
 int any(int least, int most) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
 }
@@ -249,40 +238,30 @@ Pixel any_colour(int least, int most) {
   return {cv::Vec4i{any(least, most), any(least, most), any(least, most), 255}};
 }
 
-TEST(Page, AnyOutfitOnAnyPaperIsCutOutWhateverGuidesRunBehindIt) {
-  EXPECT_TRUE(holds(
-      [] {
-        MadePage page({440, 300}, any_colour(225, 255));
-        const Pixel guide = any_colour(0, 180);
-        for (int i = any(0, 3); i > 0; --i) page.picture.pixels.row(20 + 85 * i - any(0, 60)).setTo(guide);
-        const Image figure = akimbo({any_colour(0, 200), any_colour(0, 200), any_colour(0, 200)});
-        const int top = any(10, 50);
-        page.add(figure, {any(25, 45), top});
-        page.add(figure, {any(225, 255), top});
-        const PageContents contents = read_page(page.picture);
-        RC_ASSERT(contents.figures.size() == 2U);
-        RC_ASSERT(page.error(contents) < 0.01);
-      },
-      8));
+RC_GTEST_PROP(Page, AnyOutfitOnAnyPaperIsCutOutWhateverGuidesRunBehindIt, ()) {
+  MadePage page({440, 300}, any_colour(225, 255));
+  const Pixel guide = any_colour(0, 180);
+  for (int i = any(0, 3); i > 0; --i) page.picture.pixels.row(20 + 85 * i - any(0, 60)).setTo(guide);
+  const Image figure = akimbo({any_colour(0, 200), any_colour(0, 200), any_colour(0, 200)});
+  const int top = any(10, 50);
+  page.add(figure, {any(25, 45), top});
+  page.add(figure, {any(225, 255), top});
+  const PageContents contents = read_page(page.picture);
+  RC_ASSERT(contents.figures.size() == 2U);
+  RC_ASSERT(page.error(contents) < 0.01);
 }
 
-TEST(Page, AnyScribbleOfAnySizeGivesFiguresWithinItAndAnAnswerForEach) {
-  EXPECT_TRUE(holds(
-      [] {
-        const cv::Size size(any(1, any(1, 120)), any(1, any(1, 120)));
-        Image pixels(size, any(0, 2) == 0 ? Pixel::all(0) : any_colour(100, 255));
-        const auto point = [&] { return cv::Point{any(0, size.width), any(0, size.height)}; };
-        for (int i = any(0, 6); i > 0; --i) cv::line(pixels, point(), point(), any_colour(0, 255), any(1, 12));
-        const Cel picture{pixels, {any(-9, 9), any(-9, 9)}};
-        const PageContents contents = read_page(picture);
-        for (const Cel& figure : contents.figures)
-          RC_ASSERT(!figure.empty() && (figure.rect() & picture.rect()) == figure.rect());
-        const Yaws yaws = tell_angles(mapped(contents.figures, [](const Cel& figure) {
-          return AngleClue{figure, {}, {}};
-        }));
-        RC_ASSERT(yaws.size() == contents.figures.size());
-      },
-      30));
+RC_GTEST_PROP(Page, AnyScribbleOfAnySizeGivesFiguresWithinItAndAnAnswerForEach, ()) {
+  const cv::Size size(any(1, any(1, 120)), any(1, any(1, 120)));
+  Image pixels(size, any(0, 2) == 0 ? Pixel::all(0) : any_colour(100, 255));
+  const auto point = [&] { return cv::Point{any(0, size.width), any(0, size.height)}; };
+  for (int i = any(0, 6); i > 0; --i) cv::line(pixels, point(), point(), any_colour(0, 255), any(1, 12));
+  const Cel picture{pixels, {any(-9, 9), any(-9, 9)}};
+  const PageContents contents = read_page(picture);
+  for (const Cel& figure : contents.figures)
+    RC_ASSERT(!figure.empty() && (figure.rect() & picture.rect()) == figure.rect());
+  const Yaws yaws = tell_angles(mapped(contents.figures, [](const Cel& figure) { return AngleClue{figure, {}, {}}; }));
+  RC_ASSERT(yaws.size() == contents.figures.size());
 }
 
 /// Views of one of the examples, with nothing said of their angles.
@@ -340,10 +319,14 @@ TEST(Page, ChildrensDrawingsAgreeWithTheirMasks) {
   for (const std::string number : {"1", "2", "3", "5"}) {
     const std::string folder = "art/drawings/animated-drawings-char" + number;
     const Image mask = flatten(formats::read_art({testing::corpus_path(folder + "/mask.png")}).layers).pixels;
-    MadePage page(mask.size());
-    cv::extractChannel(mask, page.truth, 0);
-    page.truth = page.truth > 127;
-    EXPECT_LT(page.error(read_corpus(folder + "/texture.png")), 0.06) << number;
+    Mask truth;
+    cv::inRange(mask, cv::Scalar::all(128), cv::Scalar::all(255), truth);
+    Mask disc = Mask::zeros(7, 7);
+    cv::circle(disc, {3, 3}, 3, 255, cv::FILLED);
+    Mask band;
+    cv::morphologyEx(truth, band, cv::MORPH_GRADIENT, disc);
+    const Mask found = image::alpha_of(MadePage(mask.size()).cut_out(read_corpus(folder + "/texture.png"))) > 127;
+    EXPECT_GE(cv::countNonZero(found & truth & ~band), 0.95 * cv::countNonZero((found | truth) & ~band)) << number;
   }
 }
 

@@ -172,12 +172,10 @@ void read_face(Portrait& portrait) {
 }
 
 /// How much farther the soles reach past the ankles on one side than on the other.
-float toes_of(const Mask& shape) {
-  constexpr int kSole = kHeight / 25;
-  constexpr int kAnkle = kHeight / 9;
+float toes_of(const Mask& shape, int sole_height, int ankle_height) {
   Mask soles;
-  cv::reduce(shape.rowRange(kHeight - kSole, kHeight), soles, 0, cv::REDUCE_MAX);
-  const std::vector<cv::Range> ankles = runs_in(shape, kHeight - kAnkle);
+  cv::reduce(shape.rowRange(kHeight - sole_height, kHeight), soles, 0, cv::REDUCE_MAX);
+  const std::vector<cv::Range> ankles = runs_in(shape, kHeight - ankle_height);
   const std::vector<cv::Range> feet = runs_in(soles, 0);
   float reach = 0;
   for (const cv::Range foot : feet) {
@@ -256,7 +254,10 @@ Portrait portrait_of(const Cel& figure) {
   portrait.head_lopsided = mismatch(portrait.upper, mirrored(portrait.upper), true);
   portrait.spots = spots_in(portrait.pixels, bulk);
   read_face(portrait);
-  portrait.toes = toes_of(portrait.shape);
+  // Of two splayed feet, one may be drawn a little higher, so they are read twice.
+  const float low = toes_of(portrait.shape, kHeight / 25, kHeight / 9);
+  const float high = toes_of(portrait.shape, kHeight / 13, kHeight / 7);
+  portrait.toes = std::clamp(low, std::min(0.0F, 1.5F * high), std::max(0.0F, 1.5F * high));
   portrait.head_end = head_end_of(portrait.shape, depth);
   const cv::Rect body = cv::boundingRect(bulk & portrait.shape);
   const cv::Rect arms = cv::boundingRect(portrait.shape.rowRange(kHeight / 6, kHeight * 2 / 3));

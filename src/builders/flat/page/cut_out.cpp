@@ -37,7 +37,8 @@ Cel cut_out(const Patch& patch, const Marks& marks) {
   // Coming in from outside, cover only ever rises: the far side of an outline is solid, however pale.
   Mask strength = marks.strength(rect) & inside;
   strength.setTo(255, inside & ~marks.ink(rect) & ~grown(marks.ink(rect), 1));
-  const int soft = kSoftEdge + (marks.stock == Stock::kPhotographed ? std::clamp(whole(marks.pen / 3), 1, 3) : 0);
+  // A broad stroke in a photograph fades over more, but never past its own middle.
+  const int soft = std::clamp(whole(0.6F * marks.pen), kSoftEdge, marks.stock == Stock::kPhotographed ? 4 : kSoftEdge);
   Mask cover = inside.clone();
   for (int step = 0; step < soft; ++step) {
     cv::erode(cover, cover, cv::getStructuringElement(cv::MORPH_CROSS, {3, 3}));

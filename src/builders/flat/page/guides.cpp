@@ -19,6 +19,9 @@ struct Rule {
   bool ends_in_open = false;  ///< At one end at least, as a thin arm with a hand does not.
 
   [[nodiscard]] int span() const { return last - first; }
+  [[nodiscard]] bool is_solid() const {
+    return static_cast<double>(track.seen.size()) * Track::kStride > 0.65 * span();
+  }
   [[nodiscard]] bool is_like(const Rule& other) const {
     return std::abs(other.span() - span()) < span() / 8 && difference(other.colour, colour) < 50 &&
            std::abs(other.track.slope() - track.slope()) < 0.05;
@@ -77,6 +80,7 @@ class Ruler {
       rule.last = std::min(rule.last + beyond, strength_.cols - 1);
       if (guides.pixels.empty()) guides.pixels = Image(marks.picture.size(), Pixel::all(0));
       paint_out(rule, marks, guides.pixels);
+      if (!ruling) wipe_beside(rule, marks);
       any = true;
     }
     return any;
@@ -110,6 +114,13 @@ class Ruler {
     if (clear.size() < std::max<size_t>(8, track.seen.size() / 10)) return std::nullopt;
     const auto stray = [&](cv::Point at) { return static_cast<float>(std::abs(at.y - track.row_at(at.x))); };
     if (quantile(mapped(clear, stray), 0.75F) > 0.9F) return std::nullopt;  // Drawn freehand.
+    // Strokes that happen to lie in a row leave most of the paper between them bare.
+    int open = 0;
+    for (int x = track.seen.front().x; x < track.seen.back().x; x += Track::kStride) {
+      const int y = cvRound(track.row_at(x));
+      open += is_bare(x, y - broadest_) && is_bare(x, y + broadest_) ? 1 : 0;
+    }
+    if (4 * std::ssize(clear) < open) return std::nullopt;
     const auto strength_at = [&](int off) {
       return quantile(mapped(clear,
                              [&](cv::Point at) {
@@ -163,7 +174,8 @@ class Ruler {
     constexpr int kLeastRulings = 7;
     constexpr int kDarkestRuling = 170;
     const auto fellows = std::ranges::count_if(rules, [&](const Rule& other) {
-      return other.span() > 0.45 * strength_.cols && std::abs(other.track.slope() - rule.track.slope()) < 0.06 &&
+      return other.span() > 0.45 * strength_.cols && other.is_solid() &&
+             std::abs(other.track.slope() - rule.track.slope()) < 0.06 &&
              difference(other.colour, rule.colour) < 12 + rule.strength / 3;
     });
     return fellows >= kLeastRulings && rule.strength < kDarkestRuling;
@@ -208,7 +220,8 @@ class Ruler {
     const bool outruns = !upright_ && rule.span() > 1.4 * drawing.box.height;
     const bool crosses_page = rule.span() > 0.8 * strength_.cols;
     const bool long_in_photo = stock_ == Stock::kPhotographed && rule.span() > 0.5 * strength_.cols;
-    if (long_in_photo && unlike_pen && flanked(rule, drawing) < 0.1F) return true;  // The edge of the sheet, or a fold.
+    if (long_in_photo && rule.is_solid() && unlike_pen && flanked(rule, drawing) < 0.1F)
+      return true;  // The edge of the sheet, or a fold.
     const Ending worse = std::max(ending(rule, rule.first, drawing), ending(rule, rule.last, drawing));
     if (worse != Ending::kFree && !(unlike_pen && (outruns || crosses_page)) && !(worse == Ending::kAgainst && outruns))
       return false;
@@ -227,8 +240,10 @@ class Ruler {
     const int above = rule.reach + off;
     const int below = rule.reach - off;
     Pixel best = picture(on_page(x, middle + (off < 0 ? -rule.reach : rule.reach)));
+    if (difference(best, own) < 2) return own;
     int nearest = 256;
     for (const int slant : {0, -1, 1, -2, 2, -4, 4}) {
+      if (nearest <= 20) break;
       const Pixel a = picture(on_page(x - slant * above / 2, middle - rule.reach));
       const Pixel b = picture(on_page(x + slant * below / 2, middle + rule.reach));
       if (difference(a, b) > 50) continue;
@@ -275,6 +290,23 @@ class Ruler {
         if (in_open && off == 0) guides(at) = own;
         marks.picture(at) = clean;
         marks.retouched(at) = 255;
+      }
+    }
+  }
+
+  /// JPEG smears a line's colour over a block of pixels, which would then pass for faint strokes.
+  void wipe_beside(const Rule& rule, Marks& marks) const {
+    const int reach = rule.reach + 8;
+    const int faint = std::max(bare_, rule.strength / 3);
+    for (int x = rule.first; x <= rule.last; ++x) {
+      const int y = cvRound(rule.track.row_at(x));
+      for (const int side : {-1, 1}) {
+        if (!is_bare(x, y + side * reach)) continue;
+        for (int off = reach; off > -rule.reach; --off) {
+          const cv::Point at = on_page(x, y + side * off);
+          if (difference(marks.picture(at), marks.paper(at)) > faint) break;
+          marks.picture(at) = marks.paper(at);
+        }
       }
     }
   }

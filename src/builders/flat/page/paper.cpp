@@ -79,7 +79,7 @@ std::optional<Mask> table_round(const Mask& paper, const Image& thumbnail) {
   Mask sheet = Mask::zeros(paper.size());
   cv::fillConvexPoly(sheet, hull, 255);
   const Mask table = ~grown(sheet, 2 * kSheetEdge);
-  if (cv::mean(table)[0] < 0.01 * 255) return std::nullopt;
+  if (cv::mean(grown(table, -kSheetEdge))[0] < 0.01 * 255) return std::nullopt;  // So thin a rim is a frame.
   // The picture's edge may cut each corner off a sheet.
   std::vector<cv::Point> corners;
   cv::approxPolyDP(hull, corners, 0.015 * cv::arcLength(hull, true), true);

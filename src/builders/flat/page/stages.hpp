@@ -54,6 +54,8 @@ void measure_strength(Marks& marks);
 
 /// A line across a picture: a parabola, since paper curls.
 struct Track {
+  static constexpr int kStride = 4;  ///< Columns between those that are looked at.
+
   cv::Vec3d terms;              ///< Of a place from -1 at the left edge to 1 at the right.
   double half = 1;              ///< The picture's width.
   std::vector<cv::Point> seen;  ///< From left to right.

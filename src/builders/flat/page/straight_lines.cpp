@@ -5,7 +5,7 @@
 namespace pegbar::builders::page {
 namespace {
 
-constexpr int kStride = 4;  // Columns between those that are looked at.
+constexpr int kStride = Track::kStride;
 
 /// The middles of thin marks that run across the page, in every `kStride`th column.
 Mask crests_of(const Mask& strength, int broadest) {
@@ -113,14 +113,18 @@ void keep_unbroken(std::vector<cv::Point>& seen, const Track& track, const Mask&
   seen = best;
 }
 
+/// Chance crossings of a grid or of hatching are not.
+int side_by_side(const std::vector<cv::Point>& seen) {
+  int joined = 0;
+  for (size_t i = 1; i < seen.size(); ++i) joined += seen[i].x - seen[i - 1].x == kStride ? 1 : 0;
+  return joined;
+}
+
 /// Gives a track the crests on it, if they make a line, so that no other track has them.
 bool claim(Track& track, Mask& crests, const Mask& strength, int least, int shortest) {
   keep_unbroken(track.seen, track, strength);
   if (std::ssize(track.seen) < least || track.seen.back().x - track.seen.front().x < shortest) return false;
-  // Chance crossings of a grid or of hatching are not side by side.
-  int joined = 0;
-  for (size_t i = 1; i < track.seen.size(); ++i) joined += track.seen[i].x - track.seen[i - 1].x == kStride ? 1 : 0;
-  if (2 * joined < std::ssize(track.seen)) return false;
+  if (2 * side_by_side(track.seen) < std::ssize(track.seen)) return false;
   for (const cv::Point at : crests_along(track, crests, 1)) {
     if (at.x >= track.seen.front().x && at.x <= track.seen.back().x) crests(at.y, at.x / kStride) = 0;
   }
@@ -141,12 +145,13 @@ std::vector<Track> straight_lines(const Mask& strength, int broadest, bool photo
     if (count_in(y) < std::max(least, count_in(y + 1))) continue;
     Track track{{static_cast<double>(y), 0, 0}, strength.cols / 2.0, {}};
     track.seen = crests_along(track, crests, 1);
+    track.terms[0] = cv::mean(track.seen)[1];  // A line of even width lies between two rows.
     if (claim(track, crests, strength, least, strength.cols / 3)) tracks.push_back(track);
   }
   for (Track& track : guesses_from(crests, least)) {
     constexpr int kRefits = 5;
     track.seen = crests_along(track, crests, 2);
-    for (int pass = 0; pass < kRefits && std::ssize(track.seen) >= least; ++pass) {
+    for (int pass = 0; pass < kRefits && side_by_side(track.seen) >= least / 2; ++pass) {
       fit(track, photographed);
       track.seen = crests_along(track, crests, 2);
     }
