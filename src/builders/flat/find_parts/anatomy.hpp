@@ -10,7 +10,7 @@ namespace pegbar::builders::parting {
 // What sticks out less is a bump.
 inline constexpr float kShortestLimb = 0.03F * kSize;
 
-enum class Kind { kUnknown, kTrunk, kHead, kArm, kLeg, kTail, kEar };
+enum class Kind { kUnknown, kTrunk, kHead, kArm, kLeg, kTail, kEar, kCape };
 
 /// A part, in a tracing's pixels.
 struct Member {
@@ -33,6 +33,7 @@ struct Anatomy {
   float forward = 0;  ///< How much the way that it faces points to the picture's right.
   float toward = 1;   ///< And how much to the viewer.
   std::optional<Member> head = {};
+  bool clear_neck = false;
   Ball chest = {};  ///< The trunk's fullest ball near the head.
   Way spine = {};   ///< From the neck, or the top, to the trunk's far end.
   bool upright = true;
@@ -49,7 +50,7 @@ struct Anatomy {
 
   /// The y of the joint of a hanging arm of that radius.
   [[nodiscard]] float shoulder_height(float radius) const {
-    return neck().y() + std::max(1.3F * radius, 0.55F * chest.radius);
+    return neck().y() + std::max(1.3F * radius, std::min(2 * radius, 0.55F * chest.radius));
   }
 
   /// The range of y in which an upright figure's hips lie, by the proportions of people and of cartoons.
@@ -76,6 +77,9 @@ void find_inner_arms(const Tracing& tracing, Anatomy& anatomy);
 
 /// Gives a figure with no limbs the patches of another colour that stand for its paws.
 void find_paws(const Tracing& tracing, Anatomy& anatomy);
+
+/// The cape that hangs behind both legs, if there is one.
+std::optional<Member> find_cape(const Tracing& tracing, const Anatomy& anatomy);
 
 /// Follows each limb over the body to its joint.
 void follow_limbs(const Tracing& tracing, Anatomy& anatomy);

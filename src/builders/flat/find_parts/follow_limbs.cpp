@@ -37,7 +37,7 @@ class Follower {
   Follower(const Tracing& tracing, Anatomy& anatomy) : tracing_(tracing), anatomy_(anatomy) {}
 
   void follow() const {
-    std::vector<Way> ribbons = mapped(anatomy_.limbs, [&](const Member& limb) { return ribbon_of(limb); });
+    std::vector<Way> ribbons = mapped(anatomy_.limbs, [&](Member& limb) { return best_ribbon(limb); });
     level_legs(ribbons);
     for (std::size_t k = 0; k < ribbons.size(); ++k) {
       lengthen(anatomy_.limbs[k], ribbons[k]);
@@ -74,8 +74,34 @@ class Follower {
     return anatomy_.is_person() && anatomy_.count_of(Kind::kArm) <= 2 && inward_of(arm).y() < -0.6F;
   }
 
+  /// The middle line of a hand that lies on a cape or a skirt runs off into that, so the arm is also followed from
+  /// farther out. If that goes better, the limb is cut back to there.
+  [[nodiscard]] Way best_ribbon(Member& limb) const {
+    const Ribbon whole = ribbon_of(limb);
+    if (limb.kind != Kind::kArm || !anatomy_.is_person() || length_of(limb.way) > 8 * girth_of(limb.way))
+      return whole.way;
+    Member hand = limb;
+    const int skipped = count(limb.way) * 2 / 5;
+    hand.way.erase(hand.way.begin(), hand.way.begin() + skipped);
+    const Ribbon outer = ribbon_of(hand);
+    if (outer.evidence < whole.evidence + static_cast<float>(skipped) / 2 + 8) return whole.way;
+    hand.own = Mask::zeros(limb.own.size());
+    for (const Ball& ball : hand.way) image::stamp(hand.own, {ball.at, 2 * ball.radius + 4});
+    hand.own &= limb.own;
+    limb = hand;
+    return outer.way;
+  }
+
+  /// Whether an arm's joint has come as near the middle as a shoulder does, from the front.
+  [[nodiscard]] bool is_past_shoulder(const Vec2& point) const {
+    const Vec2 from_neck = point - anatomy_.neck();
+    const float chest = anatomy_.chest.radius;
+    return anatomy_.is_person() && anatomy_.face_on() && std::abs(from_neck.x()) < 0.65F * chest &&
+           from_neck.y() < 1.4F * chest;
+  }
+
   /// From where it leaves the trunk, on over the body.
-  [[nodiscard]] Way ribbon_of(const Member& limb) const {
+  [[nodiscard]] Ribbon ribbon_of(const Member& limb) const {
     const float radius = girth_of(limb.way, 0, 0.3F);
     if ((limb.kind != Kind::kArm && limb.kind != Kind::kLeg) || limb.own.empty() || radius < kThinnestRibbon / 2)
       return {};
@@ -88,23 +114,25 @@ class Follower {
     }
     const bool leg = limb.kind == Kind::kLeg;
     const float leg_top = anatomy_.is_person() ? anatomy_.highest_hips(tracing_.ground()) : anatomy_.chest.at.y();
+    // Along the outline a stripe on the trunk looks like more leg, and a stocky trunk is longer.
+    const float stocky_top = std::clamp(anatomy_.neck().y() + 2.8F * anatomy_.chest.radius, leg_top,
+                                        std::max(leg_top, std::lerp(anatomy_.neck().y(), tracing_.ground(), 0.55F)));
     const auto allows = [&](const Ball& ball, const Vec2& heading) {
-      if (leg) return heading.y() < -0.5F && ball.at.y() > leg_top;
+      const bool on_outline = anatomy_.is_person() && tracing_.depth_at(ball.at) < ball.radius + 3;
+      if (leg) return heading.y() < -0.5F && ball.at.y() > (on_outline ? stocky_top : leg_top);
       if (!anatomy_.is_person())
         return heading.dot(inward) > 0.7F && tracing_.depth_at(ball.at) < 0.7F * anatomy_.chest.radius;
       if (image::nearest(anatomy_.head->own, ball.at) != 0) return false;
       const Vec2 to_neck = anatomy_.neck() + Vec2(0, ball.radius) - ball.at;
       const bool too_high = heading.y() < 0 && ball.at.y() < anatomy_.shoulder_height(ball.radius);
-      const bool too_far_in = anatomy_.face_on() && std::abs(to_neck.x()) < 0.6F * anatomy_.chest.radius &&
-                              to_neck.norm() < 1.5F * anatomy_.chest.radius;
-      return heading.dot(to_neck.normalized()) > 0.3F && !too_high && !too_far_in;
+      return heading.dot(to_neck.normalized()) > 0.3F && !too_high && !is_past_shoulder(ball.at);
     };
     const Ribbon ribbon = follow_ribbon(tracing_, starts,
                                         {.thinnest = std::max(kThinnestRibbon, 0.65F * radius),
                                          .thickest = 1.8F * radius + 3,
                                          .longest = kSize / 2,
                                          .allows = allows});
-    return ribbon.evidence > radius / 2 + 4 ? ribbon.way : Way();
+    return ribbon.evidence > radius / 2 + 4 ? ribbon : Ribbon();
   }
 
   /// Carries the limb on into the body, and keeps it from running out of it.
@@ -115,7 +143,7 @@ class Follower {
     for (int step = 0; step < cvRound(length); ++step) {
       at += heading;
       if (tracing_.depth_at(at) < radius) at += 0.7F * image::inward(tracing_.depth, at);
-      if (tracing_.depth_at(at) < 0.6F * radius) break;
+      if (tracing_.depth_at(at) < 0.6F * radius || (limb.kind == Kind::kArm && is_past_shoulder(at))) break;
       sunk.push_back({at, radius});
     }
     lengthen(limb, evened(sunk));

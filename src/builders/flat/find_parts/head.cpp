@@ -16,7 +16,7 @@ bool is_ear(const Way& way, const Ball& skull, const Anatomy& anatomy) {
   const float girth = girth_of(way) / skull.radius;
   if (length_of(way) < kShortestEar * skull.radius || girth > 0.55F || end.x() * anatomy.forward > 0.75F) return false;
   if (!anatomy.face_on()) return root.y() < -0.5F;
-  return std::abs(root.x()) > 0.3F && root.y() < 0.3F && (end.y() < -0.6F || girth > 0.25F);
+  return std::abs(root.x()) > 0.3F && root.y() < 0.3F && (std::min(root.y(), end.y()) < -0.5F || girth > 0.25F);
 }
 
 /// Of a head's stems, which are rooted in its skull.
@@ -53,6 +53,7 @@ void find_head(const Tracing& tracing, Anatomy& anatomy) {
   const Stems stems(depth);
   const Ball& skull = stems[stems.root()];
   const Ball crown{skull.at + skull.radius * (skull.at - cut->neck.at).normalized(), 1};
+  anatomy.clear_neck = cut->clear;
   anatomy.limbs = ears_of(stems, anatomy);
   anatomy.head = Member{.kind = Kind::kHead, .way = evened({cut->neck, skull, crown}), .own = pixels};
 }

@@ -17,6 +17,9 @@ constexpr float kLongestArm = 0.7F;
 // Of the same. In profile an arm would run on down the leg.
 constexpr float kLowestHand = 0.55F;
 
+// Of the figure's height: how far a foot may stand above the other.
+constexpr float kSoles = 0.04F;
+
 float stature(const Tracing& tracing, const Anatomy& anatomy) {
   return tracing.ground() - anatomy.neck().y();
 }
@@ -31,13 +34,13 @@ int foot_of(const Mask& mask, int x) {
 /// The best ribbon that rises from the ground on one side of the body's middle.
 Ribbon standing_ribbon(const Tracing& tracing, const Anatomy& anatomy, float side) {
   const cv::Rect soles = cv::boundingRect(
-      tracing.inside.rowRange(cvFloor(tracing.ground() - 0.02F * tracing.height()), tracing.inside.rows));
+      tracing.inside.rowRange(cvFloor(tracing.ground() - kSoles * tracing.height()), tracing.inside.rows));
   const float middle = static_cast<float>(soles.x + soles.br().x) / 2;
   const float thickest = 0.6F * anatomy.chest.radius;
   std::vector<RibbonStart> starts;
   for (int x = tracing.frame.x; x < tracing.frame.br().x; x += 2) {
     const Vec2 sole = middle_of({x, foot_of(tracing.inside, x)});
-    if (sole.y() < tracing.ground() - 0.02F * tracing.height()) continue;
+    if (sole.y() < tracing.ground() - kSoles * tracing.height()) continue;
     for (int radius = cvCeil(std::max(kThinnestRibbon, thickest / 4)); radius < cvCeil(thickest); radius += 2) {
       const auto size = static_cast<float>(radius);
       starts.push_back({{sole - Vec2(0, 0.6F * size), size}, -kPi / 2});

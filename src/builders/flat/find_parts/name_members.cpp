@@ -56,7 +56,7 @@ float wrist_of(const Way& way) {
 std::vector<Vec2> line_of(const Member& limb) {
   const auto at = [&](float share) { return along(limb.way, share).at; };
   if (limb.kind == Kind::kEar) return {at(0), at(0.5F), at(1)};
-  if (limb.kind == Kind::kTail) return {at(0), at(1.0F / 3), at(2.0F / 3), at(1)};
+  if (limb.kind == Kind::kTail || limb.kind == Kind::kCape) return {at(0), at(1.0F / 3), at(2.0F / 3), at(1)};
   const float end =
       limb.kind == Kind::kArm ? wrist_of(limb.way) : bend_of(limb.way, 0.55F, 1, 0.7F, 0.9F).value_or(kAnkle);
   return {at(0), at(bend_of(limb.way, 0, end, 0.42F * end, 0.62F * end).value_or(0.52F * end)), at(end), at(1)};
@@ -77,7 +77,9 @@ class Namer {
       for (Member* limb : pair) {
         const bool left = (limb == pair.front()) == first_is_left;
         limb->name = stem + (left ? ".L" : ".R");
-        if (!anatomy_.face_on() && left != left_is_near()) limb->order = kFarOrder;
+        if (anatomy_.face_on() || left == left_is_near()) continue;
+        limb->order = kFarOrder;
+        if (anatomy_.in_profile() && !limb->own.empty()) limb->hidden = limb->inner;
       }
     }
   }
@@ -169,6 +171,7 @@ Member trunk_of(const Anatomy& anatomy) {
 
 int order_of(const Member& limb, const Anatomy& anatomy) {
   if (limb.kind == Kind::kArm) return kArmOrder;
+  if (limb.kind == Kind::kCape) return kFarOrder - 1;
   if (limb.kind == Kind::kEar) return anatomy.head ? kEarOrder : kTailOrder;
   if (limb.kind == Kind::kTail) return anatomy.toward < -0.4F ? kArmOrder : kTailOrder;
   return kLegOrder;
@@ -190,6 +193,7 @@ std::vector<Member> name_members(const Anatomy& anatomy) {
     limb.line = line_of(limb);
     limb.order = order_of(limb, anatomy);
     if (limb.kind == Kind::kTail) limb.name = "tail";
+    if (limb.kind == Kind::kCape) limb.name = "cape";
     if (limb.kind == Kind::kEar && anatomy.head) limb.parent = 1;
   }
   Namer namer(anatomy, members);

@@ -72,7 +72,8 @@ class Cutter {
 
   [[nodiscard]] NeckCut made(const Cut& cut) const {
     NeckCut neck{{chin_at(cut, 0.5F), (rim(cut.last) - rim(cut.first)).norm() / 2},
-                 {rim_.begin() + cut.first, rim_.begin() + cut.last + 1}};
+                 {rim_.begin() + cut.first, rim_.begin() + cut.last + 1},
+                 cut.score > kSureScore};
     for (int step = 11; step > 0; --step) neck.outline.push_back(chin_at(cut, static_cast<float>(step) / 12));
     return neck;
   }
@@ -132,7 +133,8 @@ class Cutter {
       for (int step = 0; step < kSteps; ++step) {
         const Vec2 from = chin_at(tried, static_cast<float>(step) / kSteps);
         const Vec2 to = chin_at(tried, static_cast<float>(step + 1) / kSteps);
-        drawn += tracing_.line_at((from + to) / 2, across((to - from).normalized())) / kSteps;
+        if (tracing_.depth_at(from) > 3 || sag == 0)
+          drawn += tracing_.line_at((from + to) / 2, across((to - from).normalized())) / kSteps;
       }
       if (drawn <= best) continue;
       best = drawn + 0.02F;
@@ -174,11 +176,18 @@ class Cutter {
     return run;
   }
 
+  /// Under the head of an octopus there are only legs.
+  [[nodiscard]] bool has_trunk(const Cut& cut, const Vec2& up) const {
+    return std::ranges::all_of(std::array{0.3F, 0.37F, 0.43F, 0.5F, 0.57F, 0.63F, 0.7F}, [&](float share) {
+      return run_from(chin_at(cut, share), -up, cut.length / 4) >= cut.length / 4;
+    });
+  }
+
   /// A head is high up, and over the body or before it.
   [[nodiscard]] float placed(const Ball& head, const Vec2& middle, const Vec2& up, float share) const {
     const float drop = (head.at.y() - head.radius - tracing_.top()) / tracing_.height();
     const float aside = (head.at.x() - static_cast<float>(sums_.back()[1] / sums_.back()[0])) / kSize;
-    const float square_on = smoothstep(0.25F, 0.1F, std::abs(aside)) * smoothstep(-0.8F, -0.97F, up.y());
+    const float square_on = smoothstep(0.25F, 0.1F, std::abs(aside)) * smoothstep(-0.85F, -0.98F, up.y());
     // A lone drawing of a beast is taken for a front view, though its head is at one end.
     const float central = anatomy_.face_on() ? std::lerp(0.4F * smoothstep(0.5F, 0.35F, share), 1.0F, square_on)
                                              : smoothstep(0.6F, 0, up.y());
@@ -193,8 +202,7 @@ class Cutter {
     for (int k = cut.first; k < cut.last; k += 3) {
       if (rim(k).y() > tracing_.ground() - 0.08F * tracing_.height()) return 0;
       overhang = std::max(overhang, (rim(cut.first) - rim(k)).dot(up));
-      const Vec2 out = rim(k) - head.at;
-      if (out.dot(up) < 0.4F * out.norm()) reach = std::max(reach, out.norm());
+      if ((rim(k) - rim(cut.first)).dot(up) < 1.1F * head.radius) reach = std::max(reach, (rim(k) - head.at).norm());
     }
     return (1 - 0.85F * smoothstep(0.3F, 0.9F, overhang / head.radius)) *
            (1 - 0.7F * smoothstep(1.4F, 1.9F, reach / head.radius));
@@ -222,10 +230,8 @@ class Cutter {
                          std::lerp(0.25F + 0.25F * side_on, 1.0F, hollow) * placed(head, middle, up, share);
     if (likely < kLeastScore || run_from(rim(first) + heading + up / 2, heading, length) < length - 3) return cut;
 
-    // Under the head of an octopus there are only legs.
-    for (const float aside : {-0.2F, -0.1F, 0.0F, 0.1F, 0.2F}) {
-      if (run_from(middle + aside * length * heading, -up, length) < 0.25F * length) return cut;
-    }
+    const float drawn = fit_chin(cut);
+    if (!has_trunk(cut, up)) return cut;
 
     float width = length;
     for (const float rise : {0.3F, 0.7F}) {
@@ -239,9 +245,8 @@ class Cutter {
     const float most = smoothstep(0.5F, 0.8F, share);
     const float pinch =
         std::sqrt(std::max(0.0F, 1 - length / width - 0.4F * most)) * smoothstep(1, 1.1F, width / length);
-    const float chin =
-        std::max(0.15F * fit_chin(cut), width < 1.25F * length ? 0.35F * framed_face(middle, length / 2) : 0) * hollow *
-        (1 - most);
+    const float chin = std::max(0.15F * drawn, width < 1.25F * length ? 0.35F * framed_face(middle, length / 2) : 0) *
+                       hollow * (1 - most);
     cut.score = likely * (pinch + stalk + chin) * limbless(cut, head, up);
     return cut;
   }

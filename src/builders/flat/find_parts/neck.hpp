@@ -10,6 +10,7 @@ namespace pegbar::builders::parting {
 struct NeckCut {
   Ball neck;                  ///< Its middle, and half its length.
   std::vector<Vec2> outline;  ///< Round the head, and back along the chin or straight across.
+  bool clear = false;         ///< Beyond doubt.
 };
 
 /// The best cut between two hollows of the outline that leaves something round and high up, if any is good.

@@ -43,7 +43,7 @@ void add_strides(const Tracing& tracing, const RibbonRules& rules, const Stride&
       return std::max(tracing.line_at(at, heading), tracing.line_at(at - kStep / 2 * heading, heading));
     };
     const float crossed =
-        std::min(crossing(0), std::max(crossing(-last.ball.radius - 3), crossing(last.ball.radius + 3)));
+        std::min(crossing(0), std::max(crossing(-last.ball.radius - 5), crossing(last.ball.radius + 5)));
     const float base = last.score - kDrawn - kTurnCost * std::abs(turn) - kSeamCost * tracing.line_at(ahead, normal) -
                        kHemCost * crossed;
     constexpr std::array kSwells{0.0F, -kSwell, kSwell};

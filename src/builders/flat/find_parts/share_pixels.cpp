@@ -20,8 +20,7 @@ constexpr float kEdgeCost = 120;
 constexpr int kInkBand = 5;
 
 float leeway_of(const Member& member) {
-  const bool under_hem = member.kind == Kind::kLeg && member.inner == member.hidden;
-  return std::max(2.0F, (under_hem ? 2 * kLeeway : kLeeway) * member.way.front().radius);
+  return std::max(2.0F, (member.kind == Kind::kLeg ? 2 * kLeeway : kLeeway) * member.way.front().radius);
 }
 
 /// What the silhouette and the member's balls give it.
@@ -99,8 +98,9 @@ Mask rough_labels(const Tracing& tracing, const std::vector<Member>& members) {
   for (const int k : stack) {
     // A limb's middle is its own, but for where it meets its parent.
     const Member& member = members[k];
-    const int first = std::min(member.hidden + cvRound(leeway_of(member) * (member.hidden > 0 ? 2.0F : 1.0F)),
-                               count(member.way) * 3 / 4);
+    const int first = std::min(
+        member.hidden + cvRound(leeway_of(member) * (member.hidden > 0 && member.inner == member.hidden ? 2.0F : 1.0F)),
+        count(member.way) * 3 / 4);
     for (int ball = first; ball < count(member.way); ++ball) {
       const cv::Point pixel = pixel_under(member.way[ball].at);
       if (tracing.frame.contains(pixel) && settled(pixel) == k) labels(pixel) = settled(pixel);

@@ -24,6 +24,7 @@ class Sorter {
     if (!anatomy_.head) settle_headless();
     keep_one_tail();
     drop_runts();
+    if (anatomy_.is_person()) drop_third_arm();
     std::erase_if(anatomy_.limbs, [](const Member& limb) { return limb.kind == Kind::kUnknown; });
   }
 
@@ -124,10 +125,15 @@ class Sorter {
     }
   }
 
-  /// An octopus does not stand on all its legs, and one stub is no leg for a figure that is all body.
+  /// On a figure that is all body, many ears are hair and one stub is no leg. An octopus does not stand on all its
+  /// legs.
   void settle_headless() {
+    if (const std::vector<Member*> ears = all(Kind::kEar); ears.size() != 2) {
+      for (Member* ear : ears) ear->kind = Kind::kUnknown;
+    }
     const std::vector<Member*> legs = all(Kind::kLeg);
-    if (legs.size() == 1 && length_of(legs.front()->way) < 2 * kShortestLimb) legs.front()->kind = Kind::kUnknown;
+    if (legs.size() == 1 && length_of(legs.front()->way) < 0.4F * anatomy_.chest.radius)
+      legs.front()->kind = Kind::kUnknown;
     if (legs.size() < 3) return;
     for (Member& limb : anatomy_.limbs) {
       if ((limb.tip() - limb.joint()).normalized().y() > 0.4F && alike(limb, *legs.front())) limb.kind = Kind::kLeg;
@@ -148,6 +154,22 @@ class Sorter {
         if (length_of(limbs[k]->way) < kRunt * length_of(limbs.front()->way)) limbs[k]->kind = Kind::kUnknown;
       }
     }
+  }
+
+  /// Of three arms, the lowest on the side that has two is something carried or worn.
+  void drop_third_arm() {
+    std::vector<Member*> arms = all(Kind::kArm);
+    if (arms.size() != 3) return;
+    const auto side = [&](const Member* arm) { return arm->joint().x() < anatomy_.chest.at.x(); };
+    const bool doubled = std::ranges::count_if(arms, side) > 1;
+    std::erase_if(arms, [&](const Member* arm) { return side(arm) != doubled; });
+    std::ranges::sort(arms, {}, [](const Member* arm) { return arm->joint().y(); });
+    arms.back()->kind = Kind::kUnknown;
+    Member& holder = *arms.front();
+    const auto is_held = [&](const Ball& ball) {
+      return (ball.at - holder.tip()).norm() < ball.radius + kShortestLimb;
+    };
+    if (std::ranges::any_of(arms.back()->way, is_held)) holder.own |= arms.back()->own;
   }
 
   /// The longest first.

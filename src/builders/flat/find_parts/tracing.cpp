@@ -21,6 +21,8 @@ constexpr float kOverNoise = 2.5F;
 // In pixels. A smaller hole is a flaw in the paint, and a smaller island a speck.
 constexpr double kPinhole = 12;
 constexpr double kSpeck = 60;
+// A narrower hole is no more than a line between a limb and the body.
+constexpr double kCrack = 3;
 // A hole that lies farther in than this is a window, not a gap beside a limb.
 constexpr int kLongestSlit = 75;
 // How much dearer a slit is at the near end of a hole, where a seam may cross a shoulder.
@@ -132,12 +134,18 @@ void open_loops(Tracing& tracing) {
   const Vec2 chest(mass.m10 / mass.m00, tracing.top() + 0.27F * tracing.height());
   for (std::size_t k = 0; k < contours.size(); ++k) {
     if (nesting[k][3] < 0) continue;
-    if (cv::contourArea(contours[k]) < kPinhole) {
+    if (cv::contourArea(contours[k]) < kPinhole + kCrack * static_cast<double>(contours[k].size()) / 2) {
       cv::fillPoly(tracing.inside, std::vector{contours[k]}, 255);
     } else {
       open_hole(tracing, contours[k], chest, outside);
     }
   }
+}
+
+void settle_shape(Tracing& tracing) {
+  join_islands(tracing.inside);
+  open_loops(tracing);
+  cv::distanceTransform(tracing.inside, tracing.depth, cv::DIST_L2, cv::DIST_MASK_5);
 }
 
 }  // namespace
@@ -165,14 +173,26 @@ Tracing trace_figure(const Image& pixels) {
   const Mask alpha = image::alpha_of(tracing.colours);
   double fullest = 0;
   cv::minMaxLoc(alpha, nullptr, &fullest);
-  tracing.inside = alpha >= kCovered * fullest;
+  tracing.inside = alpha > kCovered * fullest;
+  // Dust may be too faint to survive shrinking.
+  if (fullest == 0) tracing.inside(tracing.frame).setTo(255);
   tracing.grain = grain_of(tracing.colours, tracing.inside);
-  if (fullest > 0) {
-    join_islands(tracing.inside);
-    open_loops(tracing);
-  }
-  cv::distanceTransform(tracing.inside, tracing.depth, cv::DIST_L2, cv::DIST_MASK_5);
+  settle_shape(tracing);
   return tracing;
+}
+
+Tracing without(const Tracing& tracing, const Mask& patch) {
+  const cv::Mat disc = cv::getStructuringElement(cv::MORPH_ELLIPSE, {5, 5});
+  Mask solid;
+  cv::morphologyEx(tracing.inside & ~patch, solid, cv::MORPH_OPEN, disc);
+  Mask near;
+  cv::dilate(patch, near, disc, {-1, -1}, 2);
+  Tracing bare = tracing;
+  bare.inside = Mask(solid | (tracing.inside & ~near));
+  bare.depth = cv::Mat1f();
+  if (cv::countNonZero(bare.inside) == 0) return tracing;
+  settle_shape(bare);
+  return bare;
 }
 
 }  // namespace pegbar::builders::parting

@@ -31,6 +31,9 @@ struct Tracing {
 /// Of pixels that have no transparent margin.
 Tracing trace_figure(const Image& pixels);
 
+/// As if a patch were not drawn, nor the strands of ink that it would leave. Unchanged if nothing else is.
+Tracing without(const Tracing& tracing, const Mask& patch);
+
 inline Vec2 heading_of(float angle) {
   return {std::cos(angle), std::sin(angle)};
 }
