@@ -10,6 +10,9 @@ namespace pegbar::builders {
 namespace parting {
 namespace {
 
+// Of a figure's area: more than the head of the chubbiest cartoon takes.
+constexpr double kBust = 0.82;
+
 /// What the silhouette alone says.
 Anatomy read_outline(const Tracing& tracing, float yaw) {
   Anatomy headless{.forward = -std::sin(radians(yaw)), .toward = std::cos(radians(yaw))};
@@ -29,8 +32,20 @@ Anatomy read_outline(const Tracing& tracing, float yaw) {
   return armed && std::ranges::any_of(headless.limbs, is_taken) ? headless : anatomy;
 }
 
+/// A head with no more under it than a neck or a beard.
+bool is_bust(const Tracing& tracing, const Anatomy& anatomy) {
+  return anatomy.head && anatomy.count_of(Kind::kArm) == 0 && anatomy.count_of(Kind::kLeg) < 2 &&
+         cv::countNonZero(anatomy.head->own) > kBust * cv::countNonZero(tracing.inside);
+}
+
 Anatomy read_body(const Tracing& tracing, float yaw) {
   Anatomy anatomy = read_outline(tracing, yaw);
+  if (is_bust(tracing, anatomy)) {
+    anatomy.spine = evened({anatomy.head->way.back(), anatomy.spine.back()});
+    anatomy.head.reset();
+    anatomy.limbs.clear();
+    return anatomy;
+  }
   find_inner_legs(tracing, anatomy);
   follow_limbs(tracing, anatomy);
   find_inner_arms(tracing, anatomy);
