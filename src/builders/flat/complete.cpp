@@ -10,7 +10,7 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kGuessSize = 320;  // Cells along the figure: what is hidden has no finer detail.
+constexpr float kGuessSize = 288;  // Cells along the figure: what is hidden has no finer detail.
 
 std::vector<FlatPart> reduced(const Cel& figure, std::vector<FlatPart> parts, const CellGrid& grid) {
   for (FlatPart& part : parts) {

@@ -15,7 +15,7 @@ namespace {
 
 constexpr float kLine = 0.006F;      // Of the figure's size: an ink line with its soft edge.
 constexpr double kLeastPaint = 0.4;  // Of a part; with less between its strokes, they are its paint.
-constexpr int kRun = 9;              // Pixels, each half a line wide, that are asked for the colour beside a gap.
+constexpr int kRun = 9;              // Samples that are asked for the colour beside a gap.
 constexpr int kShortestRun = 3;      // Fewer are a scrap of outline.
 constexpr float kSameColour = 40;    // Levels within which two ends of a gap are one colour, shaded.
 
@@ -52,36 +52,25 @@ void fill_row(Image& picture, const Mask& known, Mask& filled, int y) {
   }
 }
 
-/// Paints all that is not `known`. Lines thinner than `line` pixels are not carried.
-Image painted_on(const Image& picture, const Mask& known, bool upright, float line) {
-  if (!upright) return Image(painted_on(Image(picture.t()), Mask(known.t()), true, line).t());
-  const float step = std::max(1.0F, line / 2);
-  const cv::Size size(cvCeil(static_cast<float>(picture.cols) / step), cvCeil(static_cast<float>(picture.rows) / step));
-  Image small;
-  Mask small_known;
-  cv::resize(picture, small, size, 0, 0, cv::INTER_NEAREST);
-  cv::resize(known, small_known, size, 0, 0, cv::INTER_NEAREST);
-  Mask filled = small_known.clone();
-  for (int y = 0; y < small.rows; ++y) fill_row(small, small_known, filled, y);
+/// Paints all that is not `known`. Lines are not carried.
+Image painted_on(Image picture, const Mask& known, bool upright) {
+  if (!upright) return Image(painted_on(Image(picture.t()), Mask(known.t()), true).t());
+  Mask filled = known.clone();
+  for (int y = 0; y < picture.rows; ++y) fill_row(picture, known, filled, y);
+  
   // Rows that show nothing take after the nearest that do, less their lines.
-  image::spread_colour(small, filled);
-  for (int round = 0; round < 2; ++round) {
-    cv::medianBlur(small, small, 5);
-    Mask inner;
-    cv::erode(filled, inner, cv::Mat(), {-1, -1}, 2);
-    image::spread_colour(small, inner);
-  }
-  Image result;
-  cv::resize(small, result, picture.size(), 0, 0, cv::INTER_LINEAR);
-  picture.copyTo(result, known);
-  return result | cv::Scalar(0, 0, 0, 255);
+  image::spread_colour(picture, filled);
+  cv::medianBlur(picture, picture, 5);
+  cv::erode(filled, filled, cv::Mat(), {-1, -1}, 2);
+  image::spread_colour(picture, filled);
+  return picture | cv::Scalar(0, 0, 0, 255);
 }
 
 /// What has the outline's colour and is no wider than a marker's stroke.
-Mask strokes_in(const Image& pixels, const Mask& rim, float line) {
-  constexpr float kWidest = 4;  // Lines, for half a stroke.
+Mask strokes_in(const Image& pixels, const Mask& rim) {
+  constexpr float kWidest = 8;  // Samples, for half a stroke.
   std::vector<Pixel> edge;
-  for (int y = 0; y < pixels.rows; y += 2) {
+  for (int y = 0; y < pixels.rows; ++y) {
     for (int x = 0; x < pixels.cols; ++x) {
       if (rim(y, x) != 0) edge.push_back(pixels(y, x));
     }
@@ -90,9 +79,32 @@ Mask strokes_in(const Image& pixels, const Mask& rim, float line) {
   for (int c = 0; c < 3; ++c) ink[c] = median(mapped(edge, [&](const Pixel& pixel) -> float { return pixel[c]; }));
   Mask inked;
   cv::inRange(pixels, ink - cv::Scalar::all(kSameColour), ink + cv::Scalar::all(kSameColour), inked);
-  inked &= ~swollen(swollen(inked, -kWidest * line), 2 * kWidest * line);
-  cv::dilate(inked, inked, cv::Mat());
+  inked &= ~swollen(swollen(inked, -kWidest), 2 * kWidest);
   return inked;
+}
+
+/// The part's paint over all its box, with a sample for every half of a line's width.
+Image hidden_paint(const Image& pixels, const PartCut& cut, const Mask& anew, float line) {
+  const double step = std::max(1.0F, line / 2);
+  const cv::Size size(cvCeil(pixels.cols / step), cvCeil(pixels.rows / step));
+  const auto sampled = [&](const cv::Mat& whole) {
+    cv::Mat samples;
+    cv::resize(whole, samples, size, 0, 0, cv::INTER_NEAREST);
+    return samples;
+  };
+  Image picture = sampled(pixels);
+  const Mask alpha = image::alpha_of(picture);
+  const Mask own = sampled(cut.own);
+  const Mask inner = swollen(alpha >= 128, -2);
+  Mask source = own & ~sampled(anew) & inner;
+  const Mask bare = source & ~strokes_in(picture, own & ~inner & (alpha == 255));
+  if (cv::countNonZero(bare) > kLeastPaint * cv::countNonZero(source)) source = bare;
+  for (int y = 0; y < size.height && !cut.row_colours.empty(); ++y) {
+    if (cv::countNonZero(source.row(y)) > kShortestRun + 1) continue;
+    picture.row(y) = cut.row_colours[y * pixels.rows / size.height];
+    source.row(y) = 255;
+  }
+  return painted_on(picture, cv::countNonZero(source) > 0 ? source : own, cut.upright);
 }
 
 }  // namespace
@@ -104,22 +116,15 @@ float line_width(const Cel& figure) {
 Cel cut_out(const Cel& figure, const PartCut& cut) {
   Image pixels = figure.pixels(cut.box).clone();
   const Mask alpha = image::alpha_of(pixels);
-  if (cv::countNonZero(cut.hidden & alpha) > 0) {
-    const float line = line_width(figure);
+  Mask anew = cut.hidden & alpha;
+  if (const cv::Rect hidden = cv::boundingRect(anew); !hidden.empty()) {
     // The line round a nearer part is not this one's paint, whichever side of it the cut ran.
-    const Mask anew = swollen(cut.hidden & alpha, line + 1);
-    const Mask inner = swollen(alpha >= 128, -line);
-    Mask source = cut.own & ~anew & inner;
-    const Mask bare = source & ~strokes_in(pixels, cut.own & ~inner & (alpha == 255), line);
-    if (cv::countNonZero(bare) > kLeastPaint * cv::countNonZero(source)) source = bare;
-    Image known = pixels.clone();
-    for (int y = 0; y < count(cut.row_colours); ++y) {
-      if (static_cast<float>(cv::countNonZero(source.row(y))) > 2 * line) continue;
-      known.row(y) = cut.row_colours[y];
-      source.row(y) = 255;
-    }
-    if (cv::countNonZero(source) == 0) source = cut.own.clone();
-    painted_on(known, source, cut.upright, line).copyTo(pixels, anew);
+    const float line = line_width(figure);
+    const cv::Rect window = widened(hidden, cvCeil(line) + 1, pixels.size());
+    swollen(anew(window), line + 1).copyTo(anew(window));
+    Image paint;
+    cv::resize(hidden_paint(pixels, cut, anew, line), paint, pixels.size(), 0, 0, cv::INTER_LINEAR);
+    paint(window).copyTo(pixels(window), anew(window));
   }
   cv::insertChannel(cv::min(cut.shape, alpha), pixels, 3);
   return image::trimmed({pixels, figure.offset + cut.box.tl()});

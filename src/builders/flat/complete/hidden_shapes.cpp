@@ -93,33 +93,47 @@ Mask discs_at(const Mask& centres, const cv::Mat1f& room, float widest) {
 }
 
 /// Rounds a limb and its parent into each other with discs that touch their common outline, so that the two inflate
-/// to one thickness where they meet.
-void join(const FlatPart& limb, const FlatPart& parent, HiddenShape& own, HiddenShape& parents) {
-  const std::vector<Vec2> points = steps_along(limb.line);
-  const auto shows = std::find_if(points.begin(), points.end(),
-                                  [&](const Vec2& point) { return image::nearest(limb.visible, point) != 0; });
-  if (shows == points.end()) return;
-  const cv::Mat1f room = depth_within(limb.visible | parent.visible | parents.covered | own.covered);
-  Mask near_joint(limb.visible.size(), 0);
-  add_disc(near_joint, *shows, kJointReach * limb.radius + 2);
-  add_disc(near_joint, points.front(), kJointReach * limb.radius + 2);
-  const Mask limb_side = limb.visible & swollen(parent.visible, 1) & near_joint;
-  const Mask parent_side = parent.visible & swollen(limb.visible, 1) & near_joint;
-  // Discs that are centred off the limb's middle would make it a mushroom.
-  const cv::Mat1f own_depth = depth_within(limb.visible | parent.visible);
-  Mask middle(limb.visible.size(), 0);
-  add_disc(middle, *shows, limb.radius / 2 + 2);
+/// to one thickness where they meet. `root` runs from the joint to where the limb first shows.
+void round_into(const FlatPart& limb, const std::vector<Vec2>& root, const Mask& parent, HiddenShape own, HiddenShape parents) {
+  const cv::Mat1f room = depth_within(limb.visible | parent | parents.covered | own.covered);
+  Mask near_joint(parent.size(), 0);
+  for (const Vec2& end : {root.front(), root.back()}) add_disc(near_joint, end, kJointReach * limb.radius + 2);
+  const Mask limb_side = limb.visible & swollen(parent, 1) & near_joint;
+  const Mask parent_side = parent & swollen(limb.visible, 1) & near_joint;
+  const cv::Mat1f own_depth = depth_within(limb.visible | parent);
   Mask ball = discs_at(limb_side, kSocket * own_depth, limb.radius);
   // A head or an ear turns little, and a whole ball would come out through the chest or the face.
   const bool swings = limb.line.size() > 2 && anatomy_named(limb.name) != Anatomy::kOnHead;
-  if (swings) ball |= discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
-  for (auto point = points.begin(); point <= shows; ++point)
-    add_disc(ball, *point, (swings ? 1 : kSocket) * std::min(image::nearest(room, *point), limb.radius));
+  if (swings) {
+    // Discs that are centred off the limb's middle would make it a mushroom.
+    Mask middle(parent.size(), 0);
+    add_disc(middle, root.back(), limb.radius / 2 + 2);
+    ball |= discs_at(limb_side & middle, own_depth, kWidestBall * limb.radius);
+  }
+  for (const Vec2& point : root)
+    add_disc(ball, point, (swings ? 1 : kSocket) * std::min(image::nearest(room, point), limb.radius));
   // Near its edge the parent is thin, and the ball comes through it.
-  const Mask buried = swollen(parent.visible | parents.covered, -kThinEdge * limb.radius);
-  own.joined |= ball & ~buried;
-  own.covered = (own.covered & ~ball) | (ball & buried & ~limb.visible);
-  parents.joined |= discs_at(parent_side, kSocket * room, kWidestBall * limb.radius);
+  const Mask buried = swollen(parent | parents.covered, -kThinEdge * limb.radius);
+  own.joined.setTo(255, ball & ~buried);
+  own.covered.setTo(0, ball);
+  own.covered.setTo(255, ball & buried & ~limb.visible);
+  parents.joined.setTo(255, discs_at(parent_side, kSocket * room, kWidestBall * limb.radius));
+}
+
+/// Works in a window round the joint.
+void join(FlatPart limb, const FlatPart& parent, const HiddenShape& own, const HiddenShape& parents) {
+  constexpr float kWindow = 4;  // Radii.
+  std::vector<Vec2> root = steps_along(limb.line);
+  const auto shows = std::ranges::find_if(root, [&](auto& point) { return image::nearest(limb.visible, point) != 0; });
+  if (shows == root.end()) return;
+  root.erase(shows + 1, root.end());
+  const cv::Rect around = cv::boundingRect(mapped(root, [](const Vec2& point) { return cv::Point2f(point.x(), point.y()); }));
+  const cv::Rect window = widened(around, cvCeil(kWindow * limb.radius) + 4, limb.visible.size());
+  if (window.empty()) return;
+  for (Vec2& point : root) point -= Vec2(window.x, window.y);
+  limb.visible = limb.visible(window);
+  round_into(limb, root, parent.visible(window), {own.covered(window), own.joined(window)},
+             {parents.covered(window), parents.joined(window)});
 }
 
 }  // namespace
@@ -139,6 +153,9 @@ std::vector<HiddenShape> hidden_shapes(const std::vector<FlatPart>& parts) {
   });
   for (int index = 0; index < count(parts); ++index) {
     const int parent = parts[index].parent;
+    // A head is round under its ears, though they are drawn behind it.
+    if (parent != kNone && anatomy_named(parts[index].name) == Anatomy::kOnHead)
+      shapes[parent].joined |= hull_of(parts[parent].visible) & parts[index].visible;
     if (parent != kNone && !is_cloth(parts[index])) join(parts[index], parts[parent], shapes[index], shapes[parent]);
   }
   return shapes;
