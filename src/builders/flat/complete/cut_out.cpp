@@ -57,7 +57,7 @@ Image painted_on(Image picture, const Mask& known, bool upright) {
   if (!upright) return Image(painted_on(Image(picture.t()), Mask(known.t()), true).t());
   Mask filled = known.clone();
   for (int y = 0; y < picture.rows; ++y) fill_row(picture, known, filled, y);
-  
+
   // Rows that show nothing take after the nearest that do, less their lines.
   image::spread_colour(picture, filled);
   cv::medianBlur(picture, picture, 5);

@@ -16,6 +16,8 @@ namespace {
 constexpr float kJointReach = 1.5F;
 constexpr float kWidestBall = 1.15F;
 constexpr float kThinEdge = 0.7F;
+constexpr float kBridged = 2.5F;  // Half the widest gap in a body that an arm may hide.
+constexpr float kTucked = 0.4F;
 constexpr float kSocket = 0.45F;  // Short, so that a parent's stump stays inside a limb that has swung away.
 
 /// A point for every pixel along a line.
@@ -64,7 +66,18 @@ Mask body_of(const std::vector<FlatPart>& parts, int index, const Mask& paper) {
     if (limb.parent == index && limb.line.size() > 2) add_disc(points, limb.line.front(), kSocket * limb.radius);
   }
   const Mask hull = hull_of(points);
-  return hull & (distance_from(points) <= distance_from(paper & swollen(hull, -1.5F)));
+  const cv::Mat1f distance = distance_from(points);
+  Mask body = hull & (distance <= distance_from(paper & swollen(hull, -1.5F)));
+  // It goes right on under an arm that crosses it, but only a little way under one that hangs beside its waist.
+  Mask arms(hull.size(), 0);
+  float radius = 0;
+  for (const FlatPart& arm : parts) {
+    if (arm.parent != index || anatomy_named(arm.name) != Anatomy::kArm) continue;
+    arms |= arm.visible;
+    radius = std::max(radius, arm.radius);
+  }
+  if (radius > 0) body.setTo(0, arms & (distance_from(distance > kBridged * radius) < (kBridged - kTucked) * radius));
+  return body;
 }
 
 /// A limb runs on along its line at the width that it has where it shows.
@@ -94,7 +107,8 @@ Mask discs_at(const Mask& centres, const cv::Mat1f& room, float widest) {
 
 /// Rounds a limb and its parent into each other with discs that touch their common outline, so that the two inflate
 /// to one thickness where they meet. `root` runs from the joint to where the limb first shows.
-void round_into(const FlatPart& limb, const std::vector<Vec2>& root, const Mask& parent, HiddenShape own, HiddenShape parents) {
+void round_into(const FlatPart& limb, const std::vector<Vec2>& root, const Mask& parent, HiddenShape own,
+                HiddenShape parents) {
   const cv::Mat1f room = depth_within(limb.visible | parent | parents.covered | own.covered);
   Mask near_joint(parent.size(), 0);
   for (const Vec2& end : {root.front(), root.back()}) add_disc(near_joint, end, kJointReach * limb.radius + 2);
@@ -127,7 +141,8 @@ void join(FlatPart limb, const FlatPart& parent, const HiddenShape& own, const H
   const auto shows = std::ranges::find_if(root, [&](auto& point) { return image::nearest(limb.visible, point) != 0; });
   if (shows == root.end()) return;
   root.erase(shows + 1, root.end());
-  const cv::Rect around = cv::boundingRect(mapped(root, [](const Vec2& point) { return cv::Point2f(point.x(), point.y()); }));
+  const cv::Rect around =
+      cv::boundingRect(mapped(root, [](const Vec2& point) { return cv::Point2f(point.x(), point.y()); }));
   const cv::Rect window = widened(around, cvCeil(kWindow * limb.radius) + 4, limb.visible.size());
   if (window.empty()) return;
   for (Vec2& point : root) point -= Vec2(window.x, window.y);

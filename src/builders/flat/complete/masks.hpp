@@ -38,7 +38,8 @@ Mask swollen(const Mask& mask, float reach);
 
 /// With a margin, but within a picture of that size.
 inline cv::Rect widened(const cv::Rect& rect, int margin, const cv::Size& picture) {
-  return cv::Rect(rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin) & cv::Rect({}, picture);
+  return cv::Rect(rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin) &
+         cv::Rect({}, picture);
 }
 
 /// The connected pieces of a mask that have a pixel in `seeds`.
