@@ -36,6 +36,11 @@ PartDrawing* FigurePart::in_view(int view) {
   return const_cast<PartDrawing*>(std::as_const(*this).in_view(view));
 }
 
+const PartDrawing* FigurePart::drawn_in(int view) const {
+  const auto found = std::find_if(asides.begin(), asides.end(), [&](auto& drawing) { return drawing.view == view; });
+  return found == asides.end() ? in_view(view) : &*found;
+}
+
 Vec3 FigurePart::middle() const {
   const auto sighting = [](const PartDrawing& drawing) { return Sighting{drawing.heading, drawing.bounds().center()}; };
   return triangulated(mapped(drawings, sighting), Vec3::Zero());

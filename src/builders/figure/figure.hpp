@@ -36,11 +36,21 @@ struct Swap {
   std::map<int, Cel> cels;  ///< By view.
 };
 
+/// Something that sticks out sideways in the front view and lies within the profile, as an ear or a bun does.
+struct Lobe {
+  std::vector<Vec2> outline;  ///< Its x and y, anticlockwise from the notch at one end to that at the other.
+  float z = 0;                ///< Of its middle.
+  float depth = 0;            ///< From its back to its front.
+};
+
 struct FigurePart {
   std::string name;
   Anatomy anatomy = Anatomy::kUnknown;
   PartHints hints;
   std::vector<PartDrawing> drawings;  ///< At least one.
+  /// Oblique drawings that are no true projections. They tell how deep the part is, and paint what the others do not see.
+  std::vector<PartDrawing> asides;
+  std::vector<Lobe> lobes;
   Form form = Form::kSolid;
   int twin = kNone;
   int parent = kNone;  ///< For a cover or a decal, the part that it lies on.
@@ -59,6 +69,8 @@ struct FigurePart {
   [[nodiscard]] const PartDrawing* in_view(int view) const;
   [[nodiscard]] PartDrawing* in_view(int view);
 
+  /// The same, or else the drawing that was set aside.
+  [[nodiscard]] const PartDrawing* drawn_in(int view) const;
   /// Where the middles of its drawings meet.
   [[nodiscard]] Vec3 middle() const;
 

@@ -4,6 +4,7 @@
 #include "builders/figure/stages.hpp"
 #include "builders/figure/stencil.hpp"
 #include "core/error.hpp"
+#include "image/fields.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
@@ -31,6 +32,16 @@ struct Lying {
   bool spans = false;      ///< It reaches from edge to edge, like a belt.
   int views = 0;
 };
+
+/// A joint's disc is there to hide lines, so its own rim must not become one.
+void rub_out_rim(PartDrawing& disc) {
+  constexpr float kRim = 0.25F;  // Of its radius.
+  const cv::Mat1f distance = image::signed_distance(disc.coverage);
+  Image colours = disc.cel.pixels.clone();
+  image::spread_colour(colours, distance > kRim * *std::max_element(distance.begin(), distance.end()));
+  cv::insertChannel(image::alpha_of(disc.cel.pixels), colours, 3);
+  disc.cel.pixels = colours;
+}
 
 class FormFinder {
  public:
@@ -127,6 +138,7 @@ class FormFinder {
       figure_.ignored.push_back({part.name, "it is too small to build, and lies on no other part", true});
       gone_[index] = true;
     } else if (const int owner = owner_of_disc(index); owner != kNone) {
+      for (PartDrawing& drawing : part.drawings) rub_out_rim(drawing);
       fold(index, owner);
     }
   }

@@ -17,6 +17,10 @@ void find_forms(Figure& figure);
 /// Gives each solid and sheet its parent, from where the drawings overlap.
 void find_hierarchy(Figure& figure);
 
+/// Artists draw a three-quarter view to look right, and not to agree with the front. Unless the oblique drawings
+/// prove true, takes them out of those that the parts must fit.
+void set_aside_freehand(Figure& figure);
+
 /// Turns the drawings of any limb that is posed differently from view to view until they agree, and sets its hinges.
 void settle_poses(Figure& figure);
 
@@ -25,6 +29,9 @@ void reconcile(Figure& figure);
 
 /// Stretches the rows of a part's drawings so that each feature has the same height in every view.
 void level_features(Figure& figure);
+
+/// Finds pairs of lobes in the front view and their oval in the profile, and slides the drawings until they are level.
+void find_lobes(Figure& figure);
 
 /// Sets the hinges that `settle_poses` did not.
 void find_hinges(Figure& figure);

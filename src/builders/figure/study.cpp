@@ -64,13 +64,15 @@ Figure study(const ModelSheet& sheet, const Hints& hints) {
   align_views(figure);
   find_forms(figure);
   find_hierarchy(figure);
+  set_aside_freehand(figure);
   settle_poses(figure);
   reconcile(figure);
   // Loose drawings may touch their true neighbours only now.
-  if (std::none_of(figure.parts.begin(), figure.parts.end(), [](auto& part) { return part.pose.has_value(); })) {
+  if (std::none_of(figure.parts.begin(), figure.parts.end(), [](auto& part) { return part.pose || !part.asides.empty(); })) {
     find_hierarchy(figure);
   }
   level_features(figure);
+  find_lobes(figure);
   find_hinges(figure);
   carry_worn_parts(figure);
   return figure;

@@ -75,9 +75,11 @@ Span depth_of(const Span& in_chief, const Heading& chief, const Span& in_other, 
 struct Outlines {
   Outlines(const Figure& figure, const FigurePart& part, const Detail& detail) {
     std::vector<PartDrawing> drawings{chief_drawing(figure, part)};
-    std::copy_if(
-        part.drawings.begin(), part.drawings.end(), std::back_inserter(drawings),
-        [&](const PartDrawing& drawing) { return drawing.heading.across(drawings.front().heading) > kLeastParallax; });
+    for (const std::vector<PartDrawing>* others : {&part.drawings, &part.asides}) {
+      std::copy_if(others->begin(), others->end(), std::back_inserter(drawings), [&](const PartDrawing& drawing) {
+        return drawing.heading.across(drawings.front().heading) > kLeastParallax;
+      });
+    }
     const std::vector<Silhouette> all = silhouettes_of(drawings, detail.cell / 2, Merge::kMean);
     chief = all.front();
     if (all.size() == 1) return;
@@ -89,6 +91,12 @@ struct Outlines {
   Silhouette chief;
   std::optional<Silhouette> other;
 };
+
+/// A drawing that was set aside may be in another pose, and then says nothing of the depth.
+bool agree_in_height(const Silhouette& one, const Silhouette& other) {
+  return std::abs(one.bounds.min().y() - other.bounds.min().y()) + std::abs(one.bounds.max().y() - other.bounds.max().y()) <
+         0.3F * one.bounds.sizes().y();
+}
 
 Surface at_depths(Surface flat, const Heading& heading, const std::vector<float>& depths) {
   for (int vertex = 0; vertex < count(depths); ++vertex)
@@ -125,20 +133,25 @@ Surface inflated(const Figure& figure, const FigurePart& part, const Detail& det
   std::vector<float> heights = geometry::inflation_heights(flat);
   std::vector<float> depths(heights.size(), part.pose ? outlines.chief.heading.toward.dot(part.hinge.point) : 0);
   float roundness = part.anatomy == Anatomy::kHand ? kHandRoundness : 1;
-  if (outlines.other) {
+  if (outlines.other && agree_in_height(outlines.chief, *outlines.other)) {
     constexpr float kBlur = 0.12F;  // Of the height: the part may lean and bow, but its surface stays its own.
     const RowSpans widths(outlines.chief, kBlur);
     const RowSpans spans(*outlines.other, kBlur);
+    const auto depth_at = [&](float y) {
+      return depth_of(widths.at(y), outlines.chief.heading, spans.at(y), outlines.other->heading);
+    };
+    const float parallax = outlines.other->heading.across(outlines.chief.heading);
+    // The less the other view has turned, the more of what it seems to say is the wobble of the pen.
+    const float trust = smoothstep(0.35F, 0.64F, parallax);
+    const float middle = shows_depth(part.drawings) ? 0 : depth_at(outlines.chief.bounds.center().y()).middle;
     float drawn = 0;
     for (int vertex = 0; vertex < count(depths); ++vertex) {
-      const float y = flat.points[vertex].y();
-      const Span depth = depth_of(widths.at(y), outlines.chief.heading, spans.at(y), outlines.other->heading);
-      depths[vertex] = depth.middle;
+      const Span depth = depth_at(flat.points[vertex].y());
+      depths[vertex] = shows_depth(part.drawings) ? depth.middle : depths[vertex] + trust * (depth.middle - middle);
       drawn = std::max(drawn, depth.half);
     }
     const float tallest = *std::max_element(heights.begin(), heights.end());
-    const bool square_on = outlines.other->heading.across(outlines.chief.heading) > 0.9F;
-    if (tallest > 0 && square_on) roundness = std::clamp(drawn / tallest, 0.25F, 2.0F);
+    if (tallest > 0) roundness += trust * (std::clamp(drawn / tallest, parallax > 0.9F ? 0.25F : 0.6F, 2.0F) - roundness);
   }
   std::vector<Vec3> lifts;
   lifts.reserve(heights.size());

@@ -4,6 +4,7 @@
 
 #include "builders/shape/relief.hpp"
 #include "builders/shape/sections.hpp"
+#include "core/lists.hpp"
 #include "geometry/isosurface.hpp"
 #include "image/fields.hpp"
 
@@ -125,6 +126,31 @@ bool sticks_out(const Patch& patch, const Silhouette& profile, const Mask& core)
              kSticksOut * static_cast<float>(cv::countNonZero(patch.mask));
 }
 
+/// The pixels on the same side of an arc's chord as the arc.
+Mask beyond_chord(const std::vector<cv::Point>& arc, const cv::Size& size) {
+  const auto side = [&](const cv::Point& point) { return (arc.back() - arc.front()).cross(point - arc.front()); };
+  Mask beyond(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) beyond(y, x) = side({x, y}) * side(arc[arc.size() / 2]) > 0 ? 255 : 0;
+  }
+  return beyond;
+}
+
+/// A lobe from the side, as tall as `rows`.
+Silhouette oval(const Lobe& lobe, const Box2& rows, float step) {
+  const Heading side(90);
+  const Vec2 centre = side.project(Vec3(0, rows.center().y(), lobe.z));
+  const Vec2 radii(lobe.depth / 2, rows.sizes().y() / 2);
+  const Box2 box(centre - radii, centre + radii);
+  const Lattice lattice = Lattice::around(box, step, 6);
+  cv::Mat1f distance(lattice.size);
+  for (int y = 0; y < distance.rows; ++y) {
+    for (int x = 0; x < distance.cols; ++x)
+      distance(y, x) = (1 - (lattice.centre(x, y) - centre).cwiseQuotient(radii).norm()) * radii.minCoeff() / step;
+  }
+  return {side, lattice, distance, box, {}};
+}
+
 }  // namespace
 
 Lumpy find_lumps(const std::vector<PartDrawing>& drawings, const std::vector<Silhouette>& silhouettes, float cell) {
@@ -153,6 +179,27 @@ Lumpy find_lumps(const std::vector<PartDrawing>& drawings, const std::vector<Sil
       silhouette = without_lumps(silhouette, lumps);
   }
   return result;
+}
+
+void add_lobes(Lumpy& lumpy, const std::vector<Lobe>& lobes, float cell) {
+  const auto face = std::find_if(lumpy.body.begin(), lumpy.body.end(),
+                                 [](const Silhouette& one) { return one.heading.along(Heading(0)); });
+  if (face == lumpy.body.end()) return;
+  const Silhouette whole = *face;
+  for (const Lobe& lobe : lobes) {
+    const std::vector<cv::Point> arc = mapped(lobe.outline, [&](const Vec2& point) {
+      const Vec2 pixel = whole.lattice.to_pixels(whole.heading.project(Vec3(point.x(), point.y(), 0)));
+      return cv::Point(cvFloor(pixel.x()), cvFloor(pixel.y()));
+    });
+    Mask outer(whole.lattice.size, 0);
+    cv::fillPoly(outer, std::vector{arc}, 255);
+    // It has a root inside the body, so that the two meet even where the body is past its widest.
+    Mask root(whole.lattice.size, 0);
+    cv::circle(root, (arc.front() + arc.back()) / 2, cvRound(cv::norm(arc.front() - arc.back()) / 2), 255, cv::FILLED);
+    const Silhouette front = lump_outline(whole, (outer | root) & (whole.distance > 0));
+    lumpy.lumps.push_back(solid_from({front, oval(lobe, front.bounds, whole.lattice.step)}, cell));
+    *face = reshaped(*face, ~(grown(outer, 3 * kInkPixels) & beyond_chord(arc, outer.size())));
+  }
 }
 
 }  // namespace pegbar::builders

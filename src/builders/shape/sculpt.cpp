@@ -97,7 +97,8 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail) {
   Box3 room;
   for (const Knuckle& knuckle : knuckles) room.extend(knuckle.bounds());
   // On a hand, the patches that stick out are fingers, which the silhouettes place better.
-  const Lumpy lumpy = body.twin == kNone ? find_lumps(body.drawings, silhouettes, detail.cell) : Lumpy{silhouettes, {}};
+  Lumpy lumpy = body.twin == kNone ? find_lumps(body.drawings, silhouettes, detail.cell) : Lumpy{silhouettes, {}};
+  add_lobes(lumpy, body.lobes, detail.cell);
   geometry::Volume volume = solid_from(lumpy.body, detail.cell, room);
   for (const geometry::Volume& lump : lumpy.lumps)
     add(volume, lump.extent(), [&](const Vec3& point) { return lump.sample(point); });

@@ -33,6 +33,7 @@ SwappedPart swapped(const FigurePart& part, int index, const Swap& swap) {
   result.shown = swap.name;
   result.swap_of = index;
   result.swaps.clear();
+  result.asides.clear();
   result.drawings.clear();
   std::vector<PartDrawing> kept;
   double least = 1;
@@ -54,6 +55,7 @@ SwappedPart swapped(const FigurePart& part, int index, const Swap& swap) {
     result.drawings.insert(result.drawings.end(), kept.begin(), kept.end());
   } else {
     result.hints = {};
+    result.lobes.clear();
     result.twin = kNone;
   }
   const bool same_outline = is_like && least > kSameOutline;

@@ -65,6 +65,42 @@ void probe(const PartDrawing& drawing, float height, std::vector<Stroke>& stroke
   }
 }
 
+/// The pixels that are much nearer to the ink's colour than the drawing's `paint` is. A pen on paper varies widely.
+Mask ink_in(const PartDrawing& drawing, const Ink& ink, const Mask& paint) {
+  const cv::Scalar colour(255 * ink.colour.x(), 255 * ink.colour.y(), 255 * ink.colour.z(), 128);
+  const cv::Scalar mean = cv::countNonZero(paint) > 0 ? cv::mean(drawing.cel.pixels, paint) : colour;
+  const double reach = std::max(static_cast<double>(kInkContrast),
+                                0.3 * std::max({mean[0] - colour[0], mean[1] - colour[1], mean[2] - colour[2]}));
+  const cv::Scalar tolerance(reach, reach, reach, 128);
+  Mask inked;
+  cv::inRange(drawing.cel.pixels, colour - tolerance, colour + tolerance, inked);
+  return inked;
+}
+
+/// The ink that runs from the edge straight in, and soon gives way to paint. Black hair, an eye near the edge and a
+/// line that runs into the outline do not.
+Mask outline_among(const Mask& inked, const cv::Mat1f& distance, float width, float fade) {
+  constexpr float kSwelling = 2.5F;  // A brush line thickens, and fills sharp corners.
+  const float deepest = kSwelling * width + fade;
+  Mask outline(inked.size(), 0);
+  for (int y = 0; y < inked.rows; ++y) {
+    for (int x = 0; x < inked.cols; ++x) {
+      const float depth = distance(y, x);
+      if (inked(y, x) == 0 || depth == 0 || depth >= deepest) continue;
+      const Vec2 start(x + 0.5, y + 0.5);
+      const Vec2 inward = image::inward(distance, start);
+      const auto ink_for = [&](float length, const Vec2& way) {
+        for (int step = 1; static_cast<float>(step) < length; ++step) {
+          if (image::nearest(inked, start + step * way) == 0) return false;
+        }
+        return true;
+      };
+      if (depth <= width || (ink_for(depth - width, -inward) && !ink_for(deepest - depth + 1, inward))) outline(y, x) = 255;
+    }
+  }
+  return outline;
+}
+
 }  // namespace
 
 Ink measure_ink(const Figure& figure) {
@@ -90,56 +126,36 @@ Ink measure_ink(const Figure& figure) {
   return ink;
 }
 
+cv::Mat1f distance_inside(const Mask& coverage) {
+  Mask padded;
+  cv::copyMakeBorder(coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
+  cv::Mat1f distance;
+  cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  return distance(cv::Rect({1, 1}, coverage.size()));
+}
+
 Colours without_outline(const PartDrawing& drawing, const Ink& ink) {
   constexpr float kSoftestEdge = 0.6F;  // Of the line's width: how far a soft brush or an enlarged scan fades.
   constexpr float kSoftEdge = 1.6F;     // Pixels of anti-aliasing, and of the matte that careless exports leave.
-  constexpr float kSwelling = 2.5F;     // A brush line thickens, and fills sharp corners.
+  constexpr float kWidestFade = 4;      // Pixels; a marker's edge is no softer than a pen's.
   const float width = ink.width / drawing.placement.scale();
-  Mask padded;
-  cv::copyMakeBorder(drawing.coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
-  cv::Mat1f distance;
-  cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  distance = distance(cv::Rect({1, 1}, drawing.coverage.size()));
-
-  const float fade = std::max(kSoftEdge, kSoftestEdge * width);
+  const cv::Mat1f distance = distance_inside(drawing.coverage);
+  const float fade = std::max(kSoftEdge, std::min(kSoftestEdge * width, kWidestFade + width / 8));
   Mask known = distance > width + fade;
   if (width > 0) {
-    const cv::Scalar colour(255 * ink.colour.x(), 255 * ink.colour.y(), 255 * ink.colour.z(), 128);
-    const cv::Scalar tolerance(kInkContrast, kInkContrast, kInkContrast, 128);
-    Mask inked;
-    cv::inRange(drawing.cel.pixels, colour - tolerance, colour + tolerance, inked);
-    cv::dilate(inked & (distance < kSwelling * width + fade), inked, cv::Mat(), {-1, -1}, cvRound(0.7F * fade));
+    const Mask inked = ink_in(drawing, ink, known);
+    Mask outline = outline_among(inked, distance, width, fade);
+    cv::dilate(outline, outline, cv::Mat(), {-1, -1}, cvRound(0.7F * fade));
     // A finger too slim to have an inside still has its own colour down the middle.
     cv::Mat1f peak;
     cv::dilate(distance, peak, cv::Mat());
-    known = (known & ~inked) | ((distance >= peak) & (distance > width + 0.5F) & ~inked);
+    known = (known | ((distance >= peak) & (distance > width + 0.5F) & ~inked)) & ~outline;
   }
   const bool all_ink = static_cast<float>(cv::countNonZero(known)) < 0.03F * drawing.painted;
   if (cv::countNonZero(known) == 0) known = distance >= *std::max_element(distance.begin(), distance.end());
   Image colours = drawing.cel.pixels | cv::Scalar(0, 0, 0, 255);
   image::spread_colour(colours, known);
   return {colours, all_ink};
-}
-
-Image plain_version(const Image& colours, const Mask& coverage) {
-  constexpr float kInset = 0.06F;  // Of the row, clear of any shading along the edge.
-  Image plain = colours.clone();
-  for (int y = 0; y < colours.rows; ++y) {
-    const cv::Rect run = cv::boundingRect(coverage.row(y) >= 128);
-    const float inset = kInset * static_cast<float>(run.width);
-    const Pixel left = image::nearest(colours, Vec2(static_cast<float>(run.x) + inset, y));
-    const Pixel right = image::nearest(colours, Vec2(static_cast<float>(run.br().x) - inset, y));
-    for (int x = 0; x < colours.cols && !run.empty(); ++x) plain(y, x) = 2 * (x - run.x) < run.width ? left : right;
-  }
-  // A line that only crosses the edge would be drawn out into a band.
-  constexpr int kReduced = 96;
-  const double scale = std::min(1.0, static_cast<double>(kReduced) / std::max(colours.rows, colours.cols));
-  Image small;
-  cv::resize(plain, small, {std::max(1, cvRound(scale * colours.cols)), std::max(1, cvRound(scale * colours.rows))}, 0,
-             0, cv::INTER_NEAREST);
-  cv::medianBlur(small, small, 5);
-  cv::resize(small, plain, colours.size(), 0, 0, cv::INTER_LINEAR);
-  return plain;
 }
 
 }  // namespace pegbar::builders

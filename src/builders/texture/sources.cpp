@@ -1,6 +1,7 @@
 #include "builders/texture/sources.hpp"
 
 #include "builders/shape/relief.hpp"
+#include "builders/texture/far_side.hpp"
 #include "builders/texture/ink.hpp"
 #include "core/parallel.hpp"
 #include "image/fields.hpp"
@@ -71,17 +72,40 @@ void add_mirror_images(std::vector<Source>& sources, const std::vector<Source>& 
 }
 
 /// The back is never the front over again, or it would have a face. Side views reach round it if there are any.
-/// An arm held out level is the exception: the sides see it end on, and it is much the same from behind.
-void add_far_side(std::vector<Source>& sources, const FigurePart& part) {
+/// A limb is the exception: it has no face, and is much the same from behind. Held out level, the sides see it end on.
+void add_far_side(std::vector<Source>& sources, const FigurePart& part, const Ink& ink) {
   for (int k = 0, drawn = count(sources); k < drawn; ++k) {
-    const Heading far_side(wrapped_yaw(sources[k].drawing.heading.yaw + 180));
-    const Vec2 size = sources[k].drawing.bounds().sizes();
-    const bool level_limb = part.twin != kNone && part.anatomy != Anatomy::kOnHead &&
-                            size.x() > (part.anatomy == Anatomy::kHand ? 0.8F : 1.1F) * size.y();
-    if (any_within(sources, far_side, level_limb ? 60 : 100)) continue;
-    PartDrawing plain = sources[k].drawing.mirrored(far_side.yaw);
-    if (!level_limb) plain.cel.pixels = plain_version(plain.cel.pixels, plain.coverage);
-    sources.push_back({plain, level_limb ? 1 : kPlainFavour});
+    PartDrawing& near = sources[k].drawing;
+    const Heading far_side(wrapped_yaw(near.heading.yaw + 180));
+    const Vec2 size = near.bounds().sizes();
+    const bool is_limb = part.anatomy >= Anatomy::kTail || (part.twin != kNone && part.anatomy != Anatomy::kOnHead);
+    const bool level = size.x() > (part.anatomy == Anatomy::kHand ? 0.8F : 1.1F) * size.y();
+    if (any_within(sources, far_side, is_limb && level ? 60 : 100)) continue;
+    PartDrawing far = near.mirrored(far_side.yaw);
+    if (!is_limb) {
+      const FarSide guess = guess_far_side(near.cel.pixels, near.coverage, ink.width / near.placement.scale(),
+                                           part.anatomy == Anatomy::kHead);
+      near.cel.pixels = guess.near;
+      far.cel.pixels = guess.far;
+    }
+    sources.push_back({far, is_limb ? 1 : kPlainFavour});
+  }
+}
+
+/// A drawing that was set aside is stretched over the shape, if it shows a side that no other does and is in its pose.
+void add_asides(std::vector<Source>& sources, const FigurePart& part, const geometry::Surface& surface, const Ink& ink) {
+  constexpr double kSamePose = 0.75;  // Intersection over union.
+  const Heading behind(sources.front().drawing.heading.yaw + 180);
+  for (PartDrawing aside : part.asides) {
+    if (aside.heading.toward.dot(behind.toward) < 0.3F || any_within(sources, aside.heading, 30)) continue;
+    const Box2 built = projected_bounds(surface, aside.heading);
+    aside.placement.fit(aside.bounds(), built);
+    const Relief relief(surface, aside.heading, built.sizes().maxCoeff() / 60);
+    const Mask shape = relief.nearest.triangle >= 0;
+    const Mask drawn = aside.coverage_on(relief.lattice, 1) >= 128;
+    if (cv::countNonZero(shape & drawn) < kSamePose * cv::countNonZero(shape | drawn)) continue;
+    aside.cel.pixels = without_outline(aside, ink).pixels;
+    sources.push_back({aside});
   }
 }
 
@@ -125,7 +149,8 @@ std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::ve
     const bool has_twin = part.twin != kNone && figure.parts[part.twin].form == part.form;
     add_mirror_images(sources[index], drawn[index], has_twin ? drawn[part.twin] : std::vector<Source>(), part,
                       shapes[index].surface);
-    add_far_side(sources[index], part);
+    add_asides(sources[index], part, shapes[index].surface, ink);
+    add_far_side(sources[index], part, ink);
     if (part.form == Form::kSheet) favour_the_faces(sources[index], chief_drawing(figure, part).heading);
   });
   return sources;
