@@ -63,8 +63,9 @@ Json describe(const StudiedArt& art, const builders::Survey& survey) {
   for (const int index : figure.top_down()) {
     const builders::FigurePart& part = figure.parts[index];
     Json views = Json::array();
-    for (const builders::PartDrawing& drawing : part.drawings) {
-      if (!drawing.borrowed) views.push_back(figure.views[drawing.view].name);
+    for (int view = 0; view < count(figure.views); ++view) {
+      const builders::PartDrawing* drawing = part.drawn_in(view);
+      if (drawing != nullptr && !drawing->borrowed) views.push_back(figure.views[view].name);
     }
     report["parts"].push_back({{"name", part.name},
                                {"form", kFormNames[static_cast<int>(part.form)]},

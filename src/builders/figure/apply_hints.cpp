@@ -51,6 +51,7 @@ void add_known(const Figure& figure, FigurePart& part, const PartHints& known, b
     std::erase_if(marks, [&](const auto& mark) { return part.in_view(figure.hinted_view(mark.first)) == nullptr; });
     return marks;
   };
+  part.cut = !known.joint.empty();
   PartHints& hints = part.hints;
   if (!hints.form) hints.form = known.form;
   if (!hints.parent && !root_is_hinted) hints.parent = known.parent;

@@ -55,6 +55,7 @@ struct FigurePart {
   int twin = kNone;
   int parent = kNone;  ///< For a cover or a decal, the part that it lies on.
   Hinge hinge;
+  bool cut = false;  ///< It was cut from a flat picture, so where it ends on its neighbours is a guess.
   bool loose = false;  ///< Its drawings had to be stretched to agree in height, so they were not drawn to guide lines.
 
   /// From the space in which the drawings agree to the figure's. Only a limb posed differently from view to view,

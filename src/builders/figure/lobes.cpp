@@ -16,7 +16,7 @@ constexpr float kSmallestPart = 0.1F;   // Of the figure's height.
 constexpr int kCornerReach = 5;         // Rows each way along the outline over which a notch turns.
 constexpr float kNotchTurn = 0.4F;      // Radians.
 constexpr float kShortestChord = 0.1F;  // Of the part's height, as is the next.
-constexpr float kLongestChord = 0.36F;
+constexpr float kLongestChord = 0.4F;
 constexpr float kShallowest = 0.14F;  // A lobe's area over the square of its chord; less is a mere swelling.
 constexpr float kPlumpness = 0.9F;    // Of its convex hull; a tuft of hair has spikes.
 constexpr float kTwinSlack = 0.35F;   // Of a lobe's height, by which its twin's top and bottom may differ together.
@@ -66,6 +66,13 @@ bool is_lobe(const std::vector<Vec2>& arc, const Box2& whole) {
   return area > kShallowest * chord.squaredNorm() && area > kPlumpness * cv::contourArea(hull);
 }
 
+std::vector<Vec2> stretch_of(const std::vector<Vec2>& loop, int first, int last) {
+  std::vector<Vec2> arc = loop;
+  std::rotate(arc.begin(), arc.begin() + first, arc.end());
+  arc.resize((last - first + count(loop)) % count(loop) + 1);
+  return arc;
+}
+
 /// The stretches of a drawing's outline that bulge out sideways between two notches.
 std::vector<std::vector<Vec2>> bulges_of(const PartDrawing& drawing, float step) {
   const Lattice lattice = Lattice::around(drawing.bounds(), step, 2);
@@ -75,11 +82,15 @@ std::vector<std::vector<Vec2>> bulges_of(const PartDrawing& drawing, float step)
     for (Vec2& point : outline) point = lattice.to_plane(point);
     if (cv::contourArea(points_of(outline), true) < 0) std::reverse(outline.begin(), outline.end());
     const std::vector<int> notches = notches_in(outline);
-    for (int k = 0; k < count(notches) && notches.size() > 1; ++k) {
-      std::vector<Vec2> arc{outline[notches[k]]};
-      for (int at = notches[k]; at != notches[(k + 1) % count(notches)];)
-        arc.push_back(outline[at = (at + 1) % count(outline)]);
-      if (is_lobe(arc, drawing.bounds())) bulges.push_back(std::move(arc));
+    for (int k = 0; k < count(notches); ++k) {
+      // The widest first, since a rough outline has slight notches on the lobe too.
+      for (int span = std::min(3, count(notches) - 1); span > 0; --span) {
+        const std::vector<Vec2> arc = stretch_of(outline, notches[k], notches[(k + span) % count(notches)]);
+        if (!is_lobe(arc, drawing.bounds())) continue;
+        bulges.push_back(arc);
+        k += span - 1;
+        break;
+      }
     }
   }
   return bulges;
@@ -263,7 +274,12 @@ void find_lobes(Figure& figure) {
   parallel_for(count(figure.parts), [&](int index) {
     FigurePart& part = figure.parts[index];
     const bool large = part.drawings.front().bounds().sizes().y() > kSmallestPart * figure.height;
-    if (part.form == Form::kSolid && part.twin == kNone && !part.pose && !part.hints.landmarks && large)
+    // What bulges from a trunk that carries a head is a shoulder or a hip.
+    const std::vector<int> limbs = figure.limbs_of(index);
+    const bool carries_head = std::any_of(limbs.begin(), limbs.end(), [&](int limb) {
+      return figure.parts[limb].anatomy == Anatomy::kHead || figure.parts[limb].anatomy == Anatomy::kNeck;
+    });
+    if (part.form == Form::kSolid && part.twin == kNone && !part.pose && !part.hints.landmarks && large && !carries_head)
       find_lobes_of(part);
   });
 }

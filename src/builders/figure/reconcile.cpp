@@ -24,13 +24,15 @@ Box2 mean_of(const std::vector<Box2>& boxes) {
 }
 
 /// The box that a part should have from a heading: the mean width of the drawings along it, and the mean heights of
-/// them all. A settled limb keeps the reference view's heights, which its hinges were set by.
+/// them all. A settled limb keeps the reference view's heights, which its hinges were set by; so does a part that was
+/// cut from a flat picture, which would otherwise come apart.
 std::optional<Box2> agreed_box(const Figure& figure, const FigurePart& part, const Heading& heading) {
   std::vector<Box2> all;
   std::vector<Box2> along;
   for (const PartDrawing& drawing : part.drawings) {
     const Box2 box = drawing.bounds();
-    if (!part.pose || drawing.view == figure.reference) all.push_back(box);
+    const bool anchored = part.pose || (part.cut && part.in_view(figure.reference) != nullptr);
+    if (!anchored || drawing.view == figure.reference) all.push_back(box);
     if (drawing.heading.along(heading))
       along.push_back(drawing.heading.right.dot(heading.right) > 0 ? box : flipped(box));
   }
@@ -80,7 +82,7 @@ class Reconciler {
     std::vector<Box2> boxes = mapped(part.drawings, [&](const PartDrawing& drawing) {
       return agreed_box(figure_, part, drawing.heading).value_or(drawing.bounds());
     });
-    if (part.pose) return boxes;
+    if (part.pose || part.cut) return boxes;
     share_with_mirror_image(part, boxes);
     centre_on_one_axis(part, boxes);
     return boxes;

@@ -24,6 +24,9 @@ void set_aside_freehand(Figure& figure);
 /// Turns the drawings of any limb that is posed differently from view to view until they agree, and sets its hinges.
 void settle_poses(Figure& figure);
 
+/// A back that is drawn in another stance than the front keeps its paint, and takes the front's outlines.
+void conform_opposite_view(Figure& figure);
+
 /// Moves and stretches each part's drawings so that they could be views of one solid.
 void reconcile(Figure& figure);
 

@@ -66,6 +66,7 @@ Figure study(const ModelSheet& sheet, const Hints& hints) {
   find_hierarchy(figure);
   set_aside_freehand(figure);
   settle_poses(figure);
+  conform_opposite_view(figure);
   reconcile(figure);
   // Loose drawings may touch their true neighbours only now.
   if (std::none_of(figure.parts.begin(), figure.parts.end(), [](auto& part) { return part.pose || !part.asides.empty(); })) {

@@ -113,6 +113,24 @@ void add_colour_landmarks(const std::vector<ColourMatch>& matches, float size, s
   }
 }
 
+/// The side that no view shows is painted as the mirror image of the other, and so must be shaped like it.
+void add_other_side(const Figure& figure, const FigurePart& part, const geometry::Surface& surface, float size,
+                    std::vector<Landmark>& landmarks) {
+  const auto unmatched = [&](const PartDrawing& one) { return figure.missing_side(one.heading).has_value(); };
+  if (std::none_of(part.drawings.begin(), part.drawings.end(), unmatched)) return;
+  const auto off_surface = [&](const Vec3& point) {
+    return (surface.points[geometry::nearest_vertex(surface, point)] - point).norm();
+  };
+  const float middle = geometry::bounds(surface).center().x();
+  for (Landmark image : std::vector(landmarks)) {
+    const float drawn_off = off_surface(image.point);
+    image.point.x() = 2 * middle - image.point.x();
+    const auto crowds = [&](const Landmark& other) { return (other.point - image.point).norm() < kSpacing * size; };
+    if (off_surface(image.point) < drawn_off + 2 * kAgreement * size && std::none_of(landmarks.begin(), landmarks.end(), crowds))
+      landmarks.push_back(image);
+  }
+}
+
 }  // namespace
 
 float girth(const std::vector<Silhouette>& silhouettes) {
@@ -134,6 +152,7 @@ std::vector<Landmark> find_landmarks(const Figure& figure, int part, const geome
   }
   // A limb that was posed anew is not seen from quite the angle that its view says.
   if (!host.pose) add_colour_landmarks(match_colours(host.drawings, surface, silhouettes, size), size, landmarks);
+  if (host.twin == kNone && !host.pose) add_other_side(figure, host, surface, size, landmarks);
   const auto drop_near = [&](const std::vector<Landmark>& others, float girths) {
     std::erase_if(landmarks, [&](const Landmark& found) {
       return std::any_of(others.begin(), others.end(),

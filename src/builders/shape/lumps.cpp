@@ -198,7 +198,7 @@ void add_lobes(Lumpy& lumpy, const std::vector<Lobe>& lobes, float cell) {
     cv::circle(root, (arc.front() + arc.back()) / 2, cvRound(cv::norm(arc.front() - arc.back()) / 2), 255, cv::FILLED);
     const Silhouette front = lump_outline(whole, (outer | root) & (whole.distance > 0));
     lumpy.lumps.push_back(solid_from({front, oval(lobe, front.bounds, whole.lattice.step)}, cell));
-    *face = reshaped(*face, ~(grown(outer, 3 * kInkPixels) & beyond_chord(arc, outer.size())));
+    *face = reshaped(*face, ~(grown(outer, kInkPixels) & beyond_chord(arc, outer.size())));
   }
 }
 

@@ -31,9 +31,10 @@ class Brush {
       if (distances.minCoeff() < ink.width + 1 && distances.maxCoeff() > -ink.width) to_crease_ = distances;
     }
     for (int source = 0; source < count(sources); ++source) {
-      Cast cast{&sources[source].drawing.cel.pixels, {}, {}};
+      Cast cast{&sources[source].drawing.cel.pixels, &coat.calm[source], {}, {}, {}};
       for (int k = 0; k < 3; ++k) {
         cast.shares[k] = coat.shares(source, corners[k]);
+        cast.grazing[k] = coat.grazing(source, corners[k]);
         cast.spots.col(k) = coat.spots[source][corners[k]];
       }
       unseen_ -= cast.shares;
@@ -72,10 +73,18 @@ class Brush {
 
   struct Cast {
     const Image* picture;
+    const Image* calm;
     Vec3 shares;
+    Vec3 grazing;
     Eigen::Matrix<float, 2, 3> spots;
 
-    [[nodiscard]] Vec4 colour(const Vec3& weights) const { return image::bilinear(*picture, spots * weights); }
+    [[nodiscard]] Vec4 colour(const Vec3& weights) const {
+      const Vec2 spot = spots * weights;
+      const float share = std::min(grazing.dot(weights), 1.0F);
+      if (share <= 0 || calm->empty()) return image::bilinear(*picture, spot);
+      const Vec2 reduced = spot.cwiseProduct(Vec2(calm->cols, calm->rows)).cwiseQuotient(Vec2(picture->cols, picture->rows));
+      return (1 - share) * image::bilinear(*picture, spot) + share * image::bilinear(*calm, reduced);
+    }
   };
 
   Vec2 first_texel_;
@@ -135,7 +144,7 @@ BakedAtlas bake(const Figure& figure, const std::vector<PartShape>& shapes, cons
     if (task == 0) {
       atlas.layout = geometry::unwrap(surfaces, {.texels_per_unit = std::ceil(kFewestTexels / figure.height)});
     } else if (!surfaces[task - 1].triangles.empty()) {
-      coats[task - 1] = plan_coat(surfaces[task - 1], sources[task - 1]);
+      coats[task - 1] = plan_coat(surfaces[task - 1], sources[task - 1], ink.width);
     }
   });
 

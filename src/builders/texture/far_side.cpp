@@ -4,7 +4,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "builders/texture/ink.hpp"
 #include "core/math.hpp"
 #include "core/statistics.hpp"
 #include "image/fields.hpp"
@@ -18,7 +17,7 @@ constexpr float kOnePaint = 44;     // Levels over which crayon, or paper in une
 constexpr int kMostPaints = 12;     // Any more are details.
 constexpr float kOnTheRim = 0.22F;  // Of a region's border: with this much on the outline, it goes on round.
 constexpr float kLarge = 0.2F;      // Of the drawing: so does a region this large that touches the outline at all.
-constexpr float kCalmBand = 0.07F;  // Of the inner radius. On a ball that is the last 20 degrees.
+constexpr float kSmall = 0.03F;  // Of the drawing: a region this small does so only if it spans it.
 
 /// The commonest colours, each well apart from those before it.
 std::vector<Pixel> paints_of(const Image& picture, const Mask& inside) {
@@ -98,7 +97,7 @@ Mask going_round(const Regions& regions, const Mask& inside) {
   std::vector<Tally> tallies(regions.total);
   const cv::Rect frame({}, inside.size());
   for_each_run(inside, [&](int y, int first, int last) {
-    if (regions.numbers(y, first) == regions.numbers(y, last)) ++tallies[regions.numbers(y, first)].spanned_rows;
+    if (4 * (last - first) > inside.cols && regions.numbers(y, first) == regions.numbers(y, last)) ++tallies[regions.numbers(y, first)].spanned_rows;
     for (cv::Point at(first, y); at.x <= last; ++at.x) {
       Tally& tally = tallies[regions.numbers(at)];
       ++tally.area;
@@ -113,8 +112,9 @@ Mask going_round(const Regions& regions, const Mask& inside) {
   Mask kept(inside.size());
   std::transform(regions.numbers.begin(), regions.numbers.end(), kept.begin(), [&](int number) {
     const Tally& one = tallies[number];
-    return one.rim > kOnTheRim * one.border || (one.rim > 0 && one.area > kLarge * whole) || one.spanned_rows > 1 ? 255
-                                                                                                                  : 0;
+    const bool wraps = (one.rim > kOnTheRim * one.border && one.area > kSmall * whole) ||
+                       (one.rim > 0 && one.area > kLarge * whole) || one.spanned_rows > 1;
+    return wraps ? 255 : 0;
   });
   return kept & inside;
 }
@@ -196,23 +196,40 @@ void add_grain(Image& far, const Image& colours, const Image& calm, const Mask& 
   }
 }
 
-Image calmed_at_rim(const Image& colours, const Image& calm, const Mask& coverage, float ink) {
-  const cv::Mat1f distance = distance_inside(coverage);
-  const float band = kCalmBand * *std::max_element(distance.begin(), distance.end());
-  Image result = colours.clone();
-  for (int y = 0; y < result.rows; ++y) {
-    for (int x = 0; x < result.cols; ++x) {
-      if (distance(y, x) >= ink + band) continue;
-      const float share = smoothstep(ink + band, ink + band / 3, distance(y, x));
-      result(y, x) = image::pixel_of((1 - share) * image::value_of(colours(y, x)) + share * image::value_of(calm(y, x)));
-    }
-  }
-  return result;
-}
-
 }  // namespace
 
-FarSide guess_far_side(const Image& colours, const Mask& coverage, float ink, bool is_head) {
+Image calmed(const Image& colours, const Mask& coverage, float ink) {
+  constexpr int kColumns = 40;
+  constexpr int kMostRows = 200;
+  constexpr int kReach = 2;  // Of the median, in those columns and rows.
+  const auto fit = [&](int pixels, int most) {
+    return std::clamp(cvRound(static_cast<float>(pixels) / std::max(0.6F * ink, 1.0F)), 1, most);
+  };
+  const cv::Size size(fit(colours.cols, kColumns), fit(colours.rows, kMostRows));
+  Image small;
+  Mask inside;
+  cv::resize(colours, small, size, 0, 0, cv::INTER_NEAREST_EXACT);
+  cv::resize(coverage, inside, size, 0, 0, cv::INTER_NEAREST_EXACT);
+  // Each row is folded back at its ends, so that a mark on the edge counts only for its own width.
+  Image folded;
+  cv::copyMakeBorder(small, folded, 0, 0, kReach, kReach, cv::BORDER_REPLICATE);
+  for_each_run(inside >= 128, [&](int y, int first, int last) {
+    for (int step = 1; step <= kReach; ++step) {
+      const auto fold = [&](int outer, int inner) {
+        if (outer < 0 || outer >= size.width || inside(y, outer) < 128)
+          folded(y, kReach + outer) = small(y, std::clamp(inner, first, last));
+      };
+      fold(first - step, first + step);
+      fold(last + step, last - step);
+    }
+  });
+  cv::medianBlur(folded, folded, 2 * kReach + 1);
+  small = folded.colRange(kReach, kReach + size.width).clone();
+  image::spread_colour(small, inside >= 128);
+  return small;
+}
+
+Image guess_far_side(const Image& colours, const Mask& coverage, float ink, bool is_head) {
   const double scale = std::min(1.0, kReduced / std::max(colours.rows, colours.cols));
   const cv::Size size(std::max(1, cvRound(scale * colours.cols)), std::max(1, cvRound(scale * colours.rows)));
   Image small;
@@ -220,7 +237,7 @@ FarSide guess_far_side(const Image& colours, const Mask& coverage, float ink, bo
   cv::resize(colours, small, size, 0, 0, cv::INTER_NEAREST);
   cv::resize(coverage, inside, size, 0, 0, cv::INTER_NEAREST);
   inside = inside >= 128;
-  if (cv::countNonZero(inside) == 0) return {colours, colours};
+  if (cv::countNonZero(inside) == 0) return colours;
   // Wide enough to lose a line, which would otherwise part the regions on its two sides.
   cv::medianBlur(small, small, 2 * std::clamp(cvCeil(1.3 * scale * ink), 2, 20) + 1);
   const Regions drawn(small, inside);
@@ -235,7 +252,7 @@ FarSide guess_far_side(const Image& colours, const Mask& coverage, float ink, bo
   cv::resize(small, calm, colours.size());
   cv::resize(painted(behind.numbers, drawn, small, inside), far, colours.size());
   add_grain(far, colours, calm, coverage);
-  return {calmed_at_rim(colours, calm, coverage, ink), far};
+  return far;
 }
 
 }  // namespace pegbar::builders

@@ -36,7 +36,9 @@ std::optional<Stroke> stroke_at(const PartDrawing& drawing, int y, int start, in
     const Pixel& here = drawing.cel.pixels(y, x);
     if (brightness(here) < brightness(darkest)) darkest = here;
     const int rise = brightness(here) - brightness(darkest);
-    if (static_cast<float>(rise) > kInkContrast) {
+    // The lighter an ink is, the more it varies along a stroke.
+    const auto level = static_cast<float>(brightness(darkest));
+    if (static_cast<float>(rise) > std::max(kInkContrast, std::min(0.3F * level, (255 - level) / 2))) {
       const int full = std::max(brightness(drawing.cel.pixels(y, x + direction)) - brightness(darkest), rise);
       return Stroke{darkest, width + 1 - static_cast<float>(rise) / static_cast<float>(full)};
     }
@@ -63,6 +65,15 @@ void probe(const PartDrawing& drawing, float height, std::vector<Stroke>& stroke
     }
     before = run;
   }
+}
+
+/// Pixels from the outline, inside it; the picture's edge counts as outline.
+cv::Mat1f distance_inside(const Mask& coverage) {
+  Mask padded;
+  cv::copyMakeBorder(coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
+  cv::Mat1f distance;
+  cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  return distance(cv::Rect({1, 1}, coverage.size()));
 }
 
 /// The pixels that are much nearer to the ink's colour than the drawing's `paint` is. A pen on paper varies widely.
@@ -126,13 +137,7 @@ Ink measure_ink(const Figure& figure) {
   return ink;
 }
 
-cv::Mat1f distance_inside(const Mask& coverage) {
-  Mask padded;
-  cv::copyMakeBorder(coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
-  cv::Mat1f distance;
-  cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  return distance(cv::Rect({1, 1}, coverage.size()));
-}
+
 
 Colours without_outline(const PartDrawing& drawing, const Ink& ink) {
   constexpr float kSoftestEdge = 0.6F;  // Of the line's width: how far a soft brush or an enlarged scan fades.

@@ -16,7 +16,6 @@ struct Colours {
 /// so that no ink and no fringe can land on the side of the model. Opaque, and the size of the cel.
 Colours without_outline(const PartDrawing& drawing, const Ink& ink);
 
-/// Pixels from the outline, inside it; the picture's edge counts as outline.
-cv::Mat1f distance_inside(const Mask& coverage);
+
 
 }  // namespace pegbar::builders

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc/detail/gcgraph.hpp>
 
 #include "builders/shape/relief.hpp"
+#include "builders/texture/far_side.hpp"
 #include "geometry/pieces.hpp"
 #include "image/sampling.hpp"
 
@@ -38,6 +39,11 @@ std::vector<Vec3> calm_normals(const Surface& surface, const Neighbours& neighbo
   return normals;
 }
 
+/// The cosine between a normal and a view, as seen from above.
+float level_facing_of(const Vec3& normal, const Heading& heading) {
+  return normal.dot(heading.toward) / std::sqrt(1.05F - square(normal.y()));
+}
+
 Opinion opinion_of(const Source& source, const Surface& surface, const std::vector<Vec3>& normals, float edge) {
   const PartDrawing& drawing = source.drawing;
   const Relief relief(surface, drawing.heading, std::max(edge / 2, geometry::bounds(surface).sizes().norm() / 600));
@@ -51,7 +57,7 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     const float slack = relief.lattice.step * (1.5F + 1 / std::max(facing, 0.08F));
     const bool hidden = relief.depth_at(seen).value_or(-1e30F) > drawing.heading.toward.dot(point) + slack;
     // No view sees the top well, but the one that it leans toward sees it best.
-    const float level_facing = facing / std::sqrt(1.05F - square(normal.y()));
+    const float level_facing = level_facing_of(normal, drawing.heading);
     opinion.cost.push_back(hidden || facing < -0.15F ? kUnseenCost
                                                      : 1 - (level_facing > 0 ? source.favour : 1) * level_facing);
     const Vec3 along = normal.unitOrthogonal() * edge * 0.4F;
@@ -179,9 +185,29 @@ Pixel commonest(const std::array<Pixel, kProbes>& colours) {
   return *std::min_element(colours.begin(), colours.end(), [&](auto& a, auto& b) { return oddness(a) < oddness(b); });
 }
 
+
+
+void calm_grazed(Coat& coat, const std::vector<Source>& sources, const std::vector<Vec3>& normals, float ink_width) {
+  constexpr float kStreaks = 0.22F;  // Cosines: a mark is drawn out over fourfold, and a little over twofold.
+  constexpr float kStretches = 0.45F;
+  coat.grazing = Eigen::MatrixXf::Zero(coat.shares.rows(), coat.shares.cols());
+  coat.calm.resize(sources.size());
+  for (int k = 0; k < count(sources); ++k) {
+    const auto& [drawing, favour, leads, far_side, is_decal] = sources[k];
+    for (int vertex = 0; vertex < count(normals) && !is_decal; ++vertex) {
+      const float facing = far_side.empty() ? level_facing_of(normals[vertex], drawing.heading)
+                                            : normals[vertex].dot(drawing.heading.toward);
+      if (coat.shares(k, vertex) > 0) coat.grazing(k, vertex) = smoothstep(kStretches, kStreaks, facing);
+    }
+    if (coat.grazing.row(k).maxCoeff() == 0) continue;
+    coat.calm[k] =
+        far_side.empty() ? calmed(drawing.cel.pixels, drawing.coverage, ink_width / drawing.placement.scale()) : far_side;
+  }
+}
+
 }  // namespace
 
-Coat plan_coat(const Surface& surface, const std::vector<Source>& sources) {
+Coat plan_coat(const Surface& surface, const std::vector<Source>& sources, float ink_width) {
   const Neighbours neighbours = geometry::vertex_neighbours(surface);
   const std::vector<Vec3> normals = calm_normals(surface, neighbours);
   const float edge = geometry::mean_edge(surface);
@@ -210,6 +236,7 @@ Coat plan_coat(const Surface& surface, const std::vector<Source>& sources) {
       if (seen[other]) coat.shares(labels[other], vertex) += share;
     }
   }
+  calm_grazed(coat, sources, normals, ink_width);
   return coat;
 }
 

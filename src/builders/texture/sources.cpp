@@ -3,6 +3,7 @@
 #include "builders/shape/relief.hpp"
 #include "builders/texture/far_side.hpp"
 #include "builders/texture/ink.hpp"
+#include "builders/texture/joins.hpp"
 #include "core/parallel.hpp"
 #include "image/fields.hpp"
 
@@ -33,7 +34,7 @@ std::vector<Source> decal_sources(const PartShape& shape) {
     image::spread_colour(colours, alpha > 8);
     cv::insertChannel(alpha, colours, 3);
     drawing.cel = {colours, drawing.cel.offset - cv::Point(2, 2)};
-    sources.push_back({drawing, sources.empty() ? 2.0F : 1.0F});
+    sources.push_back({drawing, sources.empty() ? 2.0F : 1.0F, false, {}, true});
   }
   return sources;
 }
@@ -75,7 +76,7 @@ void add_mirror_images(std::vector<Source>& sources, const std::vector<Source>& 
 /// A limb is the exception: it has no face, and is much the same from behind. Held out level, the sides see it end on.
 void add_far_side(std::vector<Source>& sources, const FigurePart& part, const Ink& ink) {
   for (int k = 0, drawn = count(sources); k < drawn; ++k) {
-    PartDrawing& near = sources[k].drawing;
+    const PartDrawing& near = sources[k].drawing;
     const Heading far_side(wrapped_yaw(near.heading.yaw + 180));
     const Vec2 size = near.bounds().sizes();
     const bool is_limb = part.anatomy >= Anatomy::kTail || (part.twin != kNone && part.anatomy != Anatomy::kOnHead);
@@ -83,12 +84,10 @@ void add_far_side(std::vector<Source>& sources, const FigurePart& part, const In
     if (any_within(sources, far_side, is_limb && level ? 60 : 100)) continue;
     PartDrawing far = near.mirrored(far_side.yaw);
     if (!is_limb) {
-      const FarSide guess = guess_far_side(near.cel.pixels, near.coverage, ink.width / near.placement.scale(),
-                                           part.anatomy == Anatomy::kHead);
-      near.cel.pixels = guess.near;
-      far.cel.pixels = guess.far;
+      far.cel.pixels = sources[k].far_side = guess_far_side(
+          near.cel.pixels, near.coverage, ink.width / near.placement.scale(), part.anatomy == Anatomy::kHead);
     }
-    sources.push_back({far, is_limb ? 1 : kPlainFavour});
+    sources.push_back({far, is_limb ? 1 : kPlainFavour, false, sources[k].far_side});
   }
 }
 
@@ -142,6 +141,7 @@ std::vector<std::vector<Source>> sources_for(const Figure& figure, const std::ve
     if (!std::all_of(drawn[index].begin(), drawn[index].end(), is_line)) std::erase_if(drawn[index], is_line);
     for (Source& source : drawn[index]) source.favour = std::max(source.favour, kPlainFavour);
   });
+  match_at_joins(figure, ink, drawn);
   std::vector<std::vector<Source>> sources = drawn;
   parallel_for(count(shapes), [&](int index) {
     const FigurePart& part = figure.parts[index];

@@ -47,7 +47,7 @@ Image washed(const Image& paint, const Pixel& colour) {
 }
 
 const PartDrawing* drawn_in(const FigurePart& part, int view) {
-  const PartDrawing* drawing = part.in_view(view);
+  const PartDrawing* drawing = part.drawn_in(view);
   return drawing == nullptr || drawing->borrowed ? nullptr : drawing;
 }
 
@@ -143,7 +143,7 @@ class ViewPanel {
     }
     for (const auto& [order, index] : stack) {
       const FigurePart& part = figure_.parts[index];
-      const PartDrawing& drawing = *part.in_view(view_);
+      const PartDrawing& drawing = *part.drawn_in(view_);
       const Box2 box(placed(drawing.cel.offset), placed(drawing.cel.rect().br()));
       easel_.picture(washed(drawing.cel.pixels, colour_of(index)), box);
       draw_outline(drawing, colour_of(index), 1.8F);
@@ -153,7 +153,7 @@ class ViewPanel {
       }
     }
     // Faintly again, to show how far each reaches behind the others.
-    for (const auto& [order, index] : stack) draw_outline(*figure_.parts[index].in_view(view_), colour_of(index), 0.6F);
+    for (const auto& [order, index] : stack) draw_outline(*figure_.parts[index].drawn_in(view_), colour_of(index), 0.6F);
   }
 
   void draw_outline(const PartDrawing& drawing, const Pixel& colour, float width) {
