@@ -160,7 +160,7 @@ void level_features(Figure& figure) {
     if (part.form != Form::kSolid || part.drawings.size() < 2) return;
     if (part.hints.landmarks) {
       level_by_hints(figure, part, *part.hints.landmarks);
-    } else if (!part.pose && part.twin == kNone) {
+    } else if (!part.pose && (part.twin == kNone || part.cut)) {
       level_by_colour(figure, index, part);
     }
   });

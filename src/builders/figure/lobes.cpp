@@ -21,6 +21,7 @@ constexpr float kShallowest = 0.14F;  // A lobe's area over the square of its ch
 constexpr float kPlumpness = 0.9F;    // Of its convex hull; a tuft of hair has spikes.
 constexpr float kTwinSlack = 0.35F;   // Of a lobe's height, by which its twin's top and bottom may differ together.
 constexpr float kFarthestShift = 0.13F;  // Of the part's height, between the front's ears and the profile's.
+constexpr float kFlapDepth = 0.4F;  // Of its oval.
 constexpr float kFaintEdge = 25;         // Levels a pixel; any stronger edge counts about alike.
 constexpr float kLeastScore = 0.3F;      // 1 is an oval that is drawn all round, in the lobe's colour.
 
@@ -96,6 +97,12 @@ std::vector<std::vector<Vec2>> bulges_of(const PartDrawing& drawing, float step)
   return bulges;
 }
 
+/// An ear is a flap that stands out from the back of its oval; a bun is a ball that fills it.
+bool is_flap(const std::vector<Vec2>& arc) {
+  constexpr float kFullestFlap = 0.33F;  // Its area over the square of its chord; a half disc has 0.39.
+  return cv::contourArea(points_of(arc)) < kFullestFlap * (arc.back() - arc.front()).squaredNorm();
+}
+
 /// The median colour halfway between a lobe's middle and its outline.
 Vec4 colour_of(const std::vector<Vec2>& arc, const PartDrawing& drawing) {
   const Vec2 middle = box_of(arc).center();
@@ -138,7 +145,7 @@ class OvalFinder {
   }
 
   /// The best oval about as tall as `rows`, and no farther than `shift` above or below them.
-  [[nodiscard]] std::optional<Box2> find(const Box2& rows, float shift, const Vec4& colour) const {
+  [[nodiscard]] std::optional<Box2> find(const Box2& rows, float shift, const Vec4& colour, bool is_flap) const {
     constexpr float kShiftCost = 0.08F;
     const float height = rows.sizes().y();
     const float stride = height / 16;
@@ -149,7 +156,7 @@ class OvalFinder {
       for (int column = 0; column < cvRound(lattice_.size.width * lattice_.step / stride); ++column) {
         const Vec2 centre(lattice_.origin.x() + static_cast<float>(column) * stride, rows.center().y() + lift);
         const float paint = paint_score(centre, height, colour);
-        for (int shape = 0; shape < 12 && paint > best_score; ++shape) {
+        for (int shape = 0; shape < (is_flap ? 6 : 12) && paint > best_score; ++shape) {
           const Vec2 radii = height / 2 * std::array{0.85F, 1.0F, 1.15F}[shape % 3] *
                              Vec2(std::array{0.5F, 0.63F, 0.8F, 1.0F}[shape / 3], 1);
           const float score = paint * line_score(centre, radii) - kShiftCost * std::abs(lift) / shift;
@@ -237,7 +244,8 @@ void add_pair(FigurePart& part, const std::array<std::vector<Vec2>, 2>& arcs, co
   }
   for (std::vector<Vec2> arc : arcs) {
     for (Vec2& point : arc) point.y() += lift;
-    part.lobes.push_back({arc, side.lift(oval.center()).z(), oval.sizes().x()});
+    const float depth = (is_flap(arcs[0]) ? kFlapDepth : 1) * oval.sizes().x();
+    part.lobes.push_back({arc, side.lift(oval.center()).z() - (oval.sizes().x() - depth) / 3, depth});
   }
 }
 
@@ -262,7 +270,7 @@ void find_lobes_of(FigurePart& part) {
     if (box.center().x() > whole.center().x() || twin == bulges.end()) continue;
     const Box2 rows((box.min() + box_of(*twin).min()) / 2, (box.max() + box_of(*twin).max()) / 2);
     const std::optional<Box2> oval = OvalFinder(*profile, step, rows.sizes().y())
-                                         .find(rows, kFarthestShift * whole.sizes().y(), colour_of(one, *front));
+                                         .find(rows, kFarthestShift * whole.sizes().y(), colour_of(one, *front), is_flap(one));
     if (getenv("DBG")) fprintf(stderr, "%s lobe y %f-%f oval %f %f %f %f\n", part.name.c_str(), rows.min().y(), rows.max().y(), oval ? oval->center().x() : 0, oval ? oval->center().y() : 0, oval ? oval->sizes().x() : 0, oval ? oval->sizes().y() : 0);
     if (oval) add_pair(part, {one, *twin}, *oval, profile->heading);
   }

@@ -55,7 +55,7 @@ std::vector<Detail> share_out(const Figure& figure, int budget) {
   float total = 0;
   for (const FigurePart& part : figure.parts) {
     // A face is looked at most, and a cover has an inside as well as an outside.
-    const float head_bonus = part.anatomy == Anatomy::kHead ? 1.3F : 1;
+    const float head_bonus = part.anatomy == Anatomy::kHead ? 1.6F : 1;
     claims.push_back(std::pow(surface_guess(part), kShareExponent) * (part.form == Form::kCover ? 2.5F : head_bonus));
   }
   for (int index = 0; index < count(claims); ++index) {
@@ -91,11 +91,32 @@ bool has_face(const FigurePart& cloth) {
   return shows_depth(cloth.drawings) || std::abs(cloth.drawings.front().heading.toward.x()) < 0.9F;
 }
 
+/// A hat is round, brim and all, where inflating would leave the brim as thin from the side as it is from top to bottom.
+std::optional<PartShape> turned(const Figure& figure, int index, const Detail& detail) {
+  constexpr double kSymmetric = 0.85;  // Of the drawing that its mirror image covers.
+  const FigurePart& part = figure.parts[index];
+  const PartDrawing& drawing = chief_drawing(figure, part);
+  if (part.anatomy != Anatomy::kOnHead || part.twin != kNone || drawing.islands > 1 || part.pose) return std::nullopt;
+  Mask mirrored;
+  cv::flip(drawing.coverage, mirrored, 1);
+  if (cv::countNonZero((mirrored & drawing.coverage) >= 128) < kSymmetric * drawing.painted) return std::nullopt;
+  PartDrawing side = drawing;
+  side.heading = Heading(drawing.heading.yaw + 90);
+  Figure variant = figure;
+  variant.parts[index].drawings = {drawing, side};
+  variant.parts[index].hinge.touches = false;
+  variant.parts[index].hints.landmarks.emplace();
+  PartShape shape = sculpted(variant, index, detail);
+  shape.from_one_view = true;
+  return shape;
+}
+
 PartShape body_shape(const Figure& figure, int index, Method method, const Detail& detail) {
   const FigurePart& part = figure.parts[index];
   if (part.form == Form::kSheet && has_face(part)) return {draped(figure, part, detail), true, {}};
   PartShape shape =
       method == Method::kSculpt && shows_depth(part.drawings) ? sculpted(figure, index, detail) : PartShape();
+  if (!shows_depth(part.drawings)) shape = turned(figure, index, detail).value_or(shape);
   // Hairlines that cross share no volume.
   if (shape.surface.triangles.empty()) shape = {inflated(figure, part, detail), true, {}};
   return shape;

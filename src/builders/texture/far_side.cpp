@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "builders/texture/ink.hpp"
 #include "core/math.hpp"
 #include "core/statistics.hpp"
 #include "image/fields.hpp"
@@ -196,6 +197,16 @@ void add_grain(Image& far, const Image& colours, const Image& calm, const Mask& 
   }
 }
 
+/// What sticks out of a drawing, as a paw or a spike does, and the pixels just round it. It is the same from behind.
+Mask too_slim_for_a_face(const cv::Mat1f& distance, float radius) {
+  constexpr float kSlim = 0.25F;  // Of the drawing's inner radius.
+  cv::Mat1f from_core;
+  cv::distanceTransform(distance <= kSlim * radius, from_core, cv::DIST_L2, cv::DIST_MASK_5);
+  Mask slim = (from_core > kSlim * radius + 1) & (distance > 0);
+  cv::dilate(slim, slim, cv::Mat(), {-1, -1}, 2);
+  return slim;
+}
+
 }  // namespace
 
 Image calmed(const Image& colours, const Mask& coverage, float ink) {
@@ -230,6 +241,7 @@ Image calmed(const Image& colours, const Mask& coverage, float ink) {
 }
 
 Image guess_far_side(const Image& colours, const Mask& coverage, float ink, bool is_head) {
+  constexpr float kInset = 0.1F;  // Of the inner radius: clear of shading and stray crayon along the edge.
   const double scale = std::min(1.0, kReduced / std::max(colours.rows, colours.cols));
   const cv::Size size(std::max(1, cvRound(scale * colours.cols)), std::max(1, cvRound(scale * colours.rows)));
   Image small;
@@ -238,6 +250,10 @@ Image guess_far_side(const Image& colours, const Mask& coverage, float ink, bool
   cv::resize(coverage, inside, size, 0, 0, cv::INTER_NEAREST);
   inside = inside >= 128;
   if (cv::countNonZero(inside) == 0) return colours;
+  const cv::Mat1f distance = distance_inside(inside);
+  const float radius = *std::max_element(distance.begin(), distance.end());
+  
+  image::spread_colour(small, distance > kInset * radius);
   // Wide enough to lose a line, which would otherwise part the regions on its two sides.
   cv::medianBlur(small, small, 2 * std::clamp(cvCeil(1.3 * scale * ink), 2, 20) + 1);
   const Regions drawn(small, inside);
@@ -252,6 +268,9 @@ Image guess_far_side(const Image& colours, const Mask& coverage, float ink, bool
   cv::resize(small, calm, colours.size());
   cv::resize(painted(behind.numbers, drawn, small, inside), far, colours.size());
   add_grain(far, colours, calm, coverage);
+  Mask slim;
+  cv::resize(too_slim_for_a_face(distance, radius), slim, colours.size());
+  colours.copyTo(far, slim >= 128);
   return far;
 }
 

@@ -67,14 +67,7 @@ void probe(const PartDrawing& drawing, float height, std::vector<Stroke>& stroke
   }
 }
 
-/// Pixels from the outline, inside it; the picture's edge counts as outline.
-cv::Mat1f distance_inside(const Mask& coverage) {
-  Mask padded;
-  cv::copyMakeBorder(coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
-  cv::Mat1f distance;
-  cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  return distance(cv::Rect({1, 1}, coverage.size()));
-}
+
 
 /// The pixels that are much nearer to the ink's colour than the drawing's `paint` is. A pen on paper varies widely.
 Mask ink_in(const PartDrawing& drawing, const Ink& ink, const Mask& paint) {
@@ -138,6 +131,14 @@ Ink measure_ink(const Figure& figure) {
 }
 
 
+
+cv::Mat1f distance_inside(const Mask& coverage) {
+  Mask padded;
+  cv::copyMakeBorder(coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
+  cv::Mat1f distance;
+  cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  return distance(cv::Rect({1, 1}, coverage.size()));
+}
 
 Colours without_outline(const PartDrawing& drawing, const Ink& ink) {
   constexpr float kSoftestEdge = 0.6F;  // Of the line's width: how far a soft brush or an enlarged scan fades.

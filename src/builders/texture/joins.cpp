@@ -2,6 +2,9 @@
 
 #include <map>
 
+#include <opencv2/imgproc.hpp>
+
+#include "builders/texture/far_side.hpp"
 #include "builders/texture/ink.hpp"
 #include "core/parallel.hpp"
 #include "image/fields.hpp"
@@ -81,6 +84,31 @@ Cel flat_picture(const Figure& figure, const PartDrawing& like, const Join& join
   return with_alpha(without_outline(flat, ink).pixels, flat.coverage, whole.offset);
 }
 
+bool anything(const Pixel& /*colour*/) {
+  return true;
+}
+
+/// The coverage of `top`, in the cel of `under`.
+Mask shadow_of(const PartDrawing& top, const PartDrawing& under) {
+  Mask shadow(under.coverage.size(), 0);
+  if (const cv::Rect shared = top.cel.rect() & under.cel.rect(); !shared.empty())
+    top.coverage(shared - top.cel.offset).copyTo(shadow(shared - under.cel.offset));
+  return shadow;
+}
+
+/// It lies mostly over the other, as an arm does over the body in profile.
+bool is_seen_end_on(const PartDrawing& top, const PartDrawing& under) {
+  return 2 * static_cast<float>(cv::countNonZero((shadow_of(top, under) & under.coverage) >= 128)) > top.painted;
+}
+
+/// What `top` hides of a drawing, less the marks, such as an armhole, that show where to put it.
+Cel without_marks(const PartDrawing& drawing, const PartDrawing& top, const Ink& ink) {
+  Image calm;
+  cv::resize(calmed(drawing.cel.pixels, drawing.coverage, ink.width / drawing.placement.scale()), calm,
+             drawing.coverage.size());
+  return with_alpha(calm, shadow_of(top, drawing), drawing.cel.offset);
+}
+
 int bin_of(const Pixel& colour) {
   return (colour[0] / 16 * 256) + (colour[1] / 16 * 16) + (colour[2] / 16);
 }
@@ -111,13 +139,17 @@ void match_at_joins(const Figure& figure, const Ink& ink, std::vector<std::vecto
       const std::vector<float> palette = palette_of(drawing);
       for (const Join& join : joins_of(figure, index, drawing)) {
         if (part.cut && figure.parts[join.other].cut && part.swap_of == kNone) {
-          lay_on(drawing.cel, flat_picture(figure, drawing, join, ink), join, [](const Pixel&) { return true; });
+          lay_on(drawing.cel, flat_picture(figure, drawing, join, ink), join, anything);
           continue;
         }
         // On layers, only a colour that the two share is passed on: a red vest must not stain a white sleeve.
         for (const Source& other : before[join.other]) {
           const PartDrawing& top = other.drawing;
           if (top.view != drawing.view || top.order < drawing.order) continue;
+          if (is_seen_end_on(top, drawing)) {
+            lay_on(drawing.cel, without_marks(drawing, top, ink), join, anything);
+            continue;
+          }
           lay_on(drawing.cel, with_alpha(top.cel.pixels, top.coverage, top.cel.offset), join,
                  [&](const Pixel& paint) { return palette[bin_of(paint)] > kOwnShare; });
         }

@@ -18,6 +18,9 @@ using Neighbours = std::vector<std::vector<int>>;
 
 constexpr float kUnseenCost = 4;       // Against 1 for the most grazing sight of a vertex.
 constexpr float kFeatureWorth = 2.5F;  // In the leading view: more than a seam past the feature would cost.
+constexpr float kStreaks = 0.22F;  // Cosines at which a mark is drawn out over fourfold, and over twofold.
+constexpr float kStretches = 0.45F;
+constexpr float kStreakCost = 0.8F;
 constexpr int kProbes = 5;             // Colours taken round each vertex, so that a thin line between two is noticed.
 
 /// What one source makes of each vertex.
@@ -59,7 +62,7 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     // No view sees the top well, but the one that it leans toward sees it best.
     const float level_facing = level_facing_of(normal, drawing.heading);
     opinion.cost.push_back(hidden || facing < -0.15F ? kUnseenCost
-                                                     : 1 - (level_facing > 0 ? source.favour : 1) * level_facing);
+                                                     : 1 - (level_facing > 0 ? source.favour : 1) * level_facing + kStreakCost * smoothstep(kStretches, kStreaks, level_facing));
     const Vec3 along = normal.unitOrthogonal() * edge * 0.4F;
     const std::array<Vec3, kProbes> offsets{Vec3::Zero(), along, -along, normal.cross(along), along.cross(normal)};
     std::array<Pixel, kProbes>& colours = opinion.colours.emplace_back();
@@ -70,7 +73,7 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     float contrast = 0;
     for (const Pixel& colour : colours) contrast = std::max(contrast, image::colour_gap(colour, colours[0]));
     if (opinion.cost.back() < kUnseenCost && source.leads) {
-      opinion.cost.back() -= kFeatureWorth * smoothstep(20, 80, contrast) * smoothstep(0.15F, 0.5F, facing);
+      opinion.cost.back() -= kFeatureWorth * smoothstep(20, 80, contrast) * smoothstep(kStreaks, 0.55F, facing);
     }
   }
   return opinion;
@@ -188,8 +191,7 @@ Pixel commonest(const std::array<Pixel, kProbes>& colours) {
 
 
 void calm_grazed(Coat& coat, const std::vector<Source>& sources, const std::vector<Vec3>& normals, float ink_width) {
-  constexpr float kStreaks = 0.22F;  // Cosines: a mark is drawn out over fourfold, and a little over twofold.
-  constexpr float kStretches = 0.45F;
+  
   coat.grazing = Eigen::MatrixXf::Zero(coat.shares.rows(), coat.shares.cols());
   coat.calm.resize(sources.size());
   for (int k = 0; k < count(sources); ++k) {
