@@ -38,7 +38,8 @@ Bytes kra_tiles(const cv::Mat& pixels, bool is_packed) {
   const int depth = CV_ELEM_SIZE(pixels.type());
   const cv::Size grid((pixels.cols + kSide - 1) / kSide, (pixels.rows + kSide - 1) / kSide);
   Bytes file;
-  append(file, bytes_of(fmt::format("VERSION 2\nTILEWIDTH 64\nTILEHEIGHT 64\nPIXELSIZE {}\nDATA {}\n", depth, grid.area())));
+  append(file,
+         bytes_of(fmt::format("VERSION 2\nTILEWIDTH 64\nTILEHEIGHT 64\nPIXELSIZE {}\nDATA {}\n", depth, grid.area())));
   for (int i = 0; i < grid.area(); ++i) {
     const cv::Rect place(i % grid.width * kSide, i / grid.width * kSide, kSide, kSide);
     const cv::Rect part = place & cv::Rect({}, pixels.size());

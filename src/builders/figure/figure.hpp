@@ -48,14 +48,15 @@ struct FigurePart {
   Anatomy anatomy = Anatomy::kUnknown;
   PartHints hints;
   std::vector<PartDrawing> drawings;  ///< At least one.
-  /// Oblique drawings that are no true projections. They tell how deep the part is, and paint what the others do not see.
+  /// Oblique drawings that are no true projections. They tell how deep the part is, and paint what the others do not
+  /// see.
   std::vector<PartDrawing> asides;
   std::vector<Lobe> lobes;
   Form form = Form::kSolid;
   int twin = kNone;
   int parent = kNone;  ///< For a cover or a decal, the part that it lies on.
   Hinge hinge;
-  bool cut = false;  ///< It was cut from a flat picture, so where it ends on its neighbours is a guess.
+  bool cut = false;    ///< It was cut from a flat picture, so where it ends on its neighbours is a guess.
   bool loose = false;  ///< Its drawings had to be stretched to agree in height, so they were not drawn to guide lines.
 
   /// From the space in which the drawings agree to the figure's. Only a limb posed differently from view to view,

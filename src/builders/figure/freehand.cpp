@@ -6,11 +6,11 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kSquareOn = 0.93F;        // The sine of the angle from the reference view: 68 degrees.
-constexpr float kSoundParallax = 0.6F;    // Under this sine, a wobble of the pen doubles in depth.
-constexpr float kOnGuides = 0.004F;       // Of the height: how far tops and bottoms typically miss in a true projection.
-constexpr int kFewestWitnesses = 3;       // Parts that must agree in height before the views are believed.
-constexpr float kSlack = 1.5F;            // Stencil pixels by which any outline may miss.
+constexpr float kSquareOn = 0.93F;      // The sine of the angle from the reference view: 68 degrees.
+constexpr float kSoundParallax = 0.6F;  // Under this sine, a wobble of the pen doubles in depth.
+constexpr float kOnGuides = 0.004F;     // Of the height: how far tops and bottoms typically miss in a true projection.
+constexpr int kFewestWitnesses = 3;     // Parts that must agree in height before the views are believed.
+constexpr float kSlack = 1.5F;          // Stencil pixels by which any outline may miss.
 constexpr float kContradiction = 0.004F;  // Of a silhouette, that no one solid could fill.
 
 bool is_oblique(const Figure& figure, const Heading& heading) {
@@ -101,8 +101,9 @@ void set_aside_freehand(Figure& figure) {
   if (obliques_are_true(figure)) return;
   for (FigurePart& part : figure.parts) {
     if (part.is_worn() || hints_need_obliques(figure, part.hints)) continue;
-    auto first = std::stable_partition(part.drawings.begin(), part.drawings.end(),
-                                       [&](const PartDrawing& drawing) { return !is_oblique(figure, drawing.heading); });
+    auto first = std::stable_partition(part.drawings.begin(), part.drawings.end(), [&](const PartDrawing& drawing) {
+      return !is_oblique(figure, drawing.heading);
+    });
     if (first == part.drawings.begin()) ++first;
     part.asides.assign(first, part.drawings.end());
     part.drawings.erase(first, part.drawings.end());

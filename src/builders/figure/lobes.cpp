@@ -17,11 +17,11 @@ constexpr int kCornerReach = 5;         // Rows each way along the outline over 
 constexpr float kNotchTurn = 0.4F;      // Radians.
 constexpr float kShortestChord = 0.1F;  // Of the part's height, as is the next.
 constexpr float kLongestChord = 0.4F;
-constexpr float kShallowest = 0.14F;  // A lobe's area over the square of its chord; less is a mere swelling.
-constexpr float kPlumpness = 0.9F;    // Of its convex hull; a tuft of hair has spikes.
-constexpr float kTwinSlack = 0.35F;   // Of a lobe's height, by which its twin's top and bottom may differ together.
+constexpr float kShallowest = 0.14F;     // A lobe's area over the square of its chord; less is a mere swelling.
+constexpr float kPlumpness = 0.9F;       // Of its convex hull; a tuft of hair has spikes.
+constexpr float kTwinSlack = 0.35F;      // Of a lobe's height, by which its twin's top and bottom may differ together.
 constexpr float kFarthestShift = 0.13F;  // Of the part's height, between the front's ears and the profile's.
-constexpr float kFlapDepth = 0.4F;  // Of its oval.
+constexpr float kFlapDepth = 0.4F;       // Of its oval.
 constexpr float kFaintEdge = 25;         // Levels a pixel; any stronger edge counts about alike.
 constexpr float kLeastScore = 0.3F;      // 1 is an oval that is drawn all round, in the lobe's colour.
 
@@ -190,7 +190,8 @@ class OvalFinder {
     for (const Vec2& spoke : circle) {
       const Vec2 normal = spoke.cwiseQuotient(radii);
       const cv::Vec2f& edge = image::nearest(edges_, lattice_.to_pixels(centre + spoke.cwiseProduct(radii)));
-      total += (edge[0] * (square(normal.x()) - square(normal.y())) + edge[1] * 2 * normal.prod()) / normal.squaredNorm();
+      total +=
+          (edge[0] * (square(normal.x()) - square(normal.y())) + edge[1] * 2 * normal.prod()) / normal.squaredNorm();
     }
     return total / static_cast<float>(circle.size());
   }
@@ -254,7 +255,8 @@ void find_lobes_of(FigurePart& part) {
   const auto front = drawn([](auto& one) { return one.heading.along(Heading(0)) && one.heading.toward.z() > 0; });
   const auto profile = drawn([](auto& one) { return one.heading.along(Heading(90)); });
   // A third direction places them by itself.
-  const auto oblique = drawn([](auto& one) { return !one.heading.along(Heading(0)) && !one.heading.along(Heading(90)); });
+  const auto oblique =
+      drawn([](auto& one) { return !one.heading.along(Heading(0)) && !one.heading.along(Heading(90)); });
   if (front == part.drawings.end() || profile == part.drawings.end() || oblique != part.drawings.end()) return;
   const Box2 whole = front->bounds();
   const float step = whole.sizes().maxCoeff() / kRows;
@@ -269,9 +271,13 @@ void find_lobes_of(FigurePart& part) {
     });
     if (box.center().x() > whole.center().x() || twin == bulges.end()) continue;
     const Box2 rows((box.min() + box_of(*twin).min()) / 2, (box.max() + box_of(*twin).max()) / 2);
-    const std::optional<Box2> oval = OvalFinder(*profile, step, rows.sizes().y())
-                                         .find(rows, kFarthestShift * whole.sizes().y(), colour_of(one, *front), is_flap(one));
-    if (getenv("DBG")) fprintf(stderr, "%s lobe y %f-%f oval %f %f %f %f\n", part.name.c_str(), rows.min().y(), rows.max().y(), oval ? oval->center().x() : 0, oval ? oval->center().y() : 0, oval ? oval->sizes().x() : 0, oval ? oval->sizes().y() : 0);
+    const std::optional<Box2> oval =
+        OvalFinder(*profile, step, rows.sizes().y())
+            .find(rows, kFarthestShift * whole.sizes().y(), colour_of(one, *front), is_flap(one));
+    if (getenv("DBG"))
+      fprintf(stderr, "%s lobe y %f-%f oval %f %f %f %f\n", part.name.c_str(), rows.min().y(), rows.max().y(),
+              oval ? oval->center().x() : 0, oval ? oval->center().y() : 0, oval ? oval->sizes().x() : 0,
+              oval ? oval->sizes().y() : 0);
     if (oval) add_pair(part, {one, *twin}, *oval, profile->heading);
   }
 }
@@ -287,7 +293,8 @@ void find_lobes(Figure& figure) {
     const bool carries_head = std::any_of(limbs.begin(), limbs.end(), [&](int limb) {
       return figure.parts[limb].anatomy == Anatomy::kHead || figure.parts[limb].anatomy == Anatomy::kNeck;
     });
-    if (part.form == Form::kSolid && part.twin == kNone && !part.pose && !part.hints.landmarks && large && !carries_head)
+    if (part.form == Form::kSolid && part.twin == kNone && !part.pose && !part.hints.landmarks && large &&
+        !carries_head)
       find_lobes_of(part);
   });
 }

@@ -30,8 +30,8 @@ Facing facing(FigurePart& part, const PartDrawing& reference, PartDrawing& oppos
   result.lattice = Lattice::around(box, box.sizes().maxCoeff() / kRows, 1);
   const Mask one = result.wanted.coverage_on(result.lattice, 1) >= 128;
   const Mask other = result.fitted.coverage_on(result.lattice, 1) >= 128;
-  result.agreement =
-      static_cast<float>(cv::countNonZero(one & other)) / std::max(static_cast<float>(cv::countNonZero(one | other)), 1.0F);
+  result.agreement = static_cast<float>(cv::countNonZero(one & other)) /
+                     std::max(static_cast<float>(cv::countNonZero(one | other)), 1.0F);
   return result;
 }
 
@@ -43,7 +43,8 @@ cv::Mat2f row_ends(const PartDrawing& drawing, const Lattice& lattice) {
   for (int y = 0; y < inside.rows; ++y) {
     const cv::Rect run = cv::boundingRect(inside.row(y));
     weights(y) = cv::Vec2f::all(static_cast<float>(run.width) + 1e-3F);
-    ends(y) = weights(y)[0] * cv::Vec2f(lattice.to_plane(Vec2(run.x, 0)).x(), lattice.to_plane(Vec2(run.br().x, 0)).x());
+    ends(y) =
+        weights(y)[0] * cv::Vec2f(lattice.to_plane(Vec2(run.x, 0)).x(), lattice.to_plane(Vec2(run.br().x, 0)).x());
   }
   for (cv::Mat2f* rows : {&ends, &weights}) cv::GaussianBlur(*rows, *rows, {1, 31}, 0, kRows / 20);
   return ends / weights;

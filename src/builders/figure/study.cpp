@@ -69,7 +69,8 @@ Figure study(const ModelSheet& sheet, const Hints& hints) {
   conform_opposite_view(figure);
   reconcile(figure);
   // Loose drawings may touch their true neighbours only now.
-  if (std::none_of(figure.parts.begin(), figure.parts.end(), [](auto& part) { return part.pose || !part.asides.empty(); })) {
+  if (std::none_of(figure.parts.begin(), figure.parts.end(),
+                   [](auto& part) { return part.pose || !part.asides.empty(); })) {
     find_hierarchy(figure);
   }
   level_features(figure);

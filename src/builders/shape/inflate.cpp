@@ -94,7 +94,8 @@ struct Outlines {
 
 /// A drawing that was set aside may be in another pose, and then says nothing of the depth.
 bool agree_in_height(const Silhouette& one, const Silhouette& other) {
-  return std::abs(one.bounds.min().y() - other.bounds.min().y()) + std::abs(one.bounds.max().y() - other.bounds.max().y()) <
+  return std::abs(one.bounds.min().y() - other.bounds.min().y()) +
+             std::abs(one.bounds.max().y() - other.bounds.max().y()) <
          0.3F * one.bounds.sizes().y();
 }
 
@@ -151,7 +152,8 @@ Surface inflated(const Figure& figure, const FigurePart& part, const Detail& det
       drawn = std::max(drawn, depth.half);
     }
     const float tallest = *std::max_element(heights.begin(), heights.end());
-    if (tallest > 0) roundness += trust * (std::clamp(drawn / tallest, parallax > 0.9F ? 0.25F : 0.6F, 2.0F) - roundness);
+    if (tallest > 0)
+      roundness += trust * (std::clamp(drawn / tallest, parallax > 0.9F ? 0.25F : 0.6F, 2.0F) - roundness);
   }
   std::vector<Vec3> lifts;
   lifts.reserve(heights.size());

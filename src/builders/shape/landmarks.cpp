@@ -126,7 +126,8 @@ void add_other_side(const Figure& figure, const FigurePart& part, const geometry
     const float drawn_off = off_surface(image.point);
     image.point.x() = 2 * middle - image.point.x();
     const auto crowds = [&](const Landmark& other) { return (other.point - image.point).norm() < kSpacing * size; };
-    if (off_surface(image.point) < drawn_off + 2 * kAgreement * size && std::none_of(landmarks.begin(), landmarks.end(), crowds))
+    if (off_surface(image.point) < drawn_off + 2 * kAgreement * size &&
+        std::none_of(landmarks.begin(), landmarks.end(), crowds))
       landmarks.push_back(image);
   }
 }

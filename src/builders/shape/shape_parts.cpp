@@ -91,7 +91,8 @@ bool has_face(const FigurePart& cloth) {
   return shows_depth(cloth.drawings) || std::abs(cloth.drawings.front().heading.toward.x()) < 0.9F;
 }
 
-/// A hat is round, brim and all, where inflating would leave the brim as thin from the side as it is from top to bottom.
+/// A hat is round, brim and all, where inflating would leave the brim as thin from the side as it is from top to
+/// bottom.
 std::optional<PartShape> turned(const Figure& figure, int index, const Detail& detail) {
   constexpr double kSymmetric = 0.85;  // Of the drawing that its mirror image covers.
   const FigurePart& part = figure.parts[index];

@@ -82,7 +82,8 @@ class Brush {
       const Vec2 spot = spots * weights;
       const float share = std::min(grazing.dot(weights), 1.0F);
       if (share <= 0 || calm->empty()) return image::bilinear(*picture, spot);
-      const Vec2 reduced = spot.cwiseProduct(Vec2(calm->cols, calm->rows)).cwiseQuotient(Vec2(picture->cols, picture->rows));
+      const Vec2 reduced =
+          spot.cwiseProduct(Vec2(calm->cols, calm->rows)).cwiseQuotient(Vec2(picture->cols, picture->rows));
       return (1 - share) * image::bilinear(*picture, spot) + share * image::bilinear(*calm, reduced);
     }
   };

@@ -18,7 +18,7 @@ constexpr float kOnePaint = 44;     // Levels over which crayon, or paper in une
 constexpr int kMostPaints = 12;     // Any more are details.
 constexpr float kOnTheRim = 0.22F;  // Of a region's border: with this much on the outline, it goes on round.
 constexpr float kLarge = 0.2F;      // Of the drawing: so does a region this large that touches the outline at all.
-constexpr float kSmall = 0.03F;  // Of the drawing: a region this small does so only if it spans it.
+constexpr float kSmall = 0.03F;     // Of the drawing: a region this small does so only if it spans it.
 
 /// The commonest colours, each well apart from those before it.
 std::vector<Pixel> paints_of(const Image& picture, const Mask& inside) {
@@ -36,7 +36,8 @@ std::vector<Pixel> paints_of(const Image& picture, const Mask& inside) {
   std::vector<Pixel> paints;
   for (const auto& bin : ranked) {
     const auto is_near = [&](const Pixel& paint) { return image::colour_gap(paint, bin.second) < kOnePaint; };
-    if (count(paints) < kMostPaints && std::none_of(paints.begin(), paints.end(), is_near)) paints.push_back(bin.second);
+    if (count(paints) < kMostPaints && std::none_of(paints.begin(), paints.end(), is_near))
+      paints.push_back(bin.second);
   }
   return paints;
 }
@@ -47,10 +48,9 @@ struct Regions {
     const std::vector<Pixel> paints = paints_of(picture, inside);
     Mask nearest(picture.size());
     std::transform(picture.begin(), picture.end(), nearest.begin(), [&](const Pixel& pixel) {
-      return std::min_element(paints.begin(), paints.end(),
-                              [&](auto& a, auto& b) {
-                                return image::colour_gap(a, pixel) < image::colour_gap(b, pixel);
-                              }) -
+      return std::min_element(
+                 paints.begin(), paints.end(),
+                 [&](auto& a, auto& b) { return image::colour_gap(a, pixel) < image::colour_gap(b, pixel); }) -
              paints.begin();
     });
     for (int paint = 0; paint < count(paints); ++paint) {
@@ -98,7 +98,8 @@ Mask going_round(const Regions& regions, const Mask& inside) {
   std::vector<Tally> tallies(regions.total);
   const cv::Rect frame({}, inside.size());
   for_each_run(inside, [&](int y, int first, int last) {
-    if (4 * (last - first) > inside.cols && regions.numbers(y, first) == regions.numbers(y, last)) ++tallies[regions.numbers(y, first)].spanned_rows;
+    if (4 * (last - first) > inside.cols && regions.numbers(y, first) == regions.numbers(y, last))
+      ++tallies[regions.numbers(y, first)].spanned_rows;
     for (cv::Point at(first, y); at.x <= last; ++at.x) {
       Tally& tally = tallies[regions.numbers(at)];
       ++tally.area;
@@ -136,7 +137,8 @@ void grow_hair(cv::Mat1i& numbers, const cv::Mat1i& drawn, const Mask& inside) {
   const int middle = box.x + box.width / 2;
   const int hair = drawn(cv::boundingRect(inside.col(middle)).y + box.height / 20, middle);
   const auto area = static_cast<float>(cv::countNonZero((drawn == hair) & inside));
-  if (hair == drawn(box.y + 3 * box.height / 5, middle) || area < kLeastHair * static_cast<float>(cv::countNonZero(inside)))
+  if (hair == drawn(box.y + 3 * box.height / 5, middle) ||
+      area < kLeastHair * static_cast<float>(cv::countNonZero(inside)))
     return;
   for (int x = box.x; x < box.br().x; ++x) {
     const float across = static_cast<float>(2 * (x - middle)) / static_cast<float>(box.width);
@@ -252,7 +254,7 @@ Image guess_far_side(const Image& colours, const Mask& coverage, float ink, bool
   if (cv::countNonZero(inside) == 0) return colours;
   const cv::Mat1f distance = distance_inside(inside);
   const float radius = *std::max_element(distance.begin(), distance.end());
-  
+
   image::spread_colour(small, distance > kInset * radius);
   // Wide enough to lose a line, which would otherwise part the regions on its two sides.
   cv::medianBlur(small, small, 2 * std::clamp(cvCeil(1.3 * scale * ink), 2, 20) + 1);

@@ -67,8 +67,6 @@ void probe(const PartDrawing& drawing, float height, std::vector<Stroke>& stroke
   }
 }
 
-
-
 /// The pixels that are much nearer to the ink's colour than the drawing's `paint` is. A pen on paper varies widely.
 Mask ink_in(const PartDrawing& drawing, const Ink& ink, const Mask& paint) {
   const cv::Scalar colour(255 * ink.colour.x(), 255 * ink.colour.y(), 255 * ink.colour.z(), 128);
@@ -99,7 +97,8 @@ Mask outline_among(const Mask& inked, const cv::Mat1f& distance, float width, fl
         }
         return true;
       };
-      if (depth <= width || (ink_for(depth - width, -inward) && !ink_for(deepest - depth + 1, inward))) outline(y, x) = 255;
+      if (depth <= width || (ink_for(depth - width, -inward) && !ink_for(deepest - depth + 1, inward)))
+        outline(y, x) = 255;
     }
   }
   return outline;
@@ -129,8 +128,6 @@ Ink measure_ink(const Figure& figure) {
   for (int c = 0; c < 3; ++c) ink.colour[c] = typical([&](const Stroke& stroke) { return stroke.colour[c]; }) / 255;
   return ink;
 }
-
-
 
 cv::Mat1f distance_inside(const Mask& coverage) {
   Mask padded;

@@ -19,6 +19,4 @@ struct Colours {
 /// so that no ink and no fringe can land on the side of the model. Opaque, and the size of the cel.
 Colours without_outline(const PartDrawing& drawing, const Ink& ink);
 
-
-
 }  // namespace pegbar::builders

@@ -18,10 +18,10 @@ using Neighbours = std::vector<std::vector<int>>;
 
 constexpr float kUnseenCost = 4;       // Against 1 for the most grazing sight of a vertex.
 constexpr float kFeatureWorth = 2.5F;  // In the leading view: more than a seam past the feature would cost.
-constexpr float kStreaks = 0.22F;  // Cosines at which a mark is drawn out over fourfold, and over twofold.
+constexpr float kStreaks = 0.22F;      // Cosines at which a mark is drawn out over fourfold, and over twofold.
 constexpr float kStretches = 0.45F;
 constexpr float kStreakCost = 0.8F;
-constexpr int kProbes = 5;             // Colours taken round each vertex, so that a thin line between two is noticed.
+constexpr int kProbes = 5;  // Colours taken round each vertex, so that a thin line between two is noticed.
 
 /// What one source makes of each vertex.
 struct Opinion {
@@ -61,8 +61,10 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     const bool hidden = relief.depth_at(seen).value_or(-1e30F) > drawing.heading.toward.dot(point) + slack;
     // No view sees the top well, but the one that it leans toward sees it best.
     const float level_facing = level_facing_of(normal, drawing.heading);
-    opinion.cost.push_back(hidden || facing < -0.15F ? kUnseenCost
-                                                     : 1 - (level_facing > 0 ? source.favour : 1) * level_facing + kStreakCost * smoothstep(kStretches, kStreaks, level_facing));
+    opinion.cost.push_back(hidden || facing < -0.15F
+                               ? kUnseenCost
+                               : 1 - (level_facing > 0 ? source.favour : 1) * level_facing +
+                                     kStreakCost * smoothstep(kStretches, kStreaks, level_facing));
     const Vec3 along = normal.unitOrthogonal() * edge * 0.4F;
     const std::array<Vec3, kProbes> offsets{Vec3::Zero(), along, -along, normal.cross(along), along.cross(normal)};
     std::array<Pixel, kProbes>& colours = opinion.colours.emplace_back();
@@ -188,10 +190,7 @@ Pixel commonest(const std::array<Pixel, kProbes>& colours) {
   return *std::min_element(colours.begin(), colours.end(), [&](auto& a, auto& b) { return oddness(a) < oddness(b); });
 }
 
-
-
 void calm_grazed(Coat& coat, const std::vector<Source>& sources, const std::vector<Vec3>& normals, float ink_width) {
-  
   coat.grazing = Eigen::MatrixXf::Zero(coat.shares.rows(), coat.shares.cols());
   coat.calm.resize(sources.size());
   for (int k = 0; k < count(sources); ++k) {
@@ -202,8 +201,9 @@ void calm_grazed(Coat& coat, const std::vector<Source>& sources, const std::vect
       if (coat.shares(k, vertex) > 0) coat.grazing(k, vertex) = smoothstep(kStretches, kStreaks, facing);
     }
     if (coat.grazing.row(k).maxCoeff() == 0) continue;
-    coat.calm[k] =
-        far_side.empty() ? calmed(drawing.cel.pixels, drawing.coverage, ink_width / drawing.placement.scale()) : far_side;
+    coat.calm[k] = far_side.empty()
+                       ? calmed(drawing.cel.pixels, drawing.coverage, ink_width / drawing.placement.scale())
+                       : far_side;
   }
 }
 

@@ -12,8 +12,8 @@ struct Coat {
   std::vector<std::vector<Vec2>> spots;  ///< By source, then vertex: where in the source's cel the vertex lands.
   Eigen::MatrixXf grazing;  ///< As `shares`: from 0 where the source faces the vertex to 1 where it only grazes it.
   std::vector<Image> calm;  ///< By source: what to paint where it grazes. Empty if it paints no such place.
-  std::vector<Vec4> fill;                ///< For what the shares leave over: colour carried in from around.
-  std::vector<float> to_crease;          ///< For each vertex, or empty: see `distances_to_crease`.
+  std::vector<Vec4> fill;   ///< For what the shares leave over: colour carried in from around.
+  std::vector<float> to_crease;  ///< For each vertex, or empty: see `distances_to_crease`.
 };
 
 /// Gives each vertex to a source that sees it well, with the seams running where the sources agree: round an eye, not

@@ -92,7 +92,8 @@ void add_far_side(std::vector<Source>& sources, const FigurePart& part, const In
 }
 
 /// A drawing that was set aside is stretched over the shape, if it shows a side that no other does and is in its pose.
-void add_asides(std::vector<Source>& sources, const FigurePart& part, const geometry::Surface& surface, const Ink& ink) {
+void add_asides(std::vector<Source>& sources, const FigurePart& part, const geometry::Surface& surface,
+                const Ink& ink) {
   constexpr double kSamePose = 0.75;  // Intersection over union.
   const Heading behind(sources.front().drawing.heading.yaw + 180);
   for (PartDrawing aside : part.asides) {

@@ -9,10 +9,10 @@
 #include "formats/kra.hpp"
 #include "formats/kra/tiles.hpp"
 #include "formats/layer_facts.hpp"
+#include "formats/patches.hpp"
 #include "formats/signature.hpp"
 #include "formats/svg_layers.hpp"
 #include "formats/zip.hpp"
-#include "formats/patches.hpp"
 #include "image/blending.hpp"
 
 namespace pegbar::formats {
@@ -55,7 +55,8 @@ LayerMask both_masks(const LayerMask& a, const LayerMask& b, ArtBudget& budget) 
 /// The colour in a fill layer's settings, if it is given in RGB or grey.
 std::optional<Pixel> fill_colour(ByteView settings) {
   const pugi::xml_document parameters = parse_layer_list(settings);
-  const std::string given = stripped(parameters.document_element().find_child_by_attribute("name", "color").text().get());
+  const std::string given =
+      stripped(parameters.document_element().find_child_by_attribute("name", "color").text().get());
   if (unsigned rgb = 0; given.size() == 7 && std::from_chars(&given[1], &given[7], rgb, 16).ptr == &given[7]) {
     return Pixel(rgb >> 16, (rgb >> 8) & 255, rgb & 255, 255);
   }

@@ -153,7 +153,8 @@ class ViewPanel {
       }
     }
     // Faintly again, to show how far each reaches behind the others.
-    for (const auto& [order, index] : stack) draw_outline(*figure_.parts[index].drawn_in(view_), colour_of(index), 0.6F);
+    for (const auto& [order, index] : stack)
+      draw_outline(*figure_.parts[index].drawn_in(view_), colour_of(index), 0.6F);
   }
 
   void draw_outline(const PartDrawing& drawing, const Pixel& colour, float width) {
