@@ -169,13 +169,20 @@ class FormFinder {
     }
     if ((unnamed && contained) ||
         (part.anatomy == Anatomy::kFace && on.inside > kContainedIfFace && on.on_top > 0.3F)) {
-      put_on(index, host, Form::kDecal);
+      put_on(index, host, bulges_out(index, host) ? Form::kCover : Form::kDecal);
     } else if ((part.anatomy == Anatomy::kWrap && on.inside > kWrappingIfNamed && on.on_top > 0.5F) ||
                (unnamed && on.views > 1 && on.least_inside > kWrapping && on.on_top > 0.99F && on.size > 0.15F &&
                 !has_twin(index) && image::colour_gap(mean_colour(index), mean_colour(host)) > kOtherColour)) {
       put_on(index, host, Form::kCover);
     }
     return part.is_worn();
+  }
+
+  /// A patch would lose what lies past the outline of a face that is seen from the front.
+  [[nodiscard]] bool bulges_out(int index, int host) const {
+    const Stencil& own = stencils_[index][figure_.reference];
+    return parts_[index].anatomy == Anatomy::kFace && figure_.views[figure_.reference].heading.toward.z() > 0.9F &&
+           (own & stencils_[host][figure_.reference]).area < kContained * own.area;
   }
 
   void put_on(int index, int host, Form form) {

@@ -274,10 +274,6 @@ void find_lobes_of(FigurePart& part) {
     const std::optional<Box2> oval =
         OvalFinder(*profile, step, rows.sizes().y())
             .find(rows, kFarthestShift * whole.sizes().y(), colour_of(one, *front), is_flap(one));
-    if (getenv("DBG"))
-      fprintf(stderr, "%s lobe y %f-%f oval %f %f %f %f\n", part.name.c_str(), rows.min().y(), rows.max().y(),
-              oval ? oval->center().x() : 0, oval ? oval->center().y() : 0, oval ? oval->sizes().x() : 0,
-              oval ? oval->sizes().y() : 0);
     if (oval) add_pair(part, {one, *twin}, *oval, profile->heading);
   }
 }

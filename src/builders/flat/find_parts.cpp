@@ -50,6 +50,7 @@ Anatomy read_body(const Tracing& tracing, float yaw) {
   follow_limbs(tracing, anatomy);
   find_inner_arms(tracing, anatomy);
   find_paws(tracing, anatomy);
+  find_round_ears(tracing, anatomy);
   return anatomy;
 }
 

@@ -4,6 +4,7 @@
 #include "builders/shape/outline_fit.hpp"
 #include "builders/shape/relief.hpp"
 #include "builders/shape/sections.hpp"
+#include "builders/sheet/layer_name.hpp"
 #include "geometry/isosurface.hpp"
 #include "geometry/pieces.hpp"
 #include "geometry/remesh.hpp"
@@ -160,8 +161,11 @@ Surface wrapped(const Figure& figure, int part, const std::vector<Surface>& bodi
   std::fill(core.values.begin(), core.values.end(), -2 * detail.cell);
   add_solid(core, screen);
   const float* within = core.values.data();
+  // What the front cannot see is taken to go all round, as hair and belts do. A beard stops at the ears.
+  const bool beard = !shows_depth(cover.drawings) && LayerName(cover.name).says(" beard ");
+  const float rearmost = beard ? host.center().z() - 0.1F * host.sizes().z() : volume.extent().min().z();
   volume.for_each([&](const Vec3& point, float& value) {
-    value = std::min({value, -*within++, point.y() - rows.min().y(), rows.max().y() - point.y()});
+    value = std::min({value, -*within++, point.y() - rows.min().y(), rows.max().y() - point.y(), point.z() - rearmost});
     value = std::max(value, -2 * detail.cell);
   });
   soften(volume);

@@ -116,15 +116,18 @@ void place_by_layers(Figure& figure, int part, Surface& surface, const std::vect
     const bool same_limb = other == limb.parent && limb.hinge.radius > 0.6F * room &&
                            figure.parts[other].parent != kNone && figure.limbs_of(other).size() == 1;
     if (same_limb) continue;
-    const float joined = limb.hints.joint.empty() ? 0 : kJointReach * limb.hinge.radius;
+    // A paw is all joint, and must still show.
+    const float farthest = (drawing.bounds().center() - hinge).norm();
+    const float joined = limb.hints.joint.empty() ? 0 : std::min(kJointReach * limb.hinge.radius, farthest);
     narrow(leeway, own, Slab(placed[other], heading, step), drawing.order > theirs->order, limb.form == Form::kSheet,
            hinge, joined);
   }
   const float wanted =
       leeway.least <= leeway.most ? std::clamp(centred, leeway.least, leeway.most) : (leeway.least + leeway.most) / 2;
   // The hinge may not leave the parent; what more is needed comes from leaning.
-  const float slack =
-      in_profile ? std::abs(wanted - centred) : room * (limb.form == Form::kSheet ? 1.1F : kDeepestHinge);
+  const float reach =
+      limb.form == Form::kSheet ? 1.1F * room : std::max(kDeepestHinge * room, room - (own_front - own_back) / 8);
+  const float slack = in_profile ? std::abs(wanted - centred) : reach;
   const float shift = std::clamp(wanted, centred - slack, centred + slack);
   const float tilt = std::clamp((wanted - shift) / std::max(leeway.lever, step), -kMostTilt, kMostTilt);
   const Vec2 along = (drawing.bounds().center() - hinge).normalized();

@@ -32,6 +32,13 @@ PartShape sculpted(const Figure& figure, int part, const Detail& detail);
 /// The chief drawing blown up (Barbieri 3.2.1), at the depth that the other drawings give, or else at depth 0.
 geometry::Surface inflated(const Figure& figure, const FigurePart& part, const Detail& detail);
 
+/// A hat is round, brim and all, where inflating would leave the brim as thin from the side as it is from top to
+/// bottom. For a part that one direction alone shows.
+bool is_turned(const FigurePart& part);
+
+/// The drawing spun about its middle, at depth 0. Empty if it is too fine for the cell.
+geometry::Surface turned(const PartDrawing& drawing, const Detail& detail);
+
 /// 1 if cloth bellies toward its chief view and -1 if away from it; either way, away from the body that wears it.
 float belly_sign(const Figure& figure, const FigurePart& part);
 
@@ -42,6 +49,10 @@ geometry::Surface draped(const Figure& figure, const FigurePart& part, const Det
 /// would hide it. Empty if there is no such place.
 geometry::Surface wrapped(const Figure& figure, int part, const std::vector<geometry::Surface>& bodies,
                           const Detail& detail);
+
+/// A lens for each piece of the chief drawing, tilted to lie on `host`: for eyes that bulge past its outline.
+geometry::Surface bulge_on(const Figure& figure, const FigurePart& feature, const geometry::Surface& host,
+                           const Detail& detail);
 
 /// A thin closed patch that floats `lift` above the triangles of `host` that the decal's drawings cover.
 PartShape patch_on(const Figure& figure, const FigurePart& decal, const geometry::Surface& host, float lift);

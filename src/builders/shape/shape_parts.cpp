@@ -91,33 +91,12 @@ bool has_face(const FigurePart& cloth) {
   return shows_depth(cloth.drawings) || std::abs(cloth.drawings.front().heading.toward.x()) < 0.9F;
 }
 
-/// A hat is round, brim and all, where inflating would leave the brim as thin from the side as it is from top to
-/// bottom.
-std::optional<PartShape> turned(const Figure& figure, int index, const Detail& detail) {
-  constexpr double kSymmetric = 0.85;  // Of the drawing that its mirror image covers.
-  const FigurePart& part = figure.parts[index];
-  const PartDrawing& drawing = chief_drawing(figure, part);
-  if (part.anatomy != Anatomy::kOnHead || part.twin != kNone || drawing.islands > 1 || part.pose) return std::nullopt;
-  Mask mirrored;
-  cv::flip(drawing.coverage, mirrored, 1);
-  if (cv::countNonZero((mirrored & drawing.coverage) >= 128) < kSymmetric * drawing.painted) return std::nullopt;
-  PartDrawing side = drawing;
-  side.heading = Heading(drawing.heading.yaw + 90);
-  Figure variant = figure;
-  variant.parts[index].drawings = {drawing, side};
-  variant.parts[index].hinge.touches = false;
-  variant.parts[index].hints.landmarks.emplace();
-  PartShape shape = sculpted(variant, index, detail);
-  shape.from_one_view = true;
-  return shape;
-}
-
 PartShape body_shape(const Figure& figure, int index, Method method, const Detail& detail) {
   const FigurePart& part = figure.parts[index];
   if (part.form == Form::kSheet && has_face(part)) return {draped(figure, part, detail), true, {}};
   PartShape shape =
       method == Method::kSculpt && shows_depth(part.drawings) ? sculpted(figure, index, detail) : PartShape();
-  if (!shows_depth(part.drawings)) shape = turned(figure, index, detail).value_or(shape);
+  if (!shows_depth(part.drawings) && is_turned(part)) shape = {turned(chief_drawing(figure, part), detail), true, {}};
   // Hairlines that cross share no volume.
   if (shape.surface.triangles.empty()) shape = {inflated(figure, part, detail), true, {}};
   return shape;
@@ -151,6 +130,8 @@ void move_limb(Figure& figure, int index, const Vec3& shift, const std::vector<P
 PartShape worn_shape(const Figure& figure, int index, const std::vector<PartShape>& shapes,
                      const std::vector<Surface>& bodies, const Detail& detail) {
   const FigurePart& part = figure.parts[index];
+  if (part.form == Form::kCover && part.anatomy == Anatomy::kFace)
+    return {bulge_on(figure, part, shapes[part.parent].surface, detail), true, {}};
   if (part.form == Form::kCover) return {wrapped(figure, index, bodies, detail), false, {}};
   const float lift = kDecalLift * figure.height * (1 + 0.6F * static_cast<float>(stack_height(figure, part)));
   return patch_on(figure, part, shapes[part.parent].surface, lift);

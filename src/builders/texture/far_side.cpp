@@ -130,7 +130,7 @@ void close_rows(cv::Mat1i& numbers, const Mask& inside) {
 
 /// If the crown is of another paint than the face, it is hair, and comes down to the nape.
 void grow_hair(cv::Mat1i& numbers, const cv::Mat1i& drawn, const Mask& inside) {
-  constexpr float kLeastHair = 0.06F;  // Of the head.
+  constexpr float kLeastHair = 0.12F;  // Of the head.
   constexpr float kAtTheEars = 0.45F;  // Of the height from the top, as is the next.
   constexpr float kAtTheNape = 0.75F;
   const cv::Rect box = cv::boundingRect(inside);

@@ -65,14 +65,12 @@ Cel with_alpha(const Image& colours, const Mask& alpha, const cv::Point& offset)
   return cel;
 }
 
-/// The flat picture round a join, put together again, with its lines but for the outline of the whole.
-Cel flat_picture(const Figure& figure, const PartDrawing& like, const Join& join, const Ink& ink) {
+/// The flat picture of two parts round their join, with its lines but for the outline of the whole.
+Cel flat_picture(const PartDrawing& like, const PartDrawing& other, const Join& join, const Ink& ink) {
   // The frame's own edge counts as outline.
   const cv::Rect frame = join.frame(5 * ink.width / like.placement.scale() + 4);
   std::multimap<int, Cel> stack;
-  for (const FigurePart& part : figure.parts) {
-    const PartDrawing* drawing = part.cut && part.swap_of == kNone ? part.in_view(like.view) : nullptr;
-    if (drawing == nullptr || drawing->borrowed) continue;
+  for (const PartDrawing* drawing : {&like, &other}) {
     if (const cv::Rect shared = drawing->cel.rect() & frame; !shared.empty())
       stack.emplace(drawing->order, Cel{drawing->cel.pixels(shared - drawing->cel.offset), shared.tl()});
   }
@@ -139,7 +137,10 @@ void match_at_joins(const Figure& figure, const Ink& ink, std::vector<std::vecto
       const std::vector<float> palette = palette_of(drawing);
       for (const Join& join : joins_of(figure, index, drawing)) {
         if (part.cut && figure.parts[join.other].cut && part.swap_of == kNone) {
-          lay_on(drawing.cel, flat_picture(figure, drawing, join, ink), join, anything);
+          const PartDrawing& own = *part.in_view(drawing.view);
+          const PartDrawing& other = *figure.parts[join.other].in_view(drawing.view);
+          if (!is_seen_end_on(own.order > other.order ? own : other, own.order > other.order ? other : own))
+            lay_on(drawing.cel, flat_picture(own, other, join, ink), join, anything);
           continue;
         }
         // On layers, only a colour that the two share is passed on: a red vest must not stain a white sleeve.

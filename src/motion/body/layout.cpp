@@ -103,6 +103,10 @@ int twin_of(const Survey& survey, int joint, const Vec3& across) {
   const Vec3 own = departure(survey, joint);
   const Vec3 mirrored = own - 2 * across.dot(own) * across;
   const std::vector<int>& siblings = survey[survey[joint].parent].children;
+  // A head that leans to one side is as long as a stubby arm on the other.
+  const auto is_head = [&](int one) {
+    return survey[one].label.role == Role::kHead || survey[one].label.role == Role::kNeck;
+  };
   int twin = kNone;
   float nearest = std::numeric_limits<float>::max();
   for (int place = 0; place < std::min(count(siblings), kMostSiblings); ++place) {
@@ -110,7 +114,7 @@ int twin_of(const Survey& survey, int joint, const Vec3& across) {
     const float opposite = across.dot(other) * std::copysign(1.0F, across.dot(mirrored));
     const float distance = (other - mirrored).norm();
     if (std::min(opposite, std::abs(across.dot(own))) < kApart * survey.size || distance >= nearest) continue;
-    if (likeness(survey, joint, siblings[place]) < kAlike) continue;
+    if (likeness(survey, joint, siblings[place]) < kAlike || is_head(joint) != is_head(siblings[place])) continue;
     twin = siblings[place];
     nearest = distance;
   }

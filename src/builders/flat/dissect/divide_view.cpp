@@ -92,7 +92,11 @@ void DividedView::claim_own_paint(const std::vector<RoughPart>& body, const Leve
   const Eigen::VectorXf arms = overall(body[arm].paints);
   const Mask near = swollen(before, kReach);
   Mask claimed = before.clone();
-  for (int y = 0; y < owners_.rows; ++y) {
+  // Higher up, paint that the arm shares with a strap or a pack would bring those along.
+  const RoughPart& limb = body[arm];
+  const int elbow = cvRound(limb.joint.y()) + (limb.bottom - cvRound(limb.joint.y())) / 2;
+  const bool hangs = !limb.level && 2 * limb.joint.y() < static_cast<float>(limb.top + limb.bottom);
+  for (int y = hangs ? elbow : 0; y < owners_.rows; ++y) {
     for (int x = 0; x < owners_.cols; ++x) {
       if (near(y, x) == 0 || owners_(y, x) == kNone || arms[view.paints(y, x)] < kPlentiful) continue;
       const auto others = body[owners_(y, x)].paints.col(y);

@@ -63,6 +63,9 @@ struct Anatomy {
 /// Finds the head and its ears. A figure may have none.
 void find_head(const Tracing& tracing, Anatomy& anatomy);
 
+/// Gives a figure that is all head the two round bumps near its top for ears.
+void find_round_ears(const Tracing& tracing, Anatomy& anatomy);
+
 /// Finds the trunk and adds what sticks out of it, as limbs of no kind yet.
 void find_trunk(const Tracing& tracing, Anatomy& anatomy);
 

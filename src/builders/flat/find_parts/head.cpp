@@ -1,5 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
+#include "builders/flat/complete/masks.hpp"
 #include "builders/flat/find_parts/neck.hpp"
 #include "core/lists.hpp"
 
@@ -39,7 +40,45 @@ std::vector<Member> ears_of(const Stems& stems, const Anatomy& anatomy) {
   return ears;
 }
 
+/// The ball that fills a bump on the outline, if the bump is round and high up.
+std::optional<Ball> ball_in(const Tracing& tracing, const Mask& bump, float largest) {
+  constexpr float kHighest = 0.25F;  // Of the figure's height, from the top.
+  std::vector<cv::Point> rim;
+  cv::findNonZero(bump & (tracing.depth < 2), rim);
+  cv::Point2f centre;
+  float radius = 0;
+  if (!rim.empty()) cv::minEnclosingCircle(rim, centre, radius);
+  const Ball ball{Vec2(centre.x + 0.5F, centre.y + 0.5F), radius};
+  const bool round = tracing.depth_at(ball.at) > 0.7F * radius && cv::countNonZero(bump) > 0.9F * square(radius);
+  const bool high = ball.at.y() < tracing.top() + kHighest * tracing.height();
+  return round && high && radius > kShortestLimb / 2 && radius < largest ? std::optional(ball) : std::nullopt;
+}
+
 }  // namespace
+
+void find_round_ears(const Tracing& tracing, Anatomy& anatomy) {
+  if (anatomy.head || !anatomy.upright || !anatomy.face_on() || anatomy.count_of(Kind::kEar) > 0) return;
+  const float blunt = 0.6F * anatomy.chest.radius;
+  cv::Mat1i labels;
+  const int bumps = cv::connectedComponents(tracing.inside & ~swollen(tracing.depth > blunt, blunt + 2), labels);
+  const Ball& crown = anatomy.spine.front();
+  std::vector<Member> ears;
+  for (int label = 1; label < bumps; ++label) {
+    const std::optional<Ball> ball = ball_in(tracing, labels == label, blunt / 2);
+    const auto holds_it = [&](const Member& limb) {
+      return !limb.own.empty() && cv::countNonZero(limb.own & (labels == label)) > 0;
+    };
+    if (!ball || std::ranges::any_of(anatomy.limbs, holds_it)) continue;
+    const Vec2 out = ball->radius * (ball->at - crown.at).normalized();
+    Member ear{.kind = Kind::kEar,
+               .way = evened({{ball->at - 0.6F * out, 0.4F * ball->radius}, *ball, {ball->at + 0.9F * out, 1}}),
+               .own = labels == label};
+    image::stamp(ear.own, {ball->at, 0.9F * ball->radius});
+    ears.push_back(std::move(ear));
+  }
+  if (ears.size() == 2 && (ears[0].joint().x() < crown.at.x()) != (ears[1].joint().x() < crown.at.x()))
+    anatomy.limbs.insert(anatomy.limbs.end(), ears.begin(), ears.end());
+}
 
 void find_head(const Tracing& tracing, Anatomy& anatomy) {
   const std::optional<NeckCut> cut = find_neck(tracing, anatomy);

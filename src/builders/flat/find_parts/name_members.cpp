@@ -172,7 +172,7 @@ Member trunk_of(const Anatomy& anatomy) {
 int order_of(const Member& limb, const Anatomy& anatomy) {
   if (limb.kind == Kind::kArm) return kArmOrder;
   if (limb.kind == Kind::kCape) return kFarOrder - 1;
-  if (limb.kind == Kind::kEar) return anatomy.head ? kEarOrder : kTailOrder;
+  if (limb.kind == Kind::kEar) return anatomy.head || anatomy.face_on() ? kEarOrder : kTailOrder;
   if (limb.kind == Kind::kTail) return anatomy.toward < -0.4F ? kArmOrder : kTailOrder;
   return kLegOrder;
 }
