@@ -18,7 +18,7 @@ using namespace pegbar;
 using namespace pegbar::builders;
 
 ModelSheet with_only(ModelSheet sheet, const std::vector<float>& yaws) {
-  std::erase_if(sheet.views, [&](const SheetView& view) { return std::ranges::count(yaws, view.yaw) == 0; });
+  std::erase_if(sheet.views, [&](const SheetView& view) { return !std::ranges::contains(yaws, view.yaw); });
   Artwork artwork;
   for (const SheetView& view : sheet.views) {
     Layer& group = artwork.layers.emplace_back();

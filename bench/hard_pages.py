@@ -145,7 +145,7 @@ def photograph(paper: Image.Image, truth: Image.Image, dice: Random, extras: str
     table = np.asarray(grain)[..., None] * dice.choice([(150, 100, 60), (70, 70, 75), (200, 170, 125), (60, 90, 130)])
     on_sheet = np.asarray(seen(Image.new("L", PAPER, 255)))[..., None] / 255
     pixels = np.asarray(seen(paper)) * on_sheet + table * (1 - on_sheet)
-    y, x = np.mgrid[0:1:complex(height), 0:1:complex(width)]
+    x, y = np.meshgrid(np.linspace(0, 1, width), np.linspace(0, 1, height))
     light = dice.uniform(0.7, 0.95) / (1 + dice.uniform(0.2, 0.8) * ((x - dice.random())**2 + (y - dice.random())**2))
     if "shadow" in extras:
         shade = Image.new("L", PAPER)
@@ -178,7 +178,8 @@ def photo(views: list[Image.Image], dice: Random, extras: str) -> Page:
     if "stick" in extras:
         cover, truth = stick_figure(dice)
     elif "painted" in extras or dice.random() < 0.3:
-        paper = ImageChops.multiply(paper, Image.composite(figure.convert("RGB"), Image.new("RGB", PAPER, "white"), truth))
+        on_white = Image.composite(figure.convert("RGB"), Image.new("RGB", PAPER, "white"), truth)
+        paper = ImageChops.multiply(paper, on_white)
     paper.paste(dice.choice([(25, 25, 30), (30, 45, 140), (110, 110, 115)]), mask=cover)
     if dice.random() < 0.5:
         write(paper, "my monster", 520, 1080, 4, (40, 40, 90))
@@ -189,5 +190,6 @@ KINDS: dict[str, Callable[[list[Image.Image], Random], Page]] = {
     **{f"sheet-{extras}": partial(sheet, extras=extras)
        for extras in ("behind", "over", "scenery", "lines-over", "clear-behind")},
     **{f"photo-{extras}": partial(photo, extras=extras)
-       for extras in ("table", "shadow", "painted-table-shadow", "ruled", "ruled-table-shadow", "stick", "stick-ruled")},
+       for extras in ("table", "shadow", "painted-table-shadow", "ruled", "ruled-table-shadow", "stick",
+                      "stick-ruled")},
 }

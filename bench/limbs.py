@@ -18,7 +18,8 @@ import yaml
 
 MISSED = 50.0
 # By the name of a joint in char_cfg.yaml, ours. {} is the number of its pair.
-JOINTS = {"shoulder": "arm{}", "elbow": "arm{}_2", "hand": "hand{}", "hip": "leg{}", "knee": "leg{}_2", "foot": "foot{}"}
+JOINTS = {"shoulder": "arm{}", "elbow": "arm{}_2", "hand": "hand{}", "hip": "leg{}", "knee": "leg{}_2",
+          "foot": "foot{}"}
 # By a part of a true model, our joint where it starts.
 PARTS = {"upper_arm": "arm", "forearm": "arm_2", "hand": "hand", "thigh": "leg", "shin": "leg_2", "foot": "foot"}
 

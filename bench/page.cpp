@@ -26,9 +26,8 @@ Cel load(const std::string& file) {
 }
 
 std::string yaws_of(const std::vector<Cel>& figures) {
-  const auto yaws = builders::tell_angles(mapped(figures, [](const Cel& figure) {
-    return builders::AngleClue{figure, {}, {}};
-  }));
+  const auto yaws =
+      builders::tell_angles(mapped(figures, [](const Cel& figure) { return builders::AngleClue{figure, {}, {}}; }));
   return fmt::format("[{}]",
                      fmt::join(mapped(yaws, [](auto yaw) { return yaw ? fmt::to_string(*yaw) : "null"; }), ","));
 }

@@ -108,7 +108,7 @@ struct Drawer {
   }
 
   [[nodiscard]] bool is_left_out(int joint) const {
-    const auto starts = [&](const auto& limbs) { return std::ranges::count(limbs, joint, &motion::Limb::upper) > 0; };
+    const auto starts = [&](const auto& limbs) { return std::ranges::contains(limbs, joint, &motion::Limb::upper); };
     const Role role = body.bones[joint].role;
     return style == "barless" &&
            (starts(body.arms) || starts(body.legs) || role == Role::kCollar || role == Role::kPelvis);

@@ -1,3 +1,7 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Pegbar needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+
 # Contraction is off so that a result does not depend on where the compiler chose to fuse.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
 # Some libraries ask for this, and a precompiled header serves only sources that agree with it.

@@ -26,7 +26,7 @@ std::string archive_of(std::string_view input) {
   std::string entries;
   std::string index;
   std::size_t count = 0;
-  for (; input.starts_with(kMark) && input.find('\n') != std::string_view::npos; ++count) {
+  for (; input.starts_with(kMark) && input.contains('\n'); ++count) {
     const std::string_view name = input.substr(kMark.size(), input.find('\n') - kMark.size());
     input.remove_prefix(kMark.size() + name.size() + 1);
     const std::string_view content = input.substr(0, input.find("\n@@ "));

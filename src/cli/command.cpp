@@ -10,8 +10,7 @@ namespace {
 void add_argument(CLI::App& parser, const Argument& argument) {
   CLI::Option* option = nullptr;
   if (argument.placeholder.empty()) {
-    option = parser.add_flag_callback(
-        argument.name, [&argument] { argument.store(""); }, argument.help);
+    option = parser.add_flag_callback(argument.name, [&argument] { argument.store(""); }, argument.help);
   } else {
     const CLI::callback_t store = [&argument](const CLI::results_t& texts) {
       if (texts.empty()) argument.store("");

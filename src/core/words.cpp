@@ -40,7 +40,7 @@ std::string name_key(std::string_view name) {
 }
 
 bool among(std::string_view word, std::string_view list) {
-  return list.find(fmt::format(" {} ", word)) != std::string_view::npos;
+  return list.contains(fmt::format(" {} ", word));
 }
 
 int side_of(const std::string& word) {

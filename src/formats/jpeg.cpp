@@ -48,7 +48,7 @@ class JpegDecoder {
     // Some phones and scanners write these faults into whole pictures.
     constexpr std::array kHarmless{"extraneous bytes before marker 0xd9", "Invalid SOS parameters", "JFIF revision"};
     const std::string cause = tjGetErrorStr2(handle_.get());
-    const auto is_cause = [&](const char* words) { return cause.find(words) != std::string::npos; };
+    const auto is_cause = [&](const char* words) { return cause.contains(words); };
     if (tjGetErrorCode(handle_.get()) == TJERR_WARNING && std::ranges::any_of(kHarmless, is_cause)) return;
     throw InputError("not a whole JPEG picture ({}); export it again", cause);
   }

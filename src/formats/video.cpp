@@ -90,7 +90,7 @@ std::vector<std::string> command_for(const Recipe& recipe, const Footage& footag
 void check(const Subprocess::Outcome& outcome) {
   if (outcome.succeeded && outcome.output.empty()) return;
   for (const char* cause : {"No space left on device", "File too large", "Disk quota exceeded"}) {
-    if (outcome.output.find(cause) != std::string::npos) {
+    if (outcome.output.contains(cause)) {
       throw InputError("cannot be written ({}); free some space or write to another disk", cause);
     }
   }

@@ -11,7 +11,7 @@ HalfedgeMesh::HalfedgeMesh(const Surface& surface) : points(surface.points), fac
     for (const int corner : triangle) corners_.push_back(corner);
   }
   twins_ = twin_halfedges(surface);
-  if (std::find(twins_.begin(), twins_.end(), kNone) != twins_.end()) {
+  if (std::ranges::contains(twins_, kNone)) {
     throw std::invalid_argument("a halfedge mesh needs a closed surface");
   }
   find_fans();

@@ -24,7 +24,7 @@ std::string names_of(const std::vector<Named>& choices) {
 template <class Named>
 std::string unused_name(const std::string& wanted, const std::vector<Named>& taken) {
   std::string name = wanted;
-  for (int number = 2; std::ranges::count(taken, name, &Named::name) > 0; ++number) {
+  for (int number = 2; std::ranges::contains(taken, name, &Named::name); ++number) {
     name = fmt::format("{}_{}", wanted, number);
   }
   return name;

@@ -30,9 +30,8 @@ struct Contour {
 std::vector<Contour> find_contours(const Batch& batch) {
   const std::vector<Vec3> points = project(batch.points);
   std::vector<Winding> windings(batch.triangles.size());
-  std::ranges::transform(batch.triangles, windings.begin(), [&](const Triangle& t) {
-    return winding_of({points[t[0]], points[t[1]], points[t[2]]});
-  });
+  std::ranges::transform(batch.triangles, windings.begin(),
+                         [&](const Triangle& t) { return winding_of({points[t[0]], points[t[1]], points[t[2]]}); });
   const Winding front = front_winding(batch);
   std::vector<Contour> contours;
   for (int triangle = 0; triangle < count(batch.neighbours); ++triangle) {

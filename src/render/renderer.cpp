@@ -125,7 +125,7 @@ Renderer::PreparedMesh Renderer::prepare_mesh(const Mesh& mesh) {
   if (opaque) material.alpha = AlphaMode::kOpaque;
   material.unlit = style_.shading ? style_.shading == Shading::kFlat : material.unlit;
   prepared.neighbours = neighbours_across_sides(mesh.surface);
-  const auto is_on_edge = [](const Triangle& neighbours) { return std::ranges::count(neighbours, kNone) > 0; };
+  const auto is_on_edge = [](const Triangle& neighbours) { return std::ranges::contains(neighbours, kNone); };
   prepared.patch =
       character_.ink && material.alpha == AlphaMode::kBlend && std::ranges::none_of(prepared.neighbours, is_on_edge);
   if (!material.unlit && mesh.normals.empty()) prepared.corners = smooth_corners(mesh.surface, prepared.neighbours);

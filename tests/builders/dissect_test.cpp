@@ -298,9 +298,7 @@ TEST(Dissect, AMarkedLineMakesAPartOfWhatTheOutlineHides) {
   const Doll doll = person(-30, 40);
   Hints hints;
   hints.parts["sash"].joint = {{"front", on_canvas(shoulder(1), 0, kPen)}};
-  EXPECT_NE(complaint_of([&] {
-              dissected({{0, doll}}, hints);
-            }).find(R"(mark its "joint" and "tip")"),
+  EXPECT_NE(complaint_of([&] { dissected({{0, doll}}, hints); }).find(R"(mark its "joint" and "tip")"),
             std::string::npos);
   hints.parts["sash"].tip = {{"front", Vec2(900, 20)}};
   EXPECT_NE(complaint_of([&] { dissected({{0, doll}}, hints); }).find("outside the figure"), std::string::npos);

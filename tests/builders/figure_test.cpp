@@ -45,7 +45,7 @@ TEST(Figure, AnyCreatureIsJointedWithoutNames) {
 
 TEST(Figure, AnArmInOnePieceHangsFromTheShoulderAndASkirtFromTheBody) {
   Doll doll = biped();
-  std::erase_if(doll, [](const DollPart& part) { return part.name.find("arm") != std::string::npos; });
+  std::erase_if(doll, [](const DollPart& part) { return part.name.contains("arm"); });
   doll.push_back({"arm.L", limb({0.12F, 0.64F, 0}, {0.25F, 0.42F, 0}, 0.03F, 0.03F), plain(eye_colour())});
   doll.push_back({"frock", {{{0, 0.29F, 0}, {0.17F, 0.08F, 0.13F}}}, plain(eye_colour())});
   const Figure figure = studied(draw(doll, {0, 90}));

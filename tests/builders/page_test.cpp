@@ -303,10 +303,7 @@ PageContents read_corpus(const std::string& file) {
 TEST(Page, ARealModelSheetGivesItsThreeViews) {
   PEGBAR_NEEDS_CORPUS();
   const PageContents contents = read_corpus("art/turnarounds/godette-sheet/godette_body.jpg");
-  ASSERT_EQ(tell_angles(mapped(contents.figures,
-                               [](const Cel& figure) {
-                                 return AngleClue{figure, {}, {}};
-                               })),
+  ASSERT_EQ(tell_angles(mapped(contents.figures, [](const Cel& figure) { return AngleClue{figure, {}, {}}; })),
             (Yaws{0, 90, 180}));
   const Cel& front = contents.figures.front();
   for (const cv::Point cloth : {cv::Point(390, 350), cv::Point(420, 680), cv::Point(325, 1130)}) {

@@ -83,7 +83,7 @@ TEST_F(WrittenHints, ACorrectionTheJointNamesAndClipsOutliveARedraw) {
 
 TEST_F(WrittenHints, MarkedBendsBecomeJointsWhereTheyAreMarked) {
   testing::Doll doll = testing::biped();
-  std::erase_if(doll, [](const testing::DollPart& part) { return part.name.find("arm.L") != std::string::npos; });
+  std::erase_if(doll, [](const testing::DollPart& part) { return part.name.contains("arm.L"); });
   doll.push_back({"arm.L", testing::limb({0.1F, 0.62F, 0}, {0.5F, 0.62F, 0}, 0.04F, 0.04F), doll[0].paint});
   redraw(doll);
   write_hints(R"({"parts": {"arm.L": {"bends": [{"front": [190, 156]}, {"front": [235, 156]}]}}})");

@@ -309,7 +309,7 @@ RC_GTEST_PROP(Psd, DamageGivesArtOrAMessageThatSaysHowToMendIt, ()) {
   Bytes file = psd_of(art_of(any_layers(1)), {static_cast<PsdPacking>(below(4))});
   for (int i = 0; i < 4; ++i) file[below(std::min(static_cast<int>(file.size()), 300))] = below(256);
   const std::string complaint = complaint_about(file);
-  RC_ASSERT(complaint.empty() || complaint.find("; ") != std::string::npos);
+  RC_ASSERT(complaint.empty() || complaint.contains("; "));
 }
 
 }  // namespace

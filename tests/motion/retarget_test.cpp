@@ -229,9 +229,7 @@ TEST(Retarget, OverridesSwapALimbOrHoldItStill) {
   const int right = joint_named(actor, "forearm.R");
   EXPECT_LT(angle_between(bone_at(character, clip, left, 5), bone_at(actor, actor.clips[0], right, 5)), radians(1));
   for (const Track& track : clip.tracks) EXPECT_NE(track.target, right);
-  EXPECT_THAT(complaint_of([&] {
-                retargeted(actor, character, {{"head", "Kopf"}});
-              }),
+  EXPECT_THAT(complaint_of([&] { retargeted(actor, character, {{"head", "Kopf"}}); }),
               HasSubstr("'Kopf', which the motion does not have"));
 }
 

@@ -275,11 +275,8 @@ TEST(FollowThrough, ObeysHintsAndLeavesAnimatedChainsAlone) {
   EXPECT_EQ(loose_chains(subject.body, take, {}).size(), 1);
   EXPECT_EQ(loose_chains(subject.body, take, {{"tail", false}}).size(), 0);
   EXPECT_EQ(loose_chains(subject.body, take, {{"forearm.L", true}}).size(), 2);
-  EXPECT_THAT(
-      [&] {
-        loose_chains(subject.body, take, {{"tial", true}});
-      },
-      ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("tial")));
+  EXPECT_THAT([&] { loose_chains(subject.body, take, {{"tial", true}}); },
+              ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("tial")));
   turn_branch(subject.body, take.frames[9], subject.joint("tail_2"), rotation_by(0.2F * Vec3::UnitY()));
   EXPECT_EQ(loose_chains(subject.body, take, {}).size(), 0);
 }

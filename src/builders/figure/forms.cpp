@@ -103,7 +103,7 @@ class FormFinder {
       if (other == part || gone_[other] || parts_[other].is_worn() || parts_[other].hints.form >= Form::kCover)
         continue;
       const bool hair_on_head = parts_[part].anatomy == Anatomy::kWrap && parts_[other].anatomy == Anatomy::kHead;
-      if (!hair_on_head && std::find(bodies_.begin(), bodies_.end(), other) == bodies_.end()) continue;
+      if (!hair_on_head && !std::ranges::contains(bodies_, other)) continue;
       const Lying on = lying(part, other);
       const PartDrawing* under = parts_[other].in_view(largest.view);
       const float nearness = under != nullptr && under->order < largest.order

@@ -67,9 +67,8 @@ void replace_body(SheetView& view, int body, const std::vector<CarriedPart>& see
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](int index) { return seen[index].cel.empty(); });
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return seen[a].nearness < seen[b].nearness; });
-  const std::vector<SheetDrawing> drawings = mapped(order, [&](int index) {
-    return SheetDrawing{places[index], seen[index].cel};
-  });
+  const std::vector<SheetDrawing> drawings =
+      mapped(order, [&](int index) { return SheetDrawing{places[index], seen[index].cel}; });
   view.drawings.insert(view.drawings.erase(drawing_of(view, body)), drawings.begin(), drawings.end());
 }
 

@@ -124,7 +124,7 @@ void remove_aids(std::vector<Leaf>& leaves, std::vector<Ignored>& ignored) {
       drawn, [](const Leaf* leaf) { return leaf->blend == LayerBlend::kNormal && leaf->coat != Sense::kShade; });
   const std::vector<const char*> reasons = mapped(leaves, [&](const Leaf& leaf) -> const char* {
     if (leaf.hidden) return nullptr;
-    if (std::ranges::count(drawn, &leaf) > 0) return reason_in_paint(leaf, drawn);
+    if (std::ranges::contains(drawn, &leaf)) return reason_in_paint(leaf, drawn);
     if (!is_paper(leaf.cel, leaf.canvas)) return "it is ruled lines, like guides";
     return paper_is_bare && leaf.blend == LayerBlend::kNormal ? "it fills the canvas, like paper" : nullptr;
   });

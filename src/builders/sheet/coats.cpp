@@ -69,9 +69,8 @@ class Painter {
   }
 
   [[nodiscard]] std::vector<PartDraft> parts() const {
-    std::vector<PartDraft> parts = mapped(parts_, [](const Leaf& part) {
-      return PartDraft{part.name, part.cel, part.place, {}, part.state.text()};
-    });
+    std::vector<PartDraft> parts = mapped(
+        parts_, [](const Leaf& part) { return PartDraft{part.name, part.cel, part.place, {}, part.state.text()}; });
     std::erase_if(parts, [](const PartDraft& part) { return part.cel.empty(); });
     std::ranges::stable_sort(parts, {}, &PartDraft::place);
     return parts;

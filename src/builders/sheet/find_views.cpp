@@ -198,7 +198,7 @@ class Level {
     const auto place = static_cast<std::size_t>(first - firsts_.begin());
     if (place == views.size()) {
       std::string source = stripped(layer.name);
-      for (int number = 2; !layer.is_file && std::ranges::count(views, source, &ViewDraft::source) > 0; ++number) {
+      for (int number = 2; !layer.is_file && std::ranges::contains(views, source, &ViewDraft::source); ++number) {
         source = fmt::format("{} {}", stripped(layer.name), number);
       }
       const bool is_pure = candidate.angle && candidate.name.without_angle().text().empty();

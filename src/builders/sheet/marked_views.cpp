@@ -97,7 +97,7 @@ class Sorter {
     for (const Layer& layer : layers) {
       const bool hides = hidden || !layer.visible;
       const auto [mark, stem] = mark_of(LayerName(layer.name), hides);
-      const bool is_wanted = std::ranges::count(wanted, mark) > 0;
+      const bool is_wanted = std::ranges::contains(wanted, mark);
       if (!inside && !is_wanted && (mark != nullptr || !layer.is_group)) continue;
       Layer copy = layer;
       copy.children = pick(layer.children, wanted, hides, inside || mark != nullptr);

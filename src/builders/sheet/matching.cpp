@@ -84,7 +84,7 @@ class Matcher {
   }
 
  private:
-  static bool is_taken(const std::vector<int>& parts, int part) { return std::ranges::count(parts, part) > 0; }
+  static bool is_taken(const std::vector<int>& parts, int part) { return std::ranges::contains(parts, part); }
 
   [[nodiscard]] float cost(int part, const Sight& sight) const {
     float least = std::numeric_limits<float>::max();

@@ -27,7 +27,7 @@ std::string without_separators(const std::string& name) {
 /// Takes out some bytes, and the brackets or the separator that are then left over.
 void cut_out(std::string& text, std::size_t begin, std::size_t end) {
   const auto is_among = [&](std::size_t at, std::string_view signs) {
-    return at < text.size() && signs.find(text[at]) != std::string_view::npos;
+    return at < text.size() && signs.contains(text[at]);
   };
   if (is_among(begin - 1, "([") && is_among(end, ")]")) {
     --begin;
@@ -89,7 +89,7 @@ std::optional<Degrees> degrees_in(const LayerName& name) {
     if (value > 360 || !(round || name.says(" degree ") || (alone && value >= 10))) continue;
     // In `yaw-30` the dash only parts the words.
     const bool negative = word.begin > 0 && text[word.begin - 1] == '-' &&
-                          (word.begin == 1 || kSeparators.find(text[word.begin - 2]) != std::string_view::npos);
+                          (word.begin == 1 || kSeparators.contains(text[word.begin - 2]));
     return Degrees{negative ? -value : value, word.begin, static_cast<std::size_t>(end - text.data())};
   }
   return std::nullopt;
@@ -118,7 +118,7 @@ LayerName::LayerName(std::string_view name)
 }
 
 bool LayerName::has(Sense sense) const {
-  return std::ranges::find(words_, sense, &NameWord::sense) != words_.end();
+  return std::ranges::contains(words_, sense, &NameWord::sense);
 }
 
 bool LayerName::says(std::string_view meanings) const {
@@ -127,7 +127,7 @@ bool LayerName::says(std::string_view meanings) const {
 
 bool LayerName::is_only(std::initializer_list<Sense> senses) const {
   return std::ranges::all_of(words_, [&](const NameWord& word) {
-    return word.sense == Sense::kNumber || std::ranges::count(senses, word.sense) > 0;
+    return word.sense == Sense::kNumber || std::ranges::contains(senses, word.sense);
   });
 }
 
@@ -176,7 +176,7 @@ LayerName LayerName::without(const std::function<bool(const NameWord&)>& unwante
 }
 
 LayerName LayerName::without(std::initializer_list<Sense> senses) const {
-  return without([&](const NameWord& word) { return std::ranges::count(senses, word.sense) > 0; });
+  return without([&](const NameWord& word) { return std::ranges::contains(senses, word.sense); });
 }
 
 LayerName LayerName::without(const std::set<std::string>& meanings) const {

@@ -34,7 +34,7 @@ LayerName beyond(const LayerName& name, const LayerName& other) {
   const std::vector<std::string> meanings = mapped(other.words(), &NameWord::meaning);
   return name.without([&](const NameWord& word) {
     return (word.sense == Sense::kSide && !name.says(" mouth ")) ||
-           (word.sense != Sense::kState && std::ranges::count(meanings, word.meaning) > 0);
+           (word.sense != Sense::kState && std::ranges::contains(meanings, word.meaning));
   });
 }
 
@@ -163,7 +163,7 @@ class Swapper {
     if ((cel.rect() & place).empty() && subject_of(host.name) == "mouth") {
       cel.offset = place.tl() + cv::Point(place.width - cel.pixels.cols, place.height - cel.pixels.rows) / 2;
     }
-    while (name == host.shown || std::ranges::count(host.alternates, name, &NamedCel::name) > 0) name += "'";
+    while (name == host.shown || std::ranges::contains(host.alternates, name, &NamedCel::name)) name += "'";
     host.alternates.push_back({std::move(name), std::move(cel)});
   }
 

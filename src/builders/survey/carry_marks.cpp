@@ -35,7 +35,7 @@ std::vector<Anchor> line_of(const PartHints& then, const PartHints& now, const s
   return line;
 }
 
-float spread_of(const std::vector<Anchor>& anchors, Point Anchor::*which) {
+float spread_of(const std::vector<Anchor>& anchors, Point Anchor::* which) {
   const auto size = static_cast<float>(anchors.size());
   Point mean;
   for (const Anchor& anchor : anchors) mean += anchor.*which / size;

@@ -33,7 +33,7 @@ std::set<std::string> views_with_changed_line(const PartHints& written, const Pa
 }
 
 std::vector<Marks> missing_from(const std::vector<Marks>& others, std::vector<Marks> landmarks) {
-  std::erase_if(landmarks, [&](const Marks& marks) { return std::ranges::count(others, marks) > 0; });
+  std::erase_if(landmarks, [&](const Marks& marks) { return std::ranges::contains(others, marks); });
   return landmarks;
 }
 
@@ -114,7 +114,7 @@ Hints without_marks(const Hints& corrections, const Hints& found) {
 
 void hold_rig(Hints& corrections, const Hints& found, const Figure& figure) {
   const auto is_drawn = [&](const std::string& name) {
-    return std::ranges::count(figure.parts, name, &FigurePart::name) > 0;
+    return std::ranges::contains(figure.parts, name, &FigurePart::name);
   };
   // A parent that the user changed may well have changed those of its neighbours.
   if (std::ranges::any_of(corrections.parts, [](const auto& part) { return part.second.parent || part.second.form; }))

@@ -7,7 +7,7 @@ namespace {
 /// carry parts, or else all.
 std::vector<bool> plain_bones(const Character& character) {
   std::vector<bool> plain(character.joints.size());
-  const auto none = [&] { return std::ranges::count(plain, true) == 0; };
+  const auto none = [&] { return !std::ranges::contains(plain, true); };
   for (const Skin& skin : character.skins) {
     for (const int joint : skin.joints) plain[joint] = true;
   }

@@ -39,8 +39,7 @@ std::optional<double> parse_number(std::string_view word) {
 
 std::string quotable(std::string_view word) {
   std::string shown(word.substr(0, kQuotedBytes));
-  std::ranges::replace_if(
-      shown, [](unsigned char letter) { return std::isprint(letter) == 0; }, '?');
+  std::ranges::replace_if(shown, [](unsigned char letter) { return std::isprint(letter) == 0; }, '?');
   return shown;
 }
 

@@ -44,7 +44,7 @@ struct Curves {
 Curves curves_for(const Node& node) {
   std::vector<int> axes;
   const auto take = [&](int axis) {
-    if (std::ranges::count(axes, axis) == 0) axes.push_back(axis);
+    if (!std::ranges::contains(axes, axis)) axes.push_back(axis);
   };
   for (const Column& column : node.columns) {
     if (column.turns) take(column.axis);

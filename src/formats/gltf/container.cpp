@@ -110,7 +110,7 @@ void check_extensions(const tinygltf::Model& model, Textures textures) {
   for (const std::string& name : model.extensionsRequired) {
     const auto is_family = [&](std::string_view start) { return name.starts_with(start); };
     if (textures == Textures::kSkip && std::ranges::any_of(kSurfaceFamilies, is_family)) continue;
-    if (std::ranges::find(kUnderstood, name) == kUnderstood.end()) {
+    if (!std::ranges::contains(kUnderstood, name)) {
       throw InputError("it needs the extension {}, which Pegbar does not read; export it without", name);
     }
   }

@@ -83,7 +83,7 @@ void read_layer_section(Cursor in, Document& document, ArtBudget& budget) {
 bool has_wide_length(std::string_view key) {
   constexpr std::array kKeys{"LMsk", "Lr16", "Lr32", "Layr", "Mt16", "Mt32", "Mtrn",
                              "Alph", "FMsk", "lnk2", "FEid", "FXid", "PxSD"};
-  return std::ranges::find(kKeys, key) != kKeys.end();
+  return std::ranges::contains(kKeys, key);
 }
 
 }  // namespace

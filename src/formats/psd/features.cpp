@@ -92,7 +92,7 @@ bool fills_specially(LayerBlend blend) {
   using enum LayerBlend;
   constexpr std::array kModes{kColourBurn, kLinearBurn,  kColourDodge, kAdd,
                               kVividLight, kLinearLight, kHardMix,     kDifference};
-  return std::ranges::find(kModes, blend) != kModes.end();
+  return std::ranges::contains(kModes, blend);
 }
 
 std::vector<std::string_view> blending_options(const Record& record, bool is_clipping_base) {

@@ -112,7 +112,7 @@ class Confiner {
     } else if (tag == "style" && std::strstr(element.text().get(), "@import") != nullptr) {
       warn("imported style sheets are not read; put their styles in the file");
     }
-    return tag.find(':') == std::string_view::npos && !among(tag, " metadata script foreignObject flowRoot ");
+    return !tag.contains(':') && !among(tag, " metadata script foreignObject flowRoot ");
   }
 
   void expand_entities(pugi::xml_attribute attribute) {
@@ -133,7 +133,7 @@ class Confiner {
   [[nodiscard]] Bytes linked_file(std::string link) const {
     if (link.starts_with("file://")) link.erase(0, 7);
     std::ranges::replace(link, '\\', '/');
-    if (link.find(":/") != std::string::npos) throw InputError("it is not in the SVG's folder; embed it");
+    if (link.contains(":/")) throw InputError("it is not in the SVG's folder; embed it");
     const GlibText unescaped(g_uri_unescape_string(link.c_str(), nullptr), &g_free);
     const std::optional<fs::path> file = path_within(folder_, unescaped ? unescaped.get() : link);
     if (!file) throw InputError("it is not in the SVG's folder; move it there, or embed it");
@@ -175,7 +175,7 @@ class Confiner {
   }
 
   void warn(const std::string& text) {
-    if (std::ranges::find(source_.warnings, text) == source_.warnings.end()) source_.warnings.push_back(text);
+    if (!std::ranges::contains(source_.warnings, text)) source_.warnings.push_back(text);
   }
 
   Source& source_;

@@ -101,7 +101,7 @@ Foot Original::drop_facing(const Vec3& point, int face, const Vec3& normal) cons
     if (facing(reached[at]) > 0) return drop(point, reached[at]);
     for (int k = 0; k < 3; ++k) {
       const int other = mesh_.twin(3 * reached[at] + k) / 3;
-      if (std::find(reached.begin(), reached.end(), other) == reached.end()) reached.push_back(other);
+      if (!std::ranges::contains(reached, other)) reached.push_back(other);
     }
   }
   return landed;

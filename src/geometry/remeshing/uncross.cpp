@@ -31,7 +31,7 @@ std::optional<Vec3> piercing(const HalfedgeMesh& mesh, const Face& first, const 
   const Triangle pierced = mesh.corners(second.number);
   const Triangle corners = mesh.corners(first.number);
   const auto height = [&](int vertex) {
-    const bool shared = std::find(pierced.begin(), pierced.end(), vertex) != pierced.end();
+    const bool shared = std::ranges::contains(pierced, vertex);
     return shared ? 0 : second.normal.dot(mesh.points[vertex] - mesh.points[pierced[0]]);
   };
   const Vec3 heights(height(corners[0]), height(corners[1]), height(corners[2]));

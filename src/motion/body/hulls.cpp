@@ -40,7 +40,7 @@ class Extremes {
   [[nodiscard]] std::vector<Vec3> distinct() const {
     std::vector<Vec3> points;
     for (const Vec3& point : points_) {
-      if (std::ranges::find(points, point) == points.end()) points.push_back(point);
+      if (!std::ranges::contains(points, point)) points.push_back(point);
     }
     return points;
   }

@@ -45,7 +45,7 @@ std::vector<Branch> candidates(const Midline& midline, const Body& body) {
   std::erase_if(limbs, [&](const Branch& branch) { return !may_be_limb(midline, branch); });
   // Wings stand in for arms only on a creature that has none.
   const auto is_wing = [&](const Branch& branch) {
-    return std::ranges::count(words_of(body.bones[branch.top].name), "wing") > 0;
+    return std::ranges::contains(words_of(body.bones[branch.top].name), "wing");
   };
   const auto is_arm = [&](const Branch& branch) {
     return kind_named(midline.survey, branch.top) == Kind::kArm && !is_wing(branch);

@@ -16,7 +16,7 @@ Role role_by_place(const Midline& midline, const Body& body, int top) {
     if (in_face) return Role::kOther;
     return body.bones[top].side == Side::kMiddle ? Role::kHair : Role::kEar;
   }
-  if (std::ranges::count(body.spine, parent) == 0) return Role::kOther;
+  if (!std::ranges::contains(body.spine, parent)) return Role::kOther;
   if (body.upright && midline.is_upward(survey[top].point - tip)) return Role::kCloth;
   if (midline.layout.forward.dot(tip - survey[top].point) > 0) return Role::kOther;
   return parent == body.hips ? Role::kTail : Role::kCloth;

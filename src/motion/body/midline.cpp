@@ -25,7 +25,7 @@ bool Midline::is_fixture(int joint) const {
 }
 
 bool Midline::is_under(int joint, int ancestor) const {
-  return std::ranges::count(survey.lineage(joint), ancestor) > 0;
+  return std::ranges::contains(survey.lineage(joint), ancestor);
 }
 
 Midline find_midline(const Survey& survey, const Layout& layout) {

@@ -212,7 +212,7 @@ Casting cast_track(const PointTrack& track, const Body& body, const JointMap& ov
   const Matches matches = match_names(track, body, overrides);
   int matched = 0;
   for (int column = 0; column < count(track.joints); ++column) {
-    matched += static_cast<int>(std::ranges::find(matches.columns, column) != matches.columns.end());
+    matched += static_cast<int>(std::ranges::contains(matches.columns, column));
   }
   Casting own = cast_own(track, body, matches, overrides);
   const bool by_name = matches.chosen == std::vector<bool>(body.bones.size()) || !body.upright;

@@ -131,7 +131,7 @@ void plant_foot(const Figure& figure, const Limb& leg, const std::vector<float>&
                 Take& take) {
   std::vector<Stick> sticks = figure.sticks;
   std::erase_if(sticks, [&](const Stick& stick) { return stick.owner != leg.end; });
-  const bool idle_toe = leg.toe != kNone && std::ranges::count(figure.sticks, leg.toe, &Stick::owner) == 0;
+  const bool idle_toe = leg.toe != kNone && !std::ranges::contains(figure.sticks, leg.toe, &Stick::owner);
   const float error = &figure.body == &stand_in() && !sticks.empty() ? standing_pitch(leg, bearing, take) : 0;
   for (int frame = 0; frame < count(bearing) && sticks.size() <= 1; ++frame) {
     Stance& stance = take.frames[frame];

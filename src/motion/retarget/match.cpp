@@ -67,10 +67,9 @@ int digit_named(const Body& body, int top) {
   constexpr std::array<std::string_view, 5> kDigits{"thumb", "index", "middle", "ring", "pinky"};
   for (const int joint : chain_from(body, top)) {
     const std::string key = name_key(body.bones[joint].name);
-    const auto* found =
-        std::ranges::find_if(kDigits, [&](std::string_view digit) { return key.find(digit) != std::string::npos; });
+    const auto* found = std::ranges::find_if(kDigits, [&](std::string_view digit) { return key.contains(digit); });
     if (found != kDigits.end()) return static_cast<int>(found - kDigits.begin());
-    if (key.find("little") != std::string::npos) return count(kDigits) - 1;
+    if (key.contains("little")) return count(kDigits) - 1;
   }
   return kNone;
 }

@@ -29,7 +29,7 @@ float alignment(const Vec2& a, const Vec2& b) {
 }
 
 /// Scales the matches of each dot or feature to sum to 1 with its slack.
-void normalise(std::vector<Match>& matches, int Match::*owner, std::vector<float>& slack) {
+void normalise(std::vector<Match>& matches, int Match::* owner, std::vector<float>& slack) {
   std::vector<float> sums = slack;
   for (const Match& match : matches) sums[match.*owner] += match.weight;
   for (Match& match : matches) match.weight /= sums[match.*owner];

@@ -20,7 +20,7 @@ bool is_animated(const Body& body, const Take& take, int joint) {
 
 std::vector<bool> loose_joints(const Body& body, const std::map<std::string, bool>& loose) {
   for (const auto& [name, swings] : loose) {
-    if (std::ranges::count(body.bones, name, &Bone::name) == 0) {
+    if (!std::ranges::contains(body.bones, name, &Bone::name)) {
       throw InputError("the hints make '{}' loose or stiff, but there is no such joint; `pegbar inspect` lists them",
                        name);
     }

@@ -34,7 +34,7 @@ bool is_piece_of(const Character& character, const Body& body, const Part& part,
 
 /// A leaf whose Y runs along the bone, and which holds all that the joint held. kNone if that is nothing.
 int add_leaf(Character& character, const Body& body, int joint) {
-  const auto binds = [&](const Skin& skin) { return std::ranges::count(skin.joints, joint) > 0; };
+  const auto binds = [&](const Skin& skin) { return std::ranges::contains(skin.joints, joint); };
   const auto is_piece = [&](const Part& part) { return is_piece_of(character, body, part, joint); };
   if (std::ranges::none_of(character.skins, binds) && std::ranges::none_of(character.parts, is_piece)) return kNone;
 

@@ -100,7 +100,7 @@ class LimbPin {
     if (jointed && (straightness < 1 || bounded != wanted)) reach(body_, limb_, goal, stance);
   }
 
-  [[nodiscard]] bool in_extremity(int joint) const { return std::ranges::count(extremity_, joint) > 0; }
+  [[nodiscard]] bool in_extremity(int joint) const { return std::ranges::contains(extremity_, joint); }
 
   void lengthen(float ratio, Stance& stance) const {
     const Vec3 top = stance.points[limb_.upper];

@@ -50,9 +50,8 @@ std::vector<Track> guesses_from(const Mask& crests, int least_votes) {
   std::ranges::stable_sort(peaks, std::greater(), [&](cv::Point peak) { return votes(peak); });
   constexpr size_t kMostGuesses = 3000;
   peaks.resize(std::min(peaks.size(), kMostGuesses));
-  return mapped(peaks, [&](cv::Point peak) {
-    return Track{{(peak.x - slopes) * kBin, (peak.y - slopes) * kBin, 0}, half, {}};
-  });
+  return mapped(
+      peaks, [&](cv::Point peak) { return Track{{(peak.x - slopes) * kBin, (peak.y - slopes) * kBin, 0}, half, {}}; });
 }
 
 std::vector<cv::Point> crests_along(const Track& track, const Mask& crests, int slack) {

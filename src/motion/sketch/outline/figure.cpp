@@ -116,7 +116,7 @@ float strangeness_of(const Backbone& back) {
 void add_arms(const std::vector<Way>& ways, std::vector<const Way*> taken, const Backbone& back,
               OutlinedFigure& figure) {
   for (const Way& way : ways) {
-    if (std::ranges::count(taken, &way) > 0) continue;
+    if (std::ranges::contains(taken, &way)) continue;
     const int parting = std::ranges::max(mapped(taken, [&](const Way* other) { return shared(way, *other); }));
     const std::span<const Ball> part = clear_part(way, std::span(way).first(parting));
     const float length = length_of(line_of(part));

@@ -232,7 +232,7 @@ class Explorer {
       Offer next{index, step, map_.lengths[step.piece()], 0, leap.cost};
       if (index != kNone) {
         const Trail& trail = trails_[index];
-        if (std::ranges::count(trail.steps, step.piece(), &Trail::Step::piece) > 0) continue;
+        if (std::ranges::contains(trail.steps, step.piece(), &Trail::Step::piece)) continue;
         const Vec2 before = span(trail.steps.back());
         next.turning =
             trail.turning + std::atan2(std::abs(geometry::cross(before, span(step))), before.dot(span(step)));
