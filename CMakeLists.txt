@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(PEGBAR_TESTS "Build the tests" ON)
 option(PEGBAR_BENCH "Offer the benchmarks as targets" ON)
+option(PEGBAR_UNIFIED "Compile each folder as one source: quicker from nothing, slower after one edit" ON)
 option(PEGBAR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/Toolchain.cmake)
@@ -34,6 +35,7 @@ pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_motion pegbar_ren
   PRIVATE nlohmann_json::nlohmann_json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+pegbar_unified(cli_sources ${cli_sources})
 add_executable(pegbar ${cli_sources})
 pegbar_expose_headers(pegbar cli PRIVATE)
 target_link_libraries(pegbar PRIVATE pegbar_ops CLI11::CLI11)

@@ -7,6 +7,8 @@ find_package(pugixml REQUIRED)
 find_package(nlohmann_json REQUIRED)
 set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE ON)
 set(CGAL_DATA_DIR unused)
+# CGAL's config asks for an old CMake, and would look for Boost with a module that has been withdrawn.
+set(CMAKE_POLICY_DEFAULT_CMP0167 NEW)
 find_package(CGAL REQUIRED)
 
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)

@@ -7,10 +7,36 @@ function(pegbar_expose_headers target folder scope)
   target_include_directories(${target} ${scope} ${root})
 endfunction()
 
+# Sets `result` to one source for each folder of the sources given, which includes them all. Half of the time to compile
+# a file goes on templates that its neighbours use too. Clang's analyser looks into included sources only from a file
+# with "UnifiedSource" in its name.
+function(pegbar_unified result)
+  foreach(source ${ARGN})
+    # Highway includes a source again for each instruction set, and CGAL takes long enough alone.
+    file(STRINGS ${source} apart REGEX "^#include <(hwy/foreach_target|CGAL/)")
+    if(apart OR NOT PEGBAR_UNIFIED)
+      list(APPEND sources ${source})
+      continue()
+    endif()
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    list(APPEND folders ${folder})
+    string(APPEND text_${folder} "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
+  endforeach()
+  list(REMOVE_DUPLICATES folders)
+  foreach(folder ${folders})
+    set(unified ${PROJECT_BINARY_DIR}/unified/${folder}/UnifiedSource.cpp)
+    file(CONFIGURE OUTPUT ${unified} CONTENT "${text_${folder}}" @ONLY)
+    list(APPEND sources ${unified})
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
 # A library from every source under src/<folder>; the other arguments are what it links.
 function(pegbar_module folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.cpp src/${folder}/*.hpp)
-  add_library(pegbar_${folder} STATIC ${sources} ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${folder}/*.cpp)
+  pegbar_unified(compiled ${files})
+  add_library(pegbar_${folder} STATIC ${compiled} ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
   set_target_properties(pegbar_${folder} PROPERTIES LINKER_LANGUAGE CXX)
   pegbar_expose_headers(pegbar_${folder} ${folder} PUBLIC)
   target_link_libraries(pegbar_${folder} ${ARGN})

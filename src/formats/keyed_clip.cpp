@@ -8,9 +8,9 @@
 namespace pegbar::formats {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kClipVersion = 1;
 
-int read_frame(const Entry& entry) {
+int read_frame_number(const Entry& entry) {
   const float frame = entry.number();
   entry.expect(frame >= 1 && frame <= limits::kFrames && frame == std::floor(frame),
                fmt::format("a whole number from 1 to {}", limits::kFrames));
@@ -21,7 +21,7 @@ ClipKey read_key(const Entry& item) {
   ClipKey key{0, {}};
   for (const auto& [typed, entry] : item.members()) {
     if (folded(typed) == "frame") {
-      key.frame = read_frame(entry);
+      key.frame = read_frame_number(entry);
     } else if (folded(typed) == "show") {
       for (const auto& [part, drawing] : entry.members()) key.show[part] = drawing.text();
     } else {
@@ -32,7 +32,7 @@ ClipKey read_key(const Entry& item) {
   return key;
 }
 
-KeyedClip read_root(const Entry& root) {
+KeyedClip read_keyed(const Entry& root) {
   KeyedClip clip;
   std::optional<int> frames;
   for (const auto& [typed, entry] : root.members()) {
@@ -42,7 +42,7 @@ KeyedClip read_root(const Entry& root) {
       entry.expect(clip.rate >= limits::kLeastTrackRate && clip.rate <= limits::kMostTrackRate,
                    fmt::format("from {} to {}", limits::kLeastTrackRate, limits::kMostTrackRate));
     } else if (key == "frames") {
-      frames = read_frame(entry);
+      frames = read_frame_number(entry);
     } else if (key == "keys") {
       for (const Entry& item : entry.list()) clip.keys.push_back(read_key(item));
     } else if (key != "version") {
@@ -66,7 +66,7 @@ bool names_a_keyed_clip(const std::filesystem::path& file) {
 
 KeyedClip read_keyed_clip(const std::filesystem::path& file) {
   const Bytes text = read_file(file);
-  KeyedClip clip = concerning(file, [&] { return read_root({parse_json(text, "clip", kVersion), ""}); });
+  KeyedClip clip = concerning(file, [&] { return read_keyed({parse_json(text, "clip", kClipVersion), ""}); });
   clip.name = file.stem().stem();
   return clip;
 }

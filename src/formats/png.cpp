@@ -16,19 +16,19 @@ namespace {
 
 using Context = std::unique_ptr<spng_ctx, void (*)(spng_ctx*)>;
 
-void check(int status) {
+void check_spng(int status) {
   if (status != 0) throw InputError("not a whole PNG picture ({}); export it again", spng_strerror(status));
 }
 
 Context open_decoder(ByteView file) {
   Context context(spng_ctx_new(0), &spng_ctx_free);
-  check(spng_set_png_buffer(context.get(), file.data(), file.size()));
+  check_spng(spng_set_png_buffer(context.get(), file.data(), file.size()));
   return context;
 }
 
 spng_ihdr header_of(spng_ctx* context) {
   spng_ihdr header{};
-  check(spng_get_ihdr(context, &header));
+  check_spng(spng_get_ihdr(context, &header));
   return header;
 }
 
@@ -39,7 +39,7 @@ cv::Size size_of(spng_ctx* context) {
 
 /// The last pixels' checksum is tested only on the way to the next chunk. A file that merely lacks its end is whole.
 void check_last_pixels(spng_ctx* context) {
-  if (const int status = spng_decode_chunks(context); status == SPNG_ECHUNK_CRC) check(status);
+  if (const int status = spng_decode_chunks(context); status == SPNG_ECHUNK_CRC) check_spng(status);
 }
 
 /// Gives a PNG's rows from the top, a band at a time, in sRGB.
@@ -54,8 +54,8 @@ class BandDecoder {
     to_srgb_ = ToSrgb(is_grey_ ? ColourModel::kGrey : ColourModel::kRgb, depth, profile);
     const bool is_interlaced = header_.interlace_method != 0;
     band_.create(is_interlaced ? size_.height : std::min(kBandRows, size_.height), size_.width, CV_MAKETYPE(depth, 4));
-    check(spng_decode_image(context, nullptr, 0, depth == CV_16U ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8,
-                            SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE));
+    check_spng(spng_decode_image(context, nullptr, 0, depth == CV_16U ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8,
+                                 SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE));
   }
 
   /// The band that begins at row `top`, which lasts until the next is asked for.
@@ -65,7 +65,7 @@ class BandDecoder {
     while (spng_get_row_info(context_, &row) == 0 && std::cmp_less(row.row_num, top + band.rows)) {
       const int status = spng_decode_row(context_, band_.ptr(static_cast<int>(row.row_num) - top), band_.step);
       if (status == SPNG_EOI) break;
-      check(status);
+      check_spng(status);
     }
     if (!is_grey_) return to_srgb_(band);
     cv::Mat grey(band.size(), CV_MAKETYPE(band.depth(), 2));
@@ -97,7 +97,8 @@ cv::Size png_size(ByteView file) {
 Image decode_png(ByteView file) {
   const Context context = open_decoder(file);
   Image image(size_of(context.get()));
-  check(spng_decode_image(context.get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
+  check_spng(
+      spng_decode_image(context.get(), image.data, image.total() * sizeof(Pixel), SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
   check_last_pixels(context.get());
   return image;
 }
@@ -130,18 +131,18 @@ Bytes encode_png(const Image& image) {
   header.height = pixels.rows;
   header.bit_depth = 8;
   header.color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
-  check(spng_set_ihdr(context.get(), &header));
-  check(spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1));
+  check_spng(spng_set_ihdr(context.get(), &header));
+  check_spng(spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1));
   // Flat colour packs nearly as well at the fastest setting.
-  check(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 1));
-  check(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_SUB));
-  check(spng_encode_image(context.get(), pixels.data, pixels.total() * sizeof(Pixel), SPNG_FMT_PNG,
-                          SPNG_ENCODE_FINALIZE));
+  check_spng(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 1));
+  check_spng(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_SUB));
+  check_spng(spng_encode_image(context.get(), pixels.data, pixels.total() * sizeof(Pixel), SPNG_FMT_PNG,
+                               SPNG_ENCODE_FINALIZE));
   std::size_t size = 0;
   int status = 0;
   const std::unique_ptr<std::uint8_t, void (*)(void*)> encoded(
       static_cast<std::uint8_t*>(spng_get_png_buffer(context.get(), &size, &status)), &std::free);
-  check(status);
+  check_spng(status);
   return {encoded.get(), encoded.get() + size};
 }
 

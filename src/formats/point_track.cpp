@@ -12,7 +12,7 @@
 namespace pegbar::formats {
 namespace {
 
-constexpr int kVersion = 1;
+constexpr int kTrackVersion = 1;
 constexpr float kLeastConfidence = 0.1F;  // Trackers report a guess, or the origin, below about this.
 constexpr double kFarthestPixel = 1e7;    // Past it, a float no longer tells one pixel from the next.
 
@@ -92,7 +92,7 @@ void forget_lost_points(PointTrack& track) {
   for (auto& points : track.frames) std::ranges::replace(points, origin, std::optional<Vec2>());
 }
 
-PointTrack read_root(const Entry& root) {
+PointTrack read_tracked(const Entry& root) {
   const auto members = root.members();
   const auto member = [&](std::string_view key) -> const Entry& {
     const auto found = std::ranges::find(members, key, [](const auto& item) { return folded(item.first); });
@@ -119,7 +119,8 @@ PointTrack read_root(const Entry& root) {
 
 PointTrack read_point_track(const std::filesystem::path& file) {
   const Bytes text = read_file(file);
-  return concerning(file, [&] { return read_root({parse_json(with_null_for_nan(text), "track", kVersion), ""}); });
+  return concerning(file,
+                    [&] { return read_tracked({parse_json(with_null_for_nan(text), "track", kTrackVersion), ""}); });
 }
 
 }  // namespace pegbar::formats

@@ -12,7 +12,7 @@
 namespace pegbar::formats {
 namespace {
 
-void check(bool succeeded) {
+void check_decoded(bool succeeded) {
   if (!succeeded) throw InputError("not a whole WebP picture; export it again");
 }
 
@@ -33,7 +33,7 @@ bool is_webp(ByteView file) {
 cv::Size webp_size(ByteView file) {
   int width = 0;
   int height = 0;
-  check(WebPGetInfo(file.data(), file.size(), &width, &height) != 0);
+  check_decoded(WebPGetInfo(file.data(), file.size(), &width, &height) != 0);
   return checked_size(width, height);
 }
 
@@ -46,8 +46,8 @@ DecodedPicture decode_webp_picture(ByteView file) {
   WebPAnimInfo facts{};
   std::uint8_t* frame = nullptr;
   int time = 0;
-  check(decoder && WebPAnimDecoderGetInfo(decoder.get(), &facts) != 0 &&
-        WebPAnimDecoderGetNext(decoder.get(), &frame, &time) != 0);
+  check_decoded(decoder && WebPAnimDecoderGetInfo(decoder.get(), &facts) != 0 &&
+                WebPAnimDecoderGetNext(decoder.get(), &frame, &time) != 0);
   const cv::Size size = checked_size(facts.canvas_width, facts.canvas_height);
   const WebPDemuxer* chunks = WebPAnimDecoderGetDemuxer(decoder.get());
   Cel paint = image::trimmed({cv::Mat(size, CV_8UC4, frame), {}});

@@ -25,7 +25,7 @@ constexpr double kLeastPenalty = 1e-12;
 // A vertex of a regular mesh has a stiffness of 12. Slivers are held to this, which the float factors can bear.
 constexpr double kStiffest = 1e5;
 // Of the mean vertex area, so that coincident handles and vertices without area have a finite, positive penalty.
-constexpr double kLeastArea = 1e-4;
+constexpr double kSliverArea = 1e-4;
 
 /// The handles that can be reached from a vertex along edges.
 struct Reach {
@@ -87,7 +87,7 @@ Problem make_problem(const Surface& surface, const Sparse& laplacian, const std:
                      const std::vector<int>& unknown, const std::vector<int>& handles) {
   Eigen::ArrayXd areas = vertex_areas(surface);
   const double unit_area = areas.mean() > 0 ? areas.mean() : 1;
-  areas = (areas / unit_area).max(kLeastArea);
+  areas = (areas / unit_area).max(kSliverArea);
   const Eigen::VectorXd inverse_mass = areas.max(laplacian.diagonal().array().square() / kStiffest).inverse();
   const Sparse picks = selection(unknown, laplacian.rows());
   const Sparse curvature = laplacian * picks;
@@ -97,7 +97,7 @@ Problem make_problem(const Surface& surface, const Sparse& laplacian, const std:
   Eigen::VectorXd penalty(count(unknown));
   for (int i = 0; i < count(unknown); ++i) {
     const Eigen::Array2d lengths =
-        (Eigen::Array2d(reach[unknown[i]].distances.data()) / std::sqrt(unit_area)).max(std::sqrt(kLeastArea));
+        (Eigen::Array2d(reach[unknown[i]].distances.data()) / std::sqrt(unit_area)).max(std::sqrt(kSliverArea));
     penalty[i] = std::max(kPenalty * areas[unknown[i]] / (std::pow(lengths[0], 3) * lengths[1]),
                           kLeastPenalty * energy.coeff(i, i));
     energy.coeffRef(i, i) += penalty[i];

@@ -4,7 +4,7 @@ namespace pegbar::geometry {
 namespace {
 
 /// The least height of a triangle over its longest side. Coordinates are floats, so anything thinner is rounding.
-constexpr double kThinnest = 1e-6;
+constexpr double kThinnestTriangle = 1e-6;
 
 struct Measures {
   Eigen::Array3d squared_sides;  ///< Opposite each corner.
@@ -18,7 +18,7 @@ Measures measure(const Surface& surface, const Triangle& corners) {
   };
   const Eigen::Array3d squared(side(0).squaredNorm(), side(1).squaredNorm(), side(2).squaredNorm());
   const double area = side(0).cross(side(1)).norm() / 2;
-  const double safe_area = std::max(area, kThinnest * squared.maxCoeff() / 2);
+  const double safe_area = std::max(area, kThinnestTriangle * squared.maxCoeff() / 2);
   if (safe_area == 0) return {squared, Eigen::Array3d::Zero(), 0};
   return {squared, (squared.sum() - 2 * squared) / (4 * safe_area), area};
 }

@@ -13,7 +13,7 @@ constexpr int kStride = 3;
 constexpr int kMostCentres = 4000;
 
 /// How many centres to either side have a say: a second's worth, which evens out a stride of each leg.
-constexpr int kReach = kFramesPerSecond / kStride;
+constexpr int kSmoothingReach = kFramesPerSecond / kStride;
 
 }  // namespace
 
@@ -46,9 +46,10 @@ Vec3 Dolly::at(int elapsed) const {
   Vec3 moments = Vec3::Zero();
   Vec3 sum = Vec3::Zero();
   Vec3 slope_sum = Vec3::Zero();
-  for (int i = std::max(nearest - kReach, 0); i <= std::min(nearest + kReach, count(centres_) - 1); ++i) {
+  for (int i = std::max(nearest - kSmoothingReach, 0); i <= std::min(nearest + kSmoothingReach, count(centres_) - 1);
+       ++i) {
     const float gap = static_cast<float>(i) - place;
-    const float weight = smoothstep(kReach, 0, std::abs(gap));
+    const float weight = smoothstep(kSmoothingReach, 0, std::abs(gap));
     moments += weight * Vec3(1, gap, gap * gap);
     sum += weight * (centres_[i] - centres_[nearest]);
     slope_sum += weight * gap * (centres_[i] - centres_[nearest]);

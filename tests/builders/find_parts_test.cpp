@@ -201,6 +201,15 @@ TEST(FindParts, ABlobIsOnePartUntilItHasPaws) {
   EXPECT_THAT(names_of(find_parts(blob.cel(), 0)), UnorderedElementsAre("torso", "arm.L", "arm.R", "leg.L", "leg.R"));
 }
 
+TEST(FindParts, RoundBumpsAtTheTopOfABlobAreEars) {
+  const cv::Scalar fur(140, 200, 230, 255);
+  const Cel blob =
+      Doodle().ball({130, 95}, 20, fur).ball({320, 95}, 20, fur).stroke({{225, 140}, {225, 300}}, 100, fur).cel();
+  const Parts parts = find_parts(blob, 0);
+  ASSERT_THAT(names_of(parts), UnorderedElementsAre("torso", "ear.L", "ear.R"));
+  EXPECT_EQ(shown_at(blob, parts, {322, 93}), "ear.L");
+}
+
 TEST(FindParts, AHeadAloneIsOnePart) {
   const Cel bust = Doodle().stroke({{225, 300}, {225, 370}}, 35).ball({225, 190}, 130).cel();
   EXPECT_THAT(names_of(find_parts(bust, 0)), ElementsAre("torso"));

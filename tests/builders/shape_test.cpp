@@ -133,6 +133,42 @@ TEST(Forms, ACapeIsThinHairIsItsOwnPieceAndAnEyeLiesOnTheHead) {
   for (const Vec3& point : built.surface("eye.L").points) EXPECT_NEAR(distance_to(doll[0], point), 0, 0.012);
 }
 
+/// A head alone, which the parts that follow it are drawn over.
+Doll head_with(const std::vector<DollPart>& parts) {
+  Doll doll{{"head", {{{0, 0.4F, 0}, Vec3::Constant(0.3F)}}, plain(skin())}};
+  doll.insert(doll.end(), parts.begin(), parts.end());
+  return doll;
+}
+
+TEST(Forms, AnEyeThatBulgesPastTheFaceKeepsItsWholeOutline) {
+  const Built built(
+      draw(head_with({{"eye", {{{0.25F, 0.45F, 0.3F}, Vec3::Constant(0.12F)}}, plain(eye_colour())}}), {0}));
+  const Box3 head = geometry::bounds(built.surface("head"));
+  const Box3 eye = geometry::bounds(built.surface("eye"));
+  EXPECT_NEAR(eye.max().x() - head.max().x(), 0.07, 0.015);
+  EXPECT_GT(eye.center().z(), head.center().z() + 0.1F);
+  EXPECT_TRUE(head.intersects(eye));
+}
+
+TEST(Forms, AHatThatIsDrawnOnceHasARoundBrim) {
+  const DollPart hat{
+      "hat", {{{0, 0.68F, 0}, {0.42F, 0.03F, 0.42F}}, {{0, 0.8F, 0}, Vec3::Constant(0.18F)}}, plain(eye_colour())};
+  const Surface surface = Built(draw(head_with({hat}), {0})).surface("hat");
+  const Vec3 size = geometry::bounds(surface).sizes();
+  EXPECT_NEAR(size.z(), size.x(), 0.02);
+  const Vec3 middle = geometry::bounds(surface).center();
+  for (const Vec3& point : surface.points) EXPECT_LT(std::hypot(point.x() - middle.x(), point.z() - middle.z()), 0.44);
+}
+
+TEST(Forms, ABeardThatIsDrawnOnceStopsAtTheEarsAndAScarfGoesRound) {
+  for (const std::string name : {"beard", "scarf"}) {
+    const Built built(draw(head_with({{name, {{{0, 0.22F, 0.3F}, {0.27F, 0.08F, 0.1F}}}, plain(eye_colour())}}), {0}));
+    const float behind =
+        geometry::bounds(built.surface("head")).center().z() - geometry::bounds(built.surface(name)).min().z();
+    EXPECT_EQ(behind > 0.12F, name == "scarf") << name << behind;
+  }
+}
+
 /// Dots, rings, hairlines and islands, each drawn afresh in each view or left out of it.
 Artwork scribbles(std::uint64_t seed) {
   cv::RNG random(seed);

@@ -79,6 +79,28 @@ RC_GTEST_PROP(Anatomy, IsFoundWithNoNamesInAnySpace, ()) {
   RC_ASSERT(angle_between(neutral.points[arm.end] - neutral.points[arm.upper], out) < 1e-2F);
 }
 
+TEST(Anatomy, AHeadThatLeansFarToOneSideIsNoArm) {
+  Character character;
+  const auto add = [&](const std::string& name, const std::string& parent, const Vec3& offset) {
+    Joint joint{.name = name, .parent = parent.empty() ? kNone : joint_named(character, parent)};
+    joint.rest.translation = offset;
+    character.joints.push_back(joint);
+  };
+  add("hips", "", {0, 0.4F, 0});
+  add("chest", "hips", {0, 0.2F, 0});
+  add("head", "chest", {-0.02F, 0.1F, 0});
+  add("head_top", "head", {-0.1F, 0.22F, 0});
+  for (const auto& [side, x] : {std::pair<std::string, float>(".L", 1), {".R", -1}}) {
+    add("arm" + side, "chest", {0.17F * x, 0, 0});
+    add("hand" + side, "arm" + side, {0.2F * x, -0.13F, 0});
+    add("leg" + side, "hips", {0.09F * x, 0, 0});
+    add("foot" + side, "leg" + side, {0.1F * x, -0.4F, 0});
+  }
+  const Body body = study_body(character);
+  EXPECT_EQ(body.head, joint_named(character, "head"));
+  EXPECT_EQ(body.arms.size(), 2);
+}
+
 TEST(Anatomy, SixArmsAreCountedFromTheTop) {
   const Character character = mannequin({.arm_pairs = 3});
   const auto arms = limbs_on(study_body(character).arms, Side::kLeft);

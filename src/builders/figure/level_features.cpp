@@ -59,11 +59,12 @@ RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawin
 }
 
 void warp_rows(PartDrawing& drawing, const std::vector<int>& offsets, const Box2& rows) {
-  constexpr int kWindow = 6;  // Rows each way over which the offsets are averaged, so that nothing is visibly crushed.
+  constexpr int kSmoothedRows =
+      6;  // Rows each way over which the offsets are averaged, so that nothing is visibly crushed.
   std::vector<float> from;
   std::vector<float> to;
   for (int row = 0; row < kRows; ++row) {
-    const int window = std::min({kWindow, row, kRows - 1 - row});
+    const int window = std::min({kSmoothedRows, row, kRows - 1 - row});
     float offset = 0;
     for (int k = -window; k <= window; ++k)
       offset += static_cast<float>(offsets[row + k]) / static_cast<float>(2 * window + 1);

@@ -11,11 +11,11 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kRows = 240;            // Up the part, at which its drawings are read.
-constexpr float kSmallestPart = 0.1F;   // Of the figure's height.
-constexpr int kCornerReach = 5;         // Rows each way along the outline over which a notch turns.
-constexpr float kNotchTurn = 0.4F;      // Radians.
-constexpr float kShortestChord = 0.1F;  // Of the part's height, as is the next.
+constexpr float kLobeRows = 240;            // Up the part, at which its drawings are read.
+constexpr float kSmallestWithLobes = 0.1F;  // Of the figure's height.
+constexpr int kCornerReach = 5;             // Rows each way along the outline over which a notch turns.
+constexpr float kNotchTurn = 0.4F;          // Radians.
+constexpr float kShortestChord = 0.1F;      // Of the part's height, as is the next.
 constexpr float kLongestChord = 0.4F;
 constexpr float kShallowest = 0.14F;     // A lobe's area over the square of its chord; less is a mere swelling.
 constexpr float kPlumpness = 0.9F;       // Of its convex hull; a tuft of hair has spikes.
@@ -172,7 +172,7 @@ class OvalFinder {
     float total = 0;
     for (int k = 0; k < 15; ++k) {
       const Vec2 offset(0.12F * static_cast<float>(k % 3 - 1), 0.13F * static_cast<float>(k % 5 - 2));
-      const Pixel& pixel = image::nearest(picture_, lattice_.to_pixels(centre + height * offset));
+      const Pixel pixel = image::nearest(picture_, lattice_.to_pixels(centre + height * offset));
       if (pixel[3] == 0) return 0;
       total += likeness(image::value_of(pixel), colour) / 15;
     }
@@ -189,7 +189,7 @@ class OvalFinder {
     float total = 0;
     for (const Vec2& spoke : circle) {
       const Vec2 normal = spoke.cwiseQuotient(radii);
-      const cv::Vec2f& edge = image::nearest(edges_, lattice_.to_pixels(centre + spoke.cwiseProduct(radii)));
+      const cv::Vec2f edge = image::nearest(edges_, lattice_.to_pixels(centre + spoke.cwiseProduct(radii)));
       total +=
           (edge[0] * (square(normal.x()) - square(normal.y())) + edge[1] * 2 * normal.prod()) / normal.squaredNorm();
     }
@@ -259,7 +259,7 @@ void find_lobes_of(FigurePart& part) {
       drawn([](auto& one) { return !one.heading.along(Heading(0)) && !one.heading.along(Heading(90)); });
   if (front == part.drawings.end() || profile == part.drawings.end() || oblique != part.drawings.end()) return;
   const Box2 whole = front->bounds();
-  const float step = whole.sizes().maxCoeff() / kRows;
+  const float step = whole.sizes().maxCoeff() / kLobeRows;
   const std::vector<std::vector<Vec2>> bulges = bulges_of(*front, step);
   for (const std::vector<Vec2>& one : bulges) {
     const Box2 box = box_of(one);
@@ -283,7 +283,7 @@ void find_lobes_of(FigurePart& part) {
 void find_lobes(Figure& figure) {
   parallel_for(count(figure.parts), [&](int index) {
     FigurePart& part = figure.parts[index];
-    const bool large = part.drawings.front().bounds().sizes().y() > kSmallestPart * figure.height;
+    const bool large = part.drawings.front().bounds().sizes().y() > kSmallestWithLobes * figure.height;
     // What bulges from a trunk that carries a head is a shoulder or a hip.
     const std::vector<int> limbs = figure.limbs_of(index);
     const bool carries_head = std::any_of(limbs.begin(), limbs.end(), [&](int limb) {

@@ -11,7 +11,7 @@ namespace {
 constexpr float kSameOutline = 0.93F;  // Over the whole figure; tracing one from the other does better.
 constexpr float kSamePose = 0.6F;
 constexpr float kSameSize = 0.6F;  // The smaller area over the larger; less is a glimpse of the part.
-constexpr float kRows = 96;
+constexpr float kOutlineRows = 96;
 
 /// A part from the reference view's far side: as it was drawn, and as that view says its outline must be.
 struct Facing {
@@ -27,7 +27,7 @@ Facing facing(FigurePart& part, const PartDrawing& reference, PartDrawing& oppos
   Facing result{&part, &opposite, reference.mirrored(opposite.heading.yaw), opposite, {}};
   const Box2 box = result.wanted.bounds();
   result.fitted.placement.fit(opposite.bounds(), box);
-  result.lattice = Lattice::around(box, box.sizes().maxCoeff() / kRows, 1);
+  result.lattice = Lattice::around(box, box.sizes().maxCoeff() / kOutlineRows, 1);
   const Mask one = result.wanted.coverage_on(result.lattice, 1) >= 128;
   const Mask other = result.fitted.coverage_on(result.lattice, 1) >= 128;
   result.agreement = static_cast<float>(cv::countNonZero(one & other)) /
@@ -46,7 +46,7 @@ cv::Mat2f row_ends(const PartDrawing& drawing, const Lattice& lattice) {
     ends(y) =
         weights(y)[0] * cv::Vec2f(lattice.to_plane(Vec2(run.x, 0)).x(), lattice.to_plane(Vec2(run.br().x, 0)).x());
   }
-  for (cv::Mat2f* rows : {&ends, &weights}) cv::GaussianBlur(*rows, *rows, {1, 31}, 0, kRows / 20);
+  for (cv::Mat2f* rows : {&ends, &weights}) cv::GaussianBlur(*rows, *rows, {1, 31}, 0, kOutlineRows / 20);
   return ends / weights;
 }
 

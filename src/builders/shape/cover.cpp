@@ -19,7 +19,7 @@ using geometry::Volume;
 
 constexpr float kThinnest = 0.008F;  // Of the figure's height: how far a cover stands off what it wraps, at least.
 constexpr float kSunk = 0.7F;        // Of that, how far it reaches under the surface, so that no light shows between.
-constexpr float kCrumbShare = 0.01F;
+constexpr float kWispShare = 0.01F;
 constexpr float kCarriesShare = 0.2F;  // Of a cover's area that must lie on a body for it to wrap that body too.
 
 /// How far points lie behind a surface, as one heading sees it. Continuous across the surface's outline.
@@ -169,7 +169,7 @@ Surface wrapped(const Figure& figure, int part, const std::vector<Surface>& bodi
     value = std::max(value, -2 * detail.cell);
   });
   soften(volume);
-  Surface surface = geometry::without_crumbs(geometry::isosurface(volume), kCrumbShare);
+  Surface surface = geometry::without_crumbs(geometry::isosurface(volume), kWispShare);
   if (surface.triangles.empty()) return surface;
   fair(surface, 3);
   return geometry::remesh(surface, detail.triangles);

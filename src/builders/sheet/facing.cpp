@@ -17,7 +17,7 @@ namespace {
 constexpr float kClearLead = 0.1F;  // A tenth of a part's width is more than a hand's wobble.
 constexpr float kPlainAngle = 12;   // Degrees from a standard view within which an artist meant that view.
 
-cv::Rect bounds_of(const ViewDraft& view, Anatomy anatomy) {
+cv::Rect anatomy_bounds(const ViewDraft& view, Anatomy anatomy) {
   cv::Rect bounds;
   for (const PartDraft& part : view.parts) {
     if (part.name.anatomy() == anatomy) bounds |= part.cel.rect();
@@ -75,9 +75,9 @@ float toe_lead(const ViewDraft& view) {
 
 /// Signs that the character faces the picture's right; negative for its left.
 std::vector<float> leads_of(const ViewDraft& view) {
-  const cv::Rect trunk = bounds_of(view, Anatomy::kTrunk);
+  const cv::Rect trunk = anatomy_bounds(view, Anatomy::kTrunk);
   const auto lead = [&](Anatomy anatomy) {
-    const cv::Rect part = bounds_of(view, anatomy);
+    const cv::Rect part = anatomy_bounds(view, anatomy);
     return part.empty() || trunk.empty() ? 0 : (middle_of(part) - middle_of(trunk)) / static_cast<float>(trunk.width);
   };
   return {face_lead(view).value_or(0) / 2, lead(Anatomy::kHead), -lead(Anatomy::kTail), -lead(Anatomy::kCloth),

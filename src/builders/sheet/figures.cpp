@@ -10,8 +10,8 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr int kGridSide = 400;         // Cells along the longer side: figures stand farther apart than one of them.
-constexpr float kLeastHeight = 0.55F;  // Of the tallest figure's. A detail or a loose hand is smaller.
+constexpr int kGridSide = 400;            // Cells along the longer side: figures stand farther apart than one of them.
+constexpr float kShortestFigure = 0.55F;  // Of the tallest figure's. A detail or a loose hand is smaller.
 
 /// The canvas in coarse cells, each with the number of the nearest figure.
 class Territories {
@@ -32,7 +32,7 @@ class Territories {
       boxes.emplace_back(cv::Rect(stats(k, 0), stats(k, 1), stats(k, 2), stats(k, 3)), k);
       tallest = std::max(tallest, boxes.back().first.height);
     }
-    std::erase_if(boxes, [&](const auto& box) { return size_ratio(box.first.height, tallest) < kLeastHeight; });
+    std::erase_if(boxes, [&](const auto& box) { return size_ratio(box.first.height, tallest) < kShortestFigure; });
     std::ranges::sort(boxes, {}, [&](const auto& box) {
       return std::pair((box.first.y + box.first.height / 2) / tallest, box.first.x);
     });

@@ -13,7 +13,7 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kReach = 2.6F;      // Radii of the hinge: as far as the two parts bend as one.
+constexpr float kJoinReach = 2.6F;  // Radii of the hinge: as far as the two parts bend as one.
 constexpr float kOwnShare = 0.02F;  // Of a drawing, that a colour must have to be one of its own.
 
 /// A hinge on one view's canvas.
@@ -35,7 +35,7 @@ std::vector<Join> joins_of(const Figure& figure, int index, const PartDrawing& d
     const PartDrawing* theirs = figure.parts[other].in_view(drawing.view);
     if (theirs == nullptr || theirs->borrowed || figure.parts[other].form != Form::kSolid || !hinge.touches) return;
     joins.push_back({drawing.placement.to_canvas(drawing.heading.project(part.unposed(hinge.point))),
-                     kReach * hinge.radius / drawing.placement.scale(), other});
+                     kJoinReach * hinge.radius / drawing.placement.scale(), other});
   };
   if (part.parent != kNone) add(part.parent, part.hinge);
   for (const int limb : figure.limbs_of(part.swap_of == kNone ? index : part.swap_of))

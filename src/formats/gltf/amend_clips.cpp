@@ -8,7 +8,7 @@ namespace {
 
 using nlohmann::json;
 
-bool is_same(const Track& one, const Track& other) {
+bool same_track(const Track& one, const Track& other) {
   return one.channel == other.channel && one.target == other.target && one.interpolation == other.interpolation &&
          one.times == other.times && one.values == other.values;
 }
@@ -58,7 +58,7 @@ class ClipWriter {
     for (int old = 0; old < count(taken_); ++old) {
       if (taken_[old] || found_.character.clips[old].name != clip.name) continue;
       const std::vector<Track> had = live_tracks(found_.character.clips[old]);
-      const auto [old_end, first_new] = std::ranges::mismatch(had, tracks, is_same);
+      const auto [old_end, first_new] = std::ranges::mismatch(had, tracks, same_track);
       if (old_end != had.end()) continue;
       taken_[old] = true;
       const ClipRecord record = found_.extras.baking ? found_.extras.baking->clips[old] : ClipRecord{{}, old};

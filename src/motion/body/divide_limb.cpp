@@ -14,8 +14,8 @@ constexpr float kLongProp = 1;
 struct Parts {
   Role girdle, upper, lower, end, digit;
 };
-constexpr Parts kArm{Role::kCollar, Role::kUpperArm, Role::kForearm, Role::kHand, Role::kFinger};
-constexpr Parts kLeg{Role::kPelvis, Role::kThigh, Role::kShin, Role::kFoot, Role::kToe};
+constexpr Parts kArmParts{Role::kCollar, Role::kUpperArm, Role::kForearm, Role::kHand, Role::kFinger};
+constexpr Parts kLegParts{Role::kPelvis, Role::kThigh, Role::kShin, Role::kFoot, Role::kToe};
 
 /// A limb's line of joints, and after them the end of the flesh, which has no joint.
 struct Chain {
@@ -126,7 +126,7 @@ void give_roles(const Survey& survey, const Chain& chain, const Limb& limb, cons
 
 Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branch, bool is_leg,
                  std::vector<Bone>& bones) {
-  const Parts& parts = is_leg ? kLeg : kArm;
+  const Parts& parts = is_leg ? kLegParts : kArmParts;
   const Chain chain = measure_chain(survey, branch.top);
   const auto [upper, lower, end] = best_places(survey, chain, parts, is_leg ? layout.up : Vec3::Zero());
   const auto joint_at = [&](int place) {

@@ -33,8 +33,8 @@ constexpr float kLenient = 6;
 constexpr float kStrict = 60;
 
 // Each stick of a tailored figure pays these, beside the strain of the poses.
-constexpr float kOddCost = 4;   // By the squared log of its proportion: builds differ by about a third.
-constexpr float kLeanCost = 3;  // For each radian by which a long bone is supposed never to lie flat.
+constexpr float kOddCost = 4;        // By the squared log of its proportion: builds differ by about a third.
+constexpr float kNeverFlatCost = 3;  // For each radian by which a long bone is supposed never to lie flat.
 
 /// A stick's length in the picture and the error of it, as multiples of its length at rest.
 struct Glimpse {
@@ -242,7 +242,7 @@ Figure tailored_figure(const Body& body, const Sighting& sighting) {
   for (const auto& [role, group] : groups_of(figure)) {
     const bool lies_flat =
         role != Role::kHips && role != Role::kToe && role != Role::kOther && sighting.frames > kFewFrames;
-    multiples = tailor_group(figure, group, reaches, multiples, lies_flat ? kLeanCost : 0);
+    multiples = tailor_group(figure, group, reaches, multiples, lies_flat ? kNeverFlatCost : 0);
   }
   return with_lengths(figure, multiples);
 }

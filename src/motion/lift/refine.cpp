@@ -5,8 +5,8 @@
 namespace pegbar::motion {
 namespace {
 
-constexpr int kWindow = 400;  // Frames that are solved together; it bounds the memory.
-constexpr int kOverlap = 30;  // Of these, the ones that are solved again with the next.
+constexpr int kSolvedTogether = 400;  // Frames that are solved together; it bounds the memory.
+constexpr int kOverlap = 30;          // Of these, the ones that are solved again with the next.
 // In one chain; the work grows with the cube of the joints and the square of the points.
 constexpr int kMostJoints = 14;
 constexpr int kMostPoints = 48;
@@ -113,7 +113,7 @@ void refine_turns(const Figure& figure, const Footfalls& footfalls, Turns& turns
     for (Span span; span.end < frames;) {
       progress.report("smoothing", 0.5 + 0.5 * (round + 1.0 * span.end / frames) / kRounds);
       span.first = std::max(span.end - kOverlap, 0);
-      span.end = std::min(span.first + kWindow, frames);
+      span.end = std::min(span.first + kSolvedTogether, frames);
       for (const Chain& chain : chains) improve(figure, restraints, chain, span, turns);
     }
   }

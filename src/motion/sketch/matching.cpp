@@ -8,7 +8,7 @@ namespace {
 /// The weight of being an outlier: that of a match at about two and a half times the root of the temperature.
 constexpr float kSlack = 0.05F;
 /// Squared, over the temperature. A match from farther has no weight to speak of.
-constexpr float kFarthest = 12;
+constexpr float kFarthestMatch = 12;
 constexpr int kBalancings = 5;
 /// The odds for a match with another chain than the dot is thought to show.
 constexpr float kMislabelled = 0.01F;
@@ -44,7 +44,7 @@ std::vector<Match> softassign(std::span<const Dot> dots, std::span<const Feature
     const Vec2 at = feature.site.in(frames).head<2>();
     for (int i = 0; i < count(dots); ++i) {
       const float distance = (dots[i].at - at).squaredNorm() / temperature;
-      if (distance > kFarthest) continue;
+      if (distance > kFarthestMatch) continue;
       const float odds = dots[i].chain == feature.chain ? 1 : kMislabelled;
       matches.push_back({i, j, odds * alignment(dots[i].tangent, feature.tangent) * std::exp(-distance / 2)});
     }

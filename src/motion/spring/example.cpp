@@ -13,9 +13,9 @@
 namespace pegbar::motion {
 namespace {
 
-constexpr double kLeastStrain = 0.001;  // Less is rounding in the file.
-constexpr float kShortest = 0.005F;     // In heights; a shorter bone's strain is all noise.
-constexpr int kMostFrames = 2400;       // More adds time and no accuracy.
+constexpr double kLeastStrain = 0.001;   // Less is rounding in the file.
+constexpr float kShortestBone = 0.005F;  // In heights; a shorter bone's strain is all noise.
+constexpr int kMostFrames = 2400;        // More adds time and no accuracy.
 constexpr float kGoodFit = 0.9F;
 constexpr double kUsualStrain = 0.08;  // What the usual springs make of a lively motion.
 constexpr double kMostGive = 10;       // Times the usual. Beyond it a bone only flips between its bounds.
@@ -59,7 +59,7 @@ Trace trace_of(const Body& body, int joint, int end, Curves spans) {
   Trace trace{joint, end, std::move(spans), {}, 0};
   trace.lengths = trace.spans.rowwise().norm();
   const double mean = trace.lengths.mean();
-  if (mean > kShortest * body.height) trace.strain = std::sqrt((trace.lengths.array() / mean - 1).square().mean());
+  if (mean > kShortestBone * body.height) trace.strain = std::sqrt((trace.lengths.array() / mean - 1).square().mean());
   return trace;
 }
 
@@ -96,7 +96,7 @@ std::vector<Trace> stretching_bones(const Character& cartoon, const Body& body, 
   const auto is_travel = [&](int from, int to) {
     if (to == kNone || !descends(body, body.hips, to)) return false;
     const Curves path = path_in(record, from);
-    return (path.colwise().maxCoeff() - path.colwise().minCoeff()).norm() < kShortest * body.height;
+    return (path.colwise().maxCoeff() - path.colwise().minCoeff()).norm() < kShortestBone * body.height;
   };
   for (const int joint : body.order) {
     const bool on_body = body.bones[joint].role != Role::kOther;

@@ -9,7 +9,7 @@ namespace pegbar::motion {
 namespace {
 
 constexpr std::string_view kLeafEnding = ".squash";
-constexpr float kUnseen = 1e-4F;  // A stretch this near to 1 is not worth a joint.
+constexpr float kUnseenStretch = 1e-4F;  // A stretch this near to 1 is not worth a joint.
 
 bool has_track(const Clip& clip, int joint, Channel channel) {
   return std::ranges::any_of(clip.tracks,
@@ -84,7 +84,7 @@ float stretch_of(const Stance& stance, int joint) {
 }
 
 bool is_stretched(const Stance& stance, int joint) {
-  return std::abs(stretch_of(stance, joint) - 1) > kUnseen;
+  return std::abs(stretch_of(stance, joint) - 1) > kUnseenStretch;
 }
 
 /// Keys at rest whatever stretch drives and the clip does not. Blender leaves such a channel as the last clip set it.

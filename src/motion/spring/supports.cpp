@@ -19,7 +19,7 @@ constexpr float kStraight = 0.95F;
 constexpr int kLiftRounds = 4;
 constexpr float kUnseen = 1e-4F;       // In heights.
 constexpr float kLeastStretch = 0.5F;  // Not even to keep a contact does a bone go past these.
-constexpr float kMostStretch = 2;
+constexpr float kMostBoneStretch = 2;
 
 int last_bone(const Limb& limb) {
   return limb.lower == kNone ? limb.upper : limb.lower;
@@ -94,7 +94,7 @@ class LimbPin {
     const auto [least, most] = std::minmax(stance.stretches[limb_.upper], stance.stretches[last_bone(limb_)]);
     const float wanted = std::pow(ratio, straightness);
     const float bounded =
-        std::clamp(wanted, std::min(kLeastStretch / least, 1.0F), std::max(kMostStretch / most, 1.0F));
+        std::clamp(wanted, std::min(kLeastStretch / least, 1.0F), std::max(kMostBoneStretch / most, 1.0F));
     lengthen(bounded, stance);
     aim(goal, stance);
     if (jointed && (straightness < 1 || bounded != wanted)) reach(body_, limb_, goal, stance);

@@ -8,7 +8,7 @@ namespace pegbar::builders {
 namespace {
 
 constexpr double kLeastCape = 0.01;  // Of the figure's area, showing behind the legs.
-constexpr float kPlentiful = 0.12F;  // This and the next are a paint's share.
+constexpr float kMuchCloth = 0.12F;  // This and the next are a paint's share.
 constexpr float kOnChest = 0.1F;
 
 Mask painted_with(const LevelView& view, const Eigen::VectorXf& paints) {
@@ -53,7 +53,7 @@ void part_cape(const Cel& figure, std::vector<FlatPart>& parts) {
   const int paints = count(level.palette);
   const Eigen::ArrayXf below = overall(paint_shares(view, swollen(low, -1), paints, 0));
   const Eigen::ArrayXf above = overall(paint_shares(view, chest & body, paints, 0));
-  const Eigen::ArrayXf cloth = (below > kPlentiful && above < kOnChest).select(below, 0);
+  const Eigen::ArrayXf cloth = (below > kMuchCloth && above < kOnChest).select(below, 0);
   if (cloth.sum() < 0.5F) return;
 
   // The body is what is left in one stout piece; the cape's own lines fall away from it.

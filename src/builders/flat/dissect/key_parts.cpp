@@ -13,8 +13,8 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kGlimpse = 0.5F;   // Of the near twin's area: less of the far one does not show its shape.
-constexpr float kSameMark = 1.5F;  // Pixels: a mark so near was written down from what was found.
+constexpr float kTwinGlimpse = 0.5F;  // Of the near twin's area: less of the far one does not show its shape.
+constexpr float kSameMark = 1.5F;     // Pixels: a mark so near was written down from what was found.
 
 std::optional<Vec2> mark_in(const Marks& marks, const SheetView& view) {
   for (const auto& [name, pixel] : marks) {
@@ -92,7 +92,7 @@ void add_far_twins(KeyParts& key, const Heading& heading) {
     if (name.empty() || key.cels[near].empty()) continue;
     int far = place_of(key.parts, name);
     const auto area = [&](int part) { return static_cast<float>(cv::countNonZero(key.parts[part].visible)); };
-    if (far != kNone && area(far) >= kGlimpse * area(near)) continue;
+    if (far != kNone && area(far) >= kTwinGlimpse * area(near)) continue;
     FlatPart twin = key.parts[near];
     twin.name = name;
     twin.order = key.parts[near].name.ends_with(near_side) ? -1000 : twin.order + 1;

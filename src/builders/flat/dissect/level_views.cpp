@@ -13,8 +13,9 @@ constexpr double kRows = 224;  // A wrist is then some five cells wide.
 constexpr double kMostColumns = 560;
 constexpr int kFewestRows = 16;
 constexpr int kMostPaints = 24;
-constexpr float kSamePaint = 36;       // Levels.
-constexpr float kPresent = 0.15F;      // Of a row: more of a paint says no more, since its width changes with the view.
+constexpr float kSamePaint = 36;  // Levels.
+constexpr float kTellingShare =
+    0.15F;                             // Of a row: more of a paint says no more, since its width changes with the view.
 constexpr float kSameHeight = 0.006F;  // Figures that agree so well were drawn between guide lines.
 constexpr int kBins = 16 * 16 * 16;
 
@@ -133,7 +134,7 @@ LevelViews level_views(const std::vector<Cel>& figures, int key) {
   parallel_for(count(figures), [&](int view) { level.views[view] = reduced(figures[view], rows); });
   level.palette = find_paints(level.views);
   const auto described = [&](const LevelView& view) -> Eigen::MatrixXf {
-    return (paint_shares(view, view.solid, count(level.palette), 0) / kPresent).cwiseMin(1);
+    return (paint_shares(view, view.solid, count(level.palette), 0) / kTellingShare).cwiseMin(1);
   };
   const Eigen::MatrixXf fixed = described(level.views[key]);
   for (LevelView& view : level.views) {

@@ -113,7 +113,7 @@ void find_trunk(const Tracing& tracing, Anatomy& anatomy) {
   const std::vector<int> knots = stems.beyond(stems.root());
   const int chest = anatomy.head ? chest_of(stems, knots) : stems.root();
   anatomy.chest = stems[chest];
-  anatomy.spine = {anatomy.head ? anatomy.head->way.front() : anatomy.chest};
+  anatomy.spine.assign(1, anatomy.head ? anatomy.head->way.front() : anatomy.chest);
   Trunk trunk(tracing, stems, anatomy);
   trunk.take(chest);
   take_bulk(tracing, stems, anatomy, trunk);
