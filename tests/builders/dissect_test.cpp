@@ -229,7 +229,7 @@ TEST(Dissect, AnArmThatHangsOnlyInTheProfileIsNotLeftOnTheTrunk) {
 TEST(Dissect, AnArmThatTheProfileLeavesOutDoesNotTakeTheShirt) {
   Doll armless = person();
   std::erase_if(armless, [](const DollPart& part) { return part.name.starts_with("arm"); });
-  EXPECT_LT(share_in(cel_of(dissected({{0, person()}, {90, armless}}), 1, "arm.L"), shirt()), 0.1);
+  EXPECT_TRUE(cel_of(dissected({{0, person()}, {90, armless}}), 1, "arm.L").empty());
 }
 
 TEST(Dissect, LegsInMidStrideAreToldApart) {

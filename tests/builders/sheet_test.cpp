@@ -71,7 +71,7 @@ std::vector<float> yaws_of(const ModelSheet& sheet) {
   return mapped(sheet.views, &SheetView::yaw);
 }
 
-const SheetDrawing& drawing_of(const ModelSheet& sheet, const std::string& part, int view = 0) {
+const SheetDrawing& drawing_of(const ModelSheet& sheet, std::string_view part, int view = 0) {
   for (const SheetDrawing& drawing : sheet.views.at(view).drawings) {
     if (sheet.parts[drawing.part] == part) return drawing;
   }

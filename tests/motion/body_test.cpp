@@ -82,9 +82,8 @@ RC_GTEST_PROP(Anatomy, IsFoundWithNoNamesInAnySpace, ()) {
 TEST(Anatomy, AHeadThatLeansFarToOneSideIsNoArm) {
   Character character;
   const auto add = [&](const std::string& name, const std::string& parent, const Vec3& offset) {
-    Joint joint{.name = name, .parent = parent.empty() ? kNone : joint_named(character, parent)};
-    joint.rest.translation = offset;
-    character.joints.push_back(joint);
+    character.joints.push_back({name, parent.empty() ? kNone : joint_named(character, parent), {}});
+    character.joints.back().rest.translation = offset;
   };
   add("hips", "", {0, 0.4F, 0});
   add("chest", "hips", {0, 0.2F, 0});

@@ -134,13 +134,17 @@ void match_at_joins(const Figure& figure, const Ink& ink, std::vector<std::vecto
       PartDrawing& drawing = source.drawing;
       if (part.form != Form::kSolid || drawing.borrowed) continue;
       drawing.cel.pixels = drawing.cel.pixels.clone();
-      const std::vector<float> palette = palette_of(drawing);
+      const auto is_own = [palette = palette_of(drawing)](const Pixel& paint) {
+        return palette[bin_of(paint)] > kOwnShare;
+      };
       for (const Join& join : joins_of(figure, index, drawing)) {
         if (part.cut && figure.parts[join.other].cut && part.swap_of == kNone) {
           const PartDrawing& own = *part.in_view(drawing.view);
           const PartDrawing& other = *figure.parts[join.other].in_view(drawing.view);
-          if (!is_seen_end_on(own.order > other.order ? own : other, own.order > other.order ? other : own))
-            lay_on(drawing.cel, flat_picture(own, other, join, ink), join, anything);
+          // A paw or a sleeve that lies mostly over the body would leave its ghost there.
+          const bool over = own.order > other.order ? is_seen_end_on(own, other) : is_seen_end_on(other, own);
+          lay_on(drawing.cel, flat_picture(own, other, join, ink), join,
+                 [&](const Pixel& paint) { return !over || is_own(paint); });
           continue;
         }
         // On layers, only a colour that the two share is passed on: a red vest must not stain a white sleeve.
@@ -151,8 +155,7 @@ void match_at_joins(const Figure& figure, const Ink& ink, std::vector<std::vecto
             lay_on(drawing.cel, without_marks(drawing, top, ink), join, anything);
             continue;
           }
-          lay_on(drawing.cel, with_alpha(top.cel.pixels, top.coverage, top.cel.offset), join,
-                 [&](const Pixel& paint) { return palette[bin_of(paint)] > kOwnShare; });
+          lay_on(drawing.cel, with_alpha(top.cel.pixels, top.coverage, top.cel.offset), join, is_own);
         }
       }
     }

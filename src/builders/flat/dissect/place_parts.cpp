@@ -341,10 +341,20 @@ class Placer {
     if (beside < kPeepingLimb) place.region = 0;
   }
 
+  /// A view that has none of an arm's chief paint where the arm should be has left it out.
+  [[nodiscard]] bool is_left_out(int index) const {
+    int paint = 0;
+    const float share = overall(body_[index].paints).maxCoeff(&paint);
+    const Mask& region = places_[index].region;
+    return body_[index].anatomy == Anatomy::kArm && share > 0.5F &&
+           cv::countNonZero(region & (view_.paints == paint)) < 0.02 * cv::countNonZero(region);
+  }
+
   [[nodiscard]] bool is_trusted(int index, const std::vector<RowGuess>& guesses) const {
     constexpr float kOnFigure = 0.75F;
     const RoughPart& part = body_[index];
     const auto area = static_cast<float>(cv::countNonZero(places_[index].region));
+    if (is_free(part) && is_left_out(index)) return false;
     if (is_free(part) || mirrored_ || part.parent == kNone || part.anatomy == Anatomy::kHead) return area > 0;
     float expected = 0;
     for (int y = part.top; y < part.bottom; ++y) {
