@@ -274,6 +274,8 @@ TEST(Dissect, ACapeIsClothAndIsNotPaintedOnTheLegsThatItHides) {
   const ModelSheet sheet = dissected("sorrel.ora");
   EXPECT_EQ(sheet.known.at("cape").form, Form::kSheet);
   EXPECT_GT(cel_of(sheet, 1, "cape").rect().x, cel_of(sheet, 1, "torso").rect().x + 15);
+  const Mask cloth = shape_of(cel_of(sheet, 0, "cape"));
+  EXPECT_GT(cv::countNonZero(cloth), 0.6 * cv::boundingRect(cloth).area());
   const Cel leg = cel_of(sheet, 2, "leg.L");
   ASSERT_FALSE(leg.empty());
   const auto is_green = [](const Pixel& pixel) {

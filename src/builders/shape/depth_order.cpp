@@ -20,7 +20,7 @@ constexpr float kShownShare = 0.8F;
 constexpr float kDeepestHinge = 0.85F;  // Of the way from the parent's middle to its surface.
 constexpr float kMostTilt = 0.5F;
 constexpr float kLargestPaw = 0.25F;  // Of the width of what it lies on.
-constexpr float kJointReach = 1.7F;  // Radii of a marked hinge, within which parts are rounded into each other.
+constexpr float kJointReach = 1.7F;   // Radii of a marked hinge, within which parts are rounded into each other.
 
 /// The near and far sides of a body.
 struct Slab {
@@ -168,8 +168,8 @@ std::optional<Vec3> gap_to_parent(const FigurePart& part, const Surface& surface
     if (gap.dot(normals[vertex]) >= 0) return std::nullopt;
     if (point == near.begin() || gap.norm() < shortest.norm()) shortest = gap;
   }
-  constexpr float kSunk = 0.7F;  // Radii of the hinge past first touch, so that the joint holds when it bends.
-  return shortest + shortest.normalized() * part.hinge.radius * kSunk;
+  constexpr float kPastTouch = 0.7F;  // Radii of the hinge past first touch, so that the joint holds when it bends.
+  return shortest + shortest.normalized() * part.hinge.radius * kPastTouch;
 }
 
 }  // namespace pegbar::builders

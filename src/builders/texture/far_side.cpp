@@ -214,7 +214,7 @@ Mask too_slim_for_a_face(const cv::Mat1f& distance, float radius) {
 Image calmed(const Image& colours, const Mask& coverage, float ink) {
   constexpr int kColumns = 40;
   constexpr int kMostRows = 200;
-  constexpr int kReach = 2;  // Of the median, in those columns and rows.
+  constexpr int kMedianReach = 2;  // Of the median, in those columns and rows.
   const auto fit = [&](int pixels, int most) {
     return std::clamp(cvRound(static_cast<float>(pixels) / std::max(0.6F * ink, 1.0F)), 1, most);
   };
@@ -225,19 +225,19 @@ Image calmed(const Image& colours, const Mask& coverage, float ink) {
   cv::resize(coverage, inside, size, 0, 0, cv::INTER_NEAREST_EXACT);
   // Each row is folded back at its ends, so that a mark on the edge counts only for its own width.
   Image folded;
-  cv::copyMakeBorder(small, folded, 0, 0, kReach, kReach, cv::BORDER_REPLICATE);
+  cv::copyMakeBorder(small, folded, 0, 0, kMedianReach, kMedianReach, cv::BORDER_REPLICATE);
   for_each_run(inside >= 128, [&](int y, int first, int last) {
-    for (int step = 1; step <= kReach; ++step) {
+    for (int step = 1; step <= kMedianReach; ++step) {
       const auto fold = [&](int outer, int inner) {
         if (outer < 0 || outer >= size.width || inside(y, outer) < 128)
-          folded(y, kReach + outer) = small(y, std::clamp(inner, first, last));
+          folded(y, kMedianReach + outer) = small(y, std::clamp(inner, first, last));
       };
       fold(first - step, first + step);
       fold(last + step, last - step);
     }
   });
-  cv::medianBlur(folded, folded, 2 * kReach + 1);
-  small = folded.colRange(kReach, kReach + size.width).clone();
+  cv::medianBlur(folded, folded, 2 * kMedianReach + 1);
+  small = folded.colRange(kMedianReach, kMedianReach + size.width).clone();
   image::spread_colour(small, inside >= 128);
   return small;
 }

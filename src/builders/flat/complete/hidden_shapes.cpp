@@ -160,7 +160,7 @@ std::vector<HiddenShape> hidden_shapes(const std::vector<FlatPart>& parts) {
   std::vector<HiddenShape> shapes(parts.size());
   parallel_for(count(parts), [&](int index) {
     const FlatPart& part = parts[index];
-    const bool is_limb = part.parent != kNone && part.line.size() > 2;
+    const bool is_limb = part.parent != kNone && part.line.size() > 2 && !is_cloth(part);
     const Mask guess = is_limb ? tube_of(part) : body_of(parts, index, paper);
     Mask hiding = nearer_than(parts, part);
     if (anatomy_named(part.name) == Anatomy::kOnHead && part.parent != kNone) hiding &= ~parts[part.parent].visible;

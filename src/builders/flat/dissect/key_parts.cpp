@@ -4,7 +4,6 @@
 
 #include "builders/figure/plane.hpp"
 #include "builders/flat/complete.hpp"
-#include "builders/flat/dissect/cape.hpp"
 #include "builders/flat/find_parts.hpp"
 #include "builders/sheet/layer_name.hpp"
 #include "core/error.hpp"
@@ -126,14 +125,9 @@ void drop_unseen(KeyParts& key) {
 
 KeyParts key_parts(const Cel& figure, const SheetView& view, const std::vector<std::string>& layers,
                    const Hints& hints) {
-  const auto found = [&](const std::vector<FlatPart>& marked) {
-    std::vector<FlatPart> parts = find_parts(figure, view.yaw, marked);
-    if (parts.size() > 1 && Heading(view.yaw).toward.z() > 0.7F) part_cape(figure, parts);
-    return parts;
-  };
-  KeyParts key{found({}), {}};
+  KeyParts key{find_parts(figure, view.yaw, {}), {}};
   const std::vector<FlatPart> marked = marked_parts(figure, key.parts, view, layers, hints);
-  if (!marked.empty()) key.parts = found(marked);
+  if (!marked.empty()) key.parts = find_parts(figure, view.yaw, marked);
   if (key.parts.size() < 2) return {};
 
   key.cels = complete_parts(figure, key.parts);

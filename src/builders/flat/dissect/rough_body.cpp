@@ -183,7 +183,7 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
 }
 
 void study_cape(std::vector<RoughPart>& body, const LevelView* behind) {
-  constexpr float kPresent = 0.04F;  // A paint's share.
+  constexpr float kTrace = 0.04F;  // A paint's share.
   for (RoughPart& cape : body) {
     if (cape.anatomy != Anatomy::kCloth) continue;
     Eigen::ArrayXf shares = overall(cape.paints);
@@ -197,7 +197,7 @@ void study_cape(std::vector<RoughPart>& body, const LevelView* behind) {
       }
       shares = shares.max(overall(paint_shares(*behind, cells & behind->solid, count(shares), 0)).array());
     }
-    cape.cloth = (shares > kPresent && shares > overall(body.front().paints).array()).select(shares, 0);
+    cape.cloth = (shares > kTrace && shares > overall(body.front().paints).array()).select(shares, 0);
   }
 }
 
