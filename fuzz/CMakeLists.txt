@@ -4,7 +4,7 @@ set(src ${PROJECT_SOURCE_DIR}/src)
 set(patterns core/files core/parallel core/text core/words image/blending image/cel
   formats/art_budget formats/colour_profile formats/psd/* formats/kra/* formats/layer_facts formats/zip
   # Krita's vector layers are SVG, which may hold pictures.
-  formats/svg/la* formats/svg/source formats/art_folder formats/picture formats/png formats/jpeg formats/webp)
+  formats/svg/la* formats/svg/excerpts formats/svg/source formats/art_folder formats/picture formats/png formats/jpeg formats/webp)
 list(TRANSFORM patterns REPLACE "(.+)" "${src}/\\1.cpp")
 file(GLOB readers CONFIGURE_DEPENDS ${patterns})
 

@@ -6,6 +6,7 @@ include(GoogleTest)
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+pegbar_unified(support_sources ${support_sources})
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC pegbar_core pegbar_model GTest::gmock rapidcheck PRIVATE PkgConfig::libzip
@@ -19,11 +20,11 @@ target_compile_options(precompiled_for_tests PRIVATE -O0)
 
 # One program for each folder. The tests themselves are not optimised, which halves their build time.
 function(pegbar_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    return()
-  endif()
-  add_executable(${folder}_tests ${sources})
+  file(GLOB tests CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(REMOVE_ITEM helpers ${tests})
+  pegbar_unified(tests ${tests})
+  add_executable(${folder}_tests ${tests} ${helpers})
   target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main ${ARGN})
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_precompile_headers(${folder}_tests REUSE_FROM precompiled_for_tests)
@@ -39,10 +40,8 @@ endforeach()
 target_link_libraries(builders_tests PRIVATE pegbar_formats)
 
 pegbar_tests(cli pegbar_ops nlohmann_json::nlohmann_json)
-if(TARGET cli_tests)
-  add_dependencies(cli_tests pegbar)
-  target_compile_definitions(cli_tests PRIVATE PEGBAR_PROGRAM="$<TARGET_FILE:pegbar>")
-endif()
+add_dependencies(cli_tests pegbar)
+target_compile_definitions(cli_tests PRIVATE PEGBAR_PROGRAM="$<TARGET_FILE:pegbar>")
 
 # This one measures whole meshes, which is too slow unoptimised.
 set_source_files_properties(builders/built.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)

@@ -20,7 +20,7 @@ namespace {
 using namespace pegbar::testing;
 
 constexpr Pen kPen{.pixels_per_unit = 200, .ink = 1};
-const cv::Size kCanvas(300, 300);
+const cv::Size kPaper(300, 300);
 
 Pixel shirt() {
   return {220, 60, 60, 255};
@@ -39,7 +39,7 @@ Vec3 hand(float side, float raised) {
   return shoulder(side) + 0.3F * Vec3(side * std::sin(radians(raised)), -std::cos(radians(raised)), 0);
 }
 
-Doll person(float left_arm = 25, float right_arm = 25, float stride = 0) {
+Doll walker(float left_arm = 25, float right_arm = 25, float stride = 0) {
   Doll doll{{"torso", {{{0, 0.56F, 0}, {0.14F, 0.19F, 0.11F}}}, plain(shirt())},
             {"head", {{{0, 0.87F, 0}, Vec3::Constant(0.13F)}}, plain(skin())}};
   for (const float side : {1.0F, -1.0F}) {
@@ -54,7 +54,7 @@ Doll person(float left_arm = 25, float right_arm = 25, float stride = 0) {
 
 void add_view(ModelSheet& sheet, float yaw, const Cel& figure) {
   sheet.parts = {"body"};
-  sheet.views.push_back({std::string(kStandardViews[cvRound(yaw / 45)]), yaw, kCanvas, {{0, image::trimmed(figure)}}});
+  sheet.views.push_back({std::string(kStandardViews[cvRound(yaw / 45)]), yaw, kPaper, {{0, image::trimmed(figure)}}});
 }
 
 ModelSheet dissected(const std::vector<std::pair<float, Doll>>& views, const Hints& hints = {}) {
@@ -71,7 +71,7 @@ ModelSheet dissected(const std::string& example) {
   for (const float yaw : {0.0F, 90.0F, 180.0F}) {
     const auto view = std::ranges::find(art.layers, kStandardViews[cvRound(yaw / 45)], &Layer::name);
     Cel figure = flatten(view->children, {{}, art.canvas});
-    cv::resize(figure.pixels, figure.pixels, kCanvas, 0, 0, cv::INTER_AREA);
+    cv::resize(figure.pixels, figure.pixels, kPaper, 0, 0, cv::INTER_AREA);
     add_view(sheet, yaw, figure);
   }
   dissect(sheet, 0, {});
@@ -91,7 +91,7 @@ Cel true_cel(const Doll& doll, float yaw, const std::string& part) {
 }
 
 Image on_whole_canvas(const Cel& cel) {
-  Image canvas(kCanvas, Pixel());
+  Image canvas(kPaper, Pixel());
   if (!cel.empty()) cel.pixels.copyTo(canvas(cel.rect()));
   return canvas;
 }
@@ -142,7 +142,7 @@ struct KnownParts {
   }
 
   void add(const FlatPart& part, const Pixel& colour) {
-    Image pixels(kCanvas, Pixel());
+    Image pixels(kPaper, Pixel());
     const auto pixel = [](const Vec2& point) { return cv::Point(cvRound(point.x()), cvRound(point.y())); };
     cv::line(pixels, pixel(part.line.front()), pixel(part.line.back()), ink_colour(), cvRound(2 * part.radius) + 2);
     cv::line(pixels, pixel(part.line.front()), pixel(part.line.back()), colour, cvRound(2 * part.radius));
@@ -201,7 +201,7 @@ RC_GTEST_PROP(FitRows, FindsAStripBetweenTwoLines, ()) {
 }
 
 TEST(Dissect, TellsTheSheetHowThePartsHang) {
-  const ModelSheet sheet = dissected({{0, person()}, {90, person()}});
+  const ModelSheet sheet = dissected({{0, walker()}, {90, walker()}});
   EXPECT_EQ(sheet.known.at("torso").parent, "");
   for (const char* limb : {"head", "arm.L", "arm.R", "leg.L", "leg.R"}) EXPECT_EQ(sheet.known.at(limb).parent, "torso");
   const PartHints& arm = sheet.known.at("arm.L");
@@ -212,7 +212,7 @@ TEST(Dissect, TellsTheSheetHowThePartsHang) {
 }
 
 TEST(Dissect, LiftsAnArmOffTheTrunkInProfile) {
-  Doll doll = person();
+  Doll doll = walker();
   for (Ellipsoid& lump : doll[2].lumps) lump.centre.z() += 0.25F * (shoulder(1).y() - lump.centre.y());
   const ModelSheet sheet = dissected({{0, doll}, {90, doll}});
   EXPECT_GT(overlap(shape_of(cel_of(sheet, 1, "arm.L")), shape_of(true_cel(doll, 90, "arm.L"))), 0.75);
@@ -222,18 +222,18 @@ TEST(Dissect, LiftsAnArmOffTheTrunkInProfile) {
 }
 
 TEST(Dissect, AnArmThatHangsOnlyInTheProfileIsNotLeftOnTheTrunk) {
-  const ModelSheet sheet = dissected({{0, person(90, 90)}, {90, person(3, 3)}});
+  const ModelSheet sheet = dissected({{0, walker(90, 90)}, {90, walker(3, 3)}});
   EXPECT_LT(share_in(cel_of(sheet, 1, "torso"), sleeve()), 0.02);
 }
 
 TEST(Dissect, AnArmThatTheProfileLeavesOutDoesNotTakeTheShirt) {
-  Doll armless = person();
+  Doll armless = walker();
   std::erase_if(armless, [](const DollPart& part) { return part.name.starts_with("arm"); });
-  EXPECT_TRUE(cel_of(dissected({{0, person()}, {90, armless}}), 1, "arm.L").empty());
+  EXPECT_TRUE(cel_of(dissected({{0, walker()}, {90, armless}}), 1, "arm.L").empty());
 }
 
 TEST(Dissect, LegsInMidStrideAreToldApart) {
-  const Doll doll = person(25, 25, 0.15F);
+  const Doll doll = walker(25, 25, 0.15F);
   const ModelSheet sheet = dissected({{0, doll}, {90, doll}});
   const Mask one = shape_of(cel_of(sheet, 1, "leg.L"));
   const Mask other = shape_of(cel_of(sheet, 1, "leg.R"));
@@ -242,7 +242,7 @@ TEST(Dissect, LegsInMidStrideAreToldApart) {
 }
 
 TEST(Dissect, ABackViewInAnotherPoseChangesNoOutline) {
-  const ModelSheet sheet = dissected({{0, person()}, {90, person()}, {180, person(120, 25)}});
+  const ModelSheet sheet = dissected({{0, walker()}, {90, walker()}, {180, walker(120, 25)}});
   EXPECT_TRUE(cel_of(sheet, 2, "arm.L").empty());
   for (const char* part : {"torso", "head", "leg.L"}) {
     Mask front = shape_of(cel_of(sheet, 0, part));
@@ -254,8 +254,8 @@ TEST(Dissect, ABackViewInAnotherPoseChangesNoOutline) {
 TEST(Dissect, ViewsMayDifferInSize) {
   ModelSheet sheet;
   const Pen small{.pixels_per_unit = 140, .ink = 1};
-  add_view(sheet, 0, flatten(draw_view(person(), "", 0, kPen).children));
-  const Layer side = draw_view(person(), "", 90, small);
+  add_view(sheet, 0, flatten(draw_view(walker(), "", 0, kPen).children));
+  const Layer side = draw_view(walker(), "", 90, small);
   add_view(sheet, 90, flatten(side.children));
   dissect(sheet, 0, {});
   const Cel head = std::ranges::find(side.children, "head", &Layer::name)->cel;
@@ -266,7 +266,7 @@ TEST(Dissect, AFoxHasFourLegsThoughItsProfileShowsTwo) {
   const ModelSheet sheet = dissected("quince.ora");
   for (const char* leg : {"leg.L", "leg.R", "leg2.L", "leg2.R"}) EXPECT_FALSE(cel_of(sheet, 1, leg).empty()) << leg;
   EXPECT_GE(cel_of(sheet, 0, "leg.L").rect().x, cel_of(sheet, 0, "leg.R").rect().br().x - 2);
-  EXPECT_LT(cel_of(sheet, 0, "leg.R").rect().x, kCanvas.width / 2 - 10);
+  EXPECT_LT(cel_of(sheet, 0, "leg.R").rect().x, kPaper.width / 2 - 10);
   EXPECT_FALSE(cel_of(sheet, 2, "tail").empty());
 }
 
@@ -286,7 +286,7 @@ TEST(Dissect, ACapeIsClothAndIsNotPaintedOnTheLegsThatItHides) {
 
 TEST(Dissect, OtherLayersKeepTheirPlacesAndTheirNames) {
   ModelSheet sheet;
-  add_view(sheet, 0, flatten(draw_view(person(), "", 0, kPen).children));
+  add_view(sheet, 0, flatten(draw_view(walker(), "", 0, kPen).children));
   const Cel dot{Image(5, 5, eye_colour()), {150, 100}};
   sheet.parts.insert(sheet.parts.end(), {"wing", "head"});
   sheet.views[0].drawings = {{1, dot}, sheet.views[0].drawings[0], {2, dot}};
@@ -297,7 +297,7 @@ TEST(Dissect, OtherLayersKeepTheirPlacesAndTheirNames) {
 }
 
 TEST(Dissect, AMarkedLineMakesAPartOfWhatTheOutlineHides) {
-  const Doll doll = person(-30, 40);
+  const Doll doll = walker(-30, 40);
   Hints hints;
   hints.parts["sash"].joint = {{"front", on_canvas(shoulder(1), 0, kPen)}};
   EXPECT_NE(complaint_of([&] { dissected({{0, doll}}, hints); }).find(R"(mark its "joint" and "tip")"),

@@ -71,11 +71,11 @@ Doodle beast() {
   return doodle.stroke({{330, 220}, {385, 160}}, 5).stroke({{160, 230}, {290, 230}}, 45).ball({105, 170}, 46);
 }
 
-std::vector<std::string> names_of(const Parts& parts) {
+std::vector<std::string> part_names(const Parts& parts) {
   return mapped(parts, &FlatPart::name);
 }
 
-std::vector<std::string> biped(std::vector<std::string> others = {}) {
+std::vector<std::string> biped_names(std::vector<std::string> others = {}) {
   others.insert(others.end(), {"torso", "head", "arm.L", "arm.R", "leg.L", "leg.R"});
   return others;
 }
@@ -133,7 +133,7 @@ TEST_P(Poses, HaveTheirJointsWhereTheyWereDrawn) {
   const Pose& pose = GetParam().second;
   const Cel figure = person(pose).cel();
   const Parts parts = find_parts(figure, 0);
-  ASSERT_THAT(names_of(parts), UnorderedElementsAreArray(biped()));
+  ASSERT_THAT(part_names(parts), UnorderedElementsAreArray(biped_names()));
   EXPECT_LT(worst_miss(named(parts, "arm.R"), pose.arm), kNear);
   EXPECT_LT(worst_miss(named(parts, "arm.L"), mirrored(pose.arm)), kNear);
   EXPECT_LT(worst_miss(named(parts, "leg.R"), pose.leg), kNear);
@@ -168,8 +168,8 @@ TEST(FindParts, AntennaeAreEarsAndArmsCountDownward) {
     bug.stroke(limb, 6).stroke(mirrored(limb), 6);
   const Cel figure = bug.stroke({{225, 215}, {225, 310}}, 60).ball({225, 115}, 48).cel();
   const Parts parts = find_parts(figure, 0);
-  ASSERT_THAT(names_of(parts),
-              UnorderedElementsAreArray(biped({"arm2.L", "arm2.R", "arm3.L", "arm3.R", "ear.L", "ear.R"})));
+  ASSERT_THAT(part_names(parts),
+              UnorderedElementsAreArray(biped_names({"arm2.L", "arm2.R", "arm3.L", "arm3.R", "ear.L", "ear.R"})));
   EXPECT_EQ(shown_at(figure, parts, {85, 171}), "arm.R");
   EXPECT_EQ(shown_at(figure, parts, {365, 324}), "arm3.L");
   EXPECT_EQ(parts[named(parts, "ear.L").parent].name, "head");
@@ -179,7 +179,7 @@ TEST(FindParts, ABeastHasFourLegsAndATailWhetherOrNotItsAngleIsKnown) {
   const Cel figure = beast().cel();
   for (const float yaw : {90.0F, 0.0F}) {
     const Parts parts = find_parts(figure, yaw);
-    EXPECT_THAT(names_of(parts), UnorderedElementsAre("torso", "head", "leg.L", "leg.R", "leg2.L", "leg2.R", "tail"));
+    EXPECT_THAT(part_names(parts), UnorderedElementsAre("torso", "head", "leg.L", "leg.R", "leg2.L", "leg2.R", "tail"));
     EXPECT_THAT(shown_at(figure, parts, {310, 330}), ::testing::StartsWith("leg2"));
     EXPECT_EQ(shown_at(figure, parts, {105, 170}), "head");
   }
@@ -188,7 +188,7 @@ TEST(FindParts, ABeastHasFourLegsAndATailWhetherOrNotItsAngleIsKnown) {
 TEST(FindParts, AStaffGoesWithTheHandAndIsNoPartOfItsLine) {
   const Cel figure = person().stroke({{125, 90}, {125, 390}}, 2).cel();
   const Parts parts = find_parts(figure, 0);
-  ASSERT_THAT(names_of(parts), UnorderedElementsAreArray(biped()));
+  ASSERT_THAT(part_names(parts), UnorderedElementsAreArray(biped_names()));
   EXPECT_EQ(shown_at(figure, parts, {125, 380}), "arm.R");
   EXPECT_LT(named(parts, "arm.R").line.back().y(), 270);
 }
@@ -196,9 +196,9 @@ TEST(FindParts, AStaffGoesWithTheHandAndIsNoPartOfItsLine) {
 TEST(FindParts, ABlobIsOnePartUntilItHasPaws) {
   Doodle blob;
   blob.stroke({{225, 150}, {225, 290}}, 100);
-  EXPECT_THAT(names_of(find_parts(blob.cel(), 0)), ElementsAre("torso"));
+  EXPECT_THAT(part_names(find_parts(blob.cel(), 0)), ElementsAre("torso"));
   for (const cv::Point& paw : Points{{126, 250}, {324, 250}, {180, 378}, {270, 378}}) blob.ball(paw, 11);
-  EXPECT_THAT(names_of(find_parts(blob.cel(), 0)), UnorderedElementsAre("torso", "arm.L", "arm.R", "leg.L", "leg.R"));
+  EXPECT_THAT(part_names(find_parts(blob.cel(), 0)), UnorderedElementsAre("torso", "arm.L", "arm.R", "leg.L", "leg.R"));
 }
 
 TEST(FindParts, RoundBumpsAtTheTopOfABlobAreEars) {
@@ -206,20 +206,20 @@ TEST(FindParts, RoundBumpsAtTheTopOfABlobAreEars) {
   const Cel blob =
       Doodle().ball({130, 95}, 20, fur).ball({320, 95}, 20, fur).stroke({{225, 140}, {225, 300}}, 100, fur).cel();
   const Parts parts = find_parts(blob, 0);
-  ASSERT_THAT(names_of(parts), UnorderedElementsAre("torso", "ear.L", "ear.R"));
+  ASSERT_THAT(part_names(parts), UnorderedElementsAre("torso", "ear.L", "ear.R"));
   EXPECT_EQ(shown_at(blob, parts, {322, 93}), "ear.L");
 }
 
 TEST(FindParts, AHeadAloneIsOnePart) {
   const Cel bust = Doodle().stroke({{225, 300}, {225, 370}}, 35).ball({225, 190}, 130).cel();
-  EXPECT_THAT(names_of(find_parts(bust, 0)), ElementsAre("torso"));
+  EXPECT_THAT(part_names(find_parts(bust, 0)), ElementsAre("torso"));
 }
 
 TEST(FindParts, AgreesWithTheLayersOfAnExample) {
   const Layer view = example_view("sorrel", "front");
   const Cel figure = flatten(view.children);
   const Parts parts = find_parts(figure, 0);
-  ASSERT_THAT(names_of(parts), UnorderedElementsAreArray(biped({"cape"})));
+  ASSERT_THAT(part_names(parts), UnorderedElementsAreArray(biped_names({"cape"})));
   for (const auto& [layer, part] : std::map<std::string, std::string>{{"forearm.L", "arm.L"},
                                                                       {"hand.R", "arm.R"},
                                                                       {"shin.L", "leg.L"},
@@ -245,7 +245,7 @@ TEST(FindParts, AMarkMovesRenamesOrAddsAPart) {
   const Parts marks{mark("wing.R", {{182, 138}, {120, 250}}), mark("leg.L", {{243, 290}, {248, 350}, {252, 410}}),
                     mark("tie", {{225, 150}, {225, 220}})};
   const Parts parts = find_parts(figure, 0, marks);
-  ASSERT_THAT(names_of(parts), UnorderedElementsAre("torso", "head", "arm.L", "wing.R", "leg.L", "leg.R", "tie"));
+  ASSERT_THAT(part_names(parts), UnorderedElementsAre("torso", "head", "arm.L", "wing.R", "leg.L", "leg.R", "tie"));
   EXPECT_LT(worst_miss(named(parts, "leg.L"), {{243, 290}, {248, 350}, {252, 410}}), 0.01);
   EXPECT_EQ(shown_at(figure, parts, {116, 240}), "wing.R");
   EXPECT_EQ(shown_at(figure, parts, {225, 190}), "tie");
@@ -263,7 +263,7 @@ RC_GTEST_PROP(FindParts, ARedrawnTurnedAndRescaledFigureKeepsItsNames, ()) {
     for (std::size_t k = 1; k < limb->size(); ++k) (*limb)[k] += cv::Point(between(-10, 6), between(-10, 10));
   }
   const Parts parts = find_parts(turned(person(pose).cel(), between(-8, 8), between(150, 400)), 0);
-  RC_ASSERT(std::ranges::is_permutation(names_of(parts), biped()));
+  RC_ASSERT(std::ranges::is_permutation(part_names(parts), biped_names()));
   RC_ASSERT(named(parts, "arm.L").line.back().x() > named(parts, "arm.R").line.back().x());
   RC_ASSERT(named(parts, "leg.L").line.back().x() > named(parts, "leg.R").line.back().x());
 }
@@ -274,7 +274,7 @@ RC_GTEST_PROP(FindParts, TheExamplesKeepTheirNamesWhenTurnedAndRescaled, ()) {
   const bool fox = between(0, 1) == 1;
   const Parts parts = find_parts(turned(kFigures[fox ? 1 : 0], between(-5, 5), between(350, 500)), fox ? 90 : 0);
   const std::vector<std::string> foxes{"torso", "head", "ear.L", "leg.L", "leg2.L", "tail"};
-  RC_ASSERT(std::ranges::is_permutation(names_of(parts), fox ? foxes : biped({"cape"})));
+  RC_ASSERT(std::ranges::is_permutation(part_names(parts), fox ? foxes : biped_names({"cape"})));
 }
 
 RC_GTEST_PROP(FindParts, AnyScribbleIsSharedOutAmongWellFormedParts, ()) {

@@ -52,7 +52,7 @@ Track slide(int joint, float distance) {
 }
 
 /// Every vertex, half a second into each clip.
-std::vector<Vec3> seen(const Character& character) {
+std::vector<Vec3> as_viewed(const Character& character) {
   std::vector<Vec3> points;
   for (const Clip& clip : character.clips) {
     const rig::Pose pose = rig::sample(character, clip, 0.5F);
@@ -107,7 +107,7 @@ TEST_F(GltfAmending, AllThatTheFileHeldIsKept) {
   }
   EXPECT_EQ(after.at("animations").at(0), before["animations"][0]);
   EXPECT_FALSE(std::ranges::search(glb_, picture_).empty());
-  EXPECT_THAT(seen(read_gltf_untextured(file_)), ::testing::Pointwise(is_near(), seen(character)));
+  EXPECT_THAT(as_viewed(read_gltf_untextured(file_)), ::testing::Pointwise(is_near(), as_viewed(character)));
 }
 
 TEST_F(GltfAmending, AddedJointsTakeOverSkinsAndPartsAndTheFileStaysValid) {
@@ -129,7 +129,7 @@ TEST_F(GltfAmending, AddedJointsTakeOverSkinsAndPartsAndTheFileStaysValid) {
   // Parts come in the order of their nodes.
   std::ranges::reverse(read.parts);
   read.clips[0].tracks[0].target = 0;
-  EXPECT_THAT(seen(read), ::testing::Pointwise(is_near(), seen(character)));
+  EXPECT_THAT(as_viewed(read), ::testing::Pointwise(is_near(), as_viewed(character)));
 }
 
 TEST_F(GltfAmending, AReplacedClipLeavesNothingBehind) {
@@ -139,7 +139,7 @@ TEST_F(GltfAmending, AReplacedClipLeavesNothingBehind) {
     character.clips = {{"reach", {slide(0, distance), slide(1, distance)}}, character.clips.back()};
     save(character);
     sizes.push_back(glb_.size());
-    EXPECT_THAT(seen(read_gltf_untextured(file_)), ::testing::Pointwise(is_near(), seen(character)));
+    EXPECT_THAT(as_viewed(read_gltf_untextured(file_)), ::testing::Pointwise(is_near(), as_viewed(character)));
   }
   EXPECT_THAT(sizes, ::testing::Each(sizes[0]));
 }
@@ -167,7 +167,7 @@ TEST_F(GltfAmending, AFileOfOursKeepsItsRecordsAndWhatOthersAddedToIt) {
   const Character read = read_gltf(file_);
   EXPECT_THAT(mapped(read.joints, &Joint::name), ElementsAre(built.joints[0].name, long_name));
   EXPECT_EQ(read.parts.at(0).order, 7);
-  EXPECT_THAT(seen(read), ::testing::Pointwise(is_near(), seen(character)));
+  EXPECT_THAT(as_viewed(read), ::testing::Pointwise(is_near(), as_viewed(character)));
 }
 
 }  // namespace

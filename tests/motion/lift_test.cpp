@@ -21,7 +21,7 @@ using testing::Gait;
 using ::testing::HasSubstr;
 using testing::MannequinShape;
 
-constexpr float kPixelsPerMetre = 300;
+constexpr float kTrackScale = 300;
 const MannequinShape kCartoon{.leg = 0.4F, .trunk = 0.45F, .arm = 0.45F, .head = 0.5F};
 
 Body body_of(const MannequinShape& shape = {}) {
@@ -52,7 +52,7 @@ PointTrack film(const Performance& performance, float yaw, const std::map<std::s
     if (!names.empty() && !names.contains(name)) continue;
     track.joints.push_back(names.empty() ? name : names.at(name));
     for (int frame = 0; frame < count(track.frames); ++frame) {
-      const Vec3 seen = kPixelsPerMetre * in_camera(performance.take.frames[frame].points[joint], yaw);
+      const Vec3 seen = kTrackScale * in_camera(performance.take.frames[frame].points[joint], yaw);
       track.frames[frame].emplace_back(Vec2(seen.x(), -seen.y()));
     }
   }
@@ -182,7 +182,7 @@ void expect_jitter_gone(const Performance& truth) {
   PointTrack track = film(truth, 45);
   std::seed_seq seed{1};
   std::mt19937 random(seed);
-  std::normal_distribution<float> jitter(0, 0.005F * truth.body.height * kPixelsPerMetre);
+  std::normal_distribution<float> jitter(0, 0.005F * truth.body.height * kTrackScale);
   for (auto& frame : track.frames) {
     for (auto& point : frame) point = point.value_or(Vec2::Zero()) + Vec2{jitter(random), jitter(random)};
   }
