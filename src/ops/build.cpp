@@ -1,5 +1,7 @@
 #include "ops/build.hpp"
 
+#include <map>
+
 #include "builders/build_character.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -18,8 +20,14 @@ std::vector<std::string> build_file(const BuildRequest& request, const Progress&
   output.write(formats::encode_glb(character));
   progress.report("writing", 1);
   output.commit();
+  std::map<std::string, std::vector<std::string>> by_reason;
   for (const Ignored& ignored : art.figure.ignored) {
-    if (ignored.surprising) art.warnings.push_back(fmt::format("'{}' is left out: {}", ignored.name, ignored.reason));
+    if (ignored.surprising) by_reason[ignored.reason].push_back(ignored.name);
+  }
+  for (const auto& [reason, names] : by_reason) {
+    const std::string others =
+        names.size() > 1 ? fmt::format("; so for {} more, which inspect lists", names.size() - 1) : "";
+    art.warnings.push_back(fmt::format("'{}' is left out: {}{}", names.front(), reason, others));
   }
   return art.warnings;
 }
