@@ -68,14 +68,14 @@ void probe(const PartDrawing& drawing, float height, std::vector<Stroke>& stroke
 }
 
 /// The pixels that are much nearer to the ink's colour than the drawing's `paint` is. A pen on paper varies widely.
-Mask ink_in(const PartDrawing& drawing, const Ink& ink, const Mask& paint) {
+Mask ink_in(const Image& pixels, const Ink& ink, const Mask& paint) {
   const cv::Scalar colour(255 * ink.colour.x(), 255 * ink.colour.y(), 255 * ink.colour.z(), 128);
-  const cv::Scalar mean = cv::countNonZero(paint) > 0 ? cv::mean(drawing.cel.pixels, paint) : colour;
+  const cv::Scalar mean = cv::countNonZero(paint) > 0 ? cv::mean(pixels, paint) : colour;
   const double reach = std::max(static_cast<double>(kInkContrast),
                                 0.3 * std::max({mean[0] - colour[0], mean[1] - colour[1], mean[2] - colour[2]}));
   const cv::Scalar tolerance(reach, reach, reach, 128);
   Mask inked;
-  cv::inRange(drawing.cel.pixels, colour - tolerance, colour + tolerance, inked);
+  cv::inRange(pixels, colour - tolerance, colour + tolerance, inked);
   return inked;
 }
 
@@ -102,6 +102,24 @@ Mask outline_among(const Mask& inked, const cv::Mat1f& distance, float width, fl
     }
   }
   return outline;
+}
+
+/// The pixels that are clear of an outline `width` wide, and whether there are next to none.
+std::pair<Mask, bool> paint_within(const Image& pixels, const Mask& coverage, const Ink& ink, float width, float fade) {
+  const cv::Mat1f distance = distance_inside(coverage);
+  Mask known = distance > width + fade;
+  if (width > 0) {
+    const Mask inked = ink_in(pixels, ink, known);
+    Mask outline = outline_among(inked, distance, width, fade);
+    cv::dilate(outline, outline, cv::Mat(), {-1, -1}, cvRound(0.7F * fade));
+    // A finger too slim to have an inside still has its own colour down the middle.
+    cv::Mat1f peak;
+    cv::dilate(distance, peak, cv::Mat());
+    known = (known | ((distance >= peak) & (distance > width + 0.5F) & ~inked)) & ~outline;
+  }
+  const bool all_ink = cv::countNonZero(known) < 0.03 * cv::sum(coverage)[0] / 255;
+  if (cv::countNonZero(known) == 0) known = distance >= *std::max_element(distance.begin(), distance.end());
+  return {known, all_ink};
 }
 
 }  // namespace
@@ -139,26 +157,25 @@ cv::Mat1f distance_inside(const Mask& coverage) {
 
 Colours without_outline(const PartDrawing& drawing, const Ink& ink) {
   constexpr float kSoftestEdge = 0.6F;  // Of the line's width: how far a soft brush or an enlarged scan fades.
-  constexpr float kSoftEdge = 1.6F;     // Pixels of anti-aliasing, and of the matte that careless exports leave.
+  constexpr float kSoftEdge = 1.6F;     // Samples of anti-aliasing, and of the matte that careless exports leave.
   constexpr float kWidestFade = 4;      // Pixels; a marker's edge is no softer than a pen's.
+  constexpr float kFineEnough = 4;      // Samples across the line, however many pixels large art gives it.
   const float width = ink.width / drawing.placement.scale();
-  const cv::Mat1f distance = distance_inside(drawing.coverage);
-  const float fade = std::max(kSoftEdge, std::min(kSoftestEdge * width, kWidestFade + width / 8));
-  Mask known = distance > width + fade;
-  if (width > 0) {
-    const Mask inked = ink_in(drawing, ink, known);
-    Mask outline = outline_among(inked, distance, width, fade);
-    cv::dilate(outline, outline, cv::Mat(), {-1, -1}, cvRound(0.7F * fade));
-    // A finger too slim to have an inside still has its own colour down the middle.
-    cv::Mat1f peak;
-    cv::dilate(distance, peak, cv::Mat());
-    known = (known | ((distance >= peak) & (distance > width + 0.5F) & ~inked)) & ~outline;
-  }
-  const bool all_ink = static_cast<float>(cv::countNonZero(known)) < 0.03F * drawing.painted;
-  if (cv::countNonZero(known) == 0) known = distance >= *std::max_element(distance.begin(), distance.end());
-  Image colours = drawing.cel.pixels | cv::Scalar(0, 0, 0, 255);
-  image::spread_colour(colours, known);
-  return {colours, all_ink};
+  const float step = std::max(1.0F, std::floor(width / kFineEnough));
+  const float fade = std::max(kSoftEdge, std::min(kSoftestEdge * width, kWidestFade + width / 8) / step);
+  const cv::Size size = drawing.coverage.size();
+  const auto resized = [](const cv::Mat& picture, const cv::Size& to) {
+    cv::Mat result;
+    cv::resize(picture, result, to, 0, 0, cv::INTER_NEAREST_EXACT);
+    return result;
+  };
+  const cv::Size reduced(cvCeil(static_cast<float>(size.width) / step), cvCeil(static_cast<float>(size.height) / step));
+  Image spread = resized(drawing.cel.pixels, reduced);
+  const auto [known, all_ink] = paint_within(spread, resized(drawing.coverage, reduced), ink, width / step, fade);
+  image::spread_colour(spread, known);
+  Image colours = resized(spread, size);
+  drawing.cel.pixels.copyTo(colours, resized(known, size));
+  return {colours | cv::Scalar(0, 0, 0, 255), all_ink};
 }
 
 }  // namespace pegbar::builders

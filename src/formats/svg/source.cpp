@@ -46,11 +46,12 @@ void check_bytes(std::uint64_t bytes) {
 Bytes gunzipped(ByteView file) {
   std::uint32_t size = 0;
   if (file.size() >= sizeof(size)) std::memcpy(&size, file.last(sizeof(size)).data(), sizeof(size));
+  constexpr std::size_t kBestRatio = 1032;  // Deflate packs no tighter, so a larger claim is false.
   check_bytes(size);
-  Bytes text(size);
+  Bytes text(std::min<std::size_t>(size, kBestRatio * file.size()));
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> unpacker(
       libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
-  if (libdeflate_gzip_decompress(unpacker.get(), file.data(), file.size(), text.data(), size, nullptr) !=
+  if (libdeflate_gzip_decompress(unpacker.get(), file.data(), file.size(), text.data(), text.size(), nullptr) !=
       LIBDEFLATE_SUCCESS) {
     throw InputError("the file is cut off or damaged; save or copy it again");
   }
