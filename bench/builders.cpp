@@ -79,9 +79,7 @@ void time_skinning(const ModelSheet& sheet, const std::filesystem::path& output)
   Figure figure = study(sheet, {});
   Figure unshaped = figure;
   write_file(output, formats::encode_glb(build_character(unshaped, options)));
-  std::vector<geometry::Surface> surfaces;
-  for (const PartShape& shape : shape_parts(figure, options))
-    surfaces.push_back(posed_surface(figure.parts[surfaces.size()], shape.surface));
+  const std::vector<geometry::Surface> surfaces = posed_surfaces(figure, shape_parts(figure, options));
   const double time =
       bench::milliseconds([&] { skin_weights(figure, surfaces, grow_skeleton(figure, surfaces, Vec3::Zero())); });
   fmt::print("skin {} {:.1f}\n", grow_skeleton(figure, surfaces, Vec3::Zero()).bones.size(), time);
