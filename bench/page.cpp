@@ -50,7 +50,7 @@ std::string read(const std::string& file, const std::string& prefix) {
 
 }  // namespace
 
-int main() {
+int main() try {
   std::map<std::string, Cel> loaded;
   for (std::string line; std::getline(std::cin, line);) {
     std::istringstream stream(line);
@@ -66,4 +66,7 @@ int main() {
       std::cout << yaws_of(mapped(words, figure)) << '\n' << std::flush;
     }
   }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

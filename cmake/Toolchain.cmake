@@ -8,6 +8,15 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
 add_compile_options(-pthread)
 add_link_options(-Wl,--as-needed)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # Left to themselves, Clang and clang-tidy take the standard library of the system's GCC, which may be older.
+  execute_process(COMMAND g++ -print-libgcc-file-name OUTPUT_VARIABLE libgcc COMMAND_ERROR_IS_FATAL ANY)
+  cmake_path(GET libgcc PARENT_PATH gcc_folder)
+  cmake_path(NORMAL_PATH gcc_folder)
+  add_compile_options(--gcc-install-dir=${gcc_folder})
+  add_link_options(--gcc-install-dir=${gcc_folder})
+endif()
+
 if(PEGBAR_SANITIZE)
   # The preset uses Clang, which instruments Eigen in half the time that GCC takes.
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

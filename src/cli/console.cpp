@@ -33,8 +33,7 @@ bool status_is_showing = false;
 
 /// Rewrites the terminal's line of progress; empty text blanks it.
 void show_status(std::string_view text) {
-  if (status_is_showing || !text.empty())
-    std::fprintf(stderr, "\r%.*s\x1b[K", static_cast<int>(text.size()), text.data());
+  if (status_is_showing || !text.empty()) std::fputs(fmt::format("\r{}\x1b[K", text).c_str(), stderr);
   status_is_showing = !text.empty();
 }
 
@@ -59,7 +58,7 @@ void print(std::string_view text) {
 
 void complain(std::string_view message) {
   show_status("");
-  std::fprintf(stderr, "pegbar: %.*s\n", static_cast<int>(message.size()), message.data());
+  std::fputs(fmt::format("pegbar: {}\n", message).c_str(), stderr);
 }
 
 int run(const Work& work, const CommonOptions& options) {

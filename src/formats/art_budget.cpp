@@ -22,14 +22,16 @@ void ArtBudget::count_layer(int depth) {
 }
 
 void ArtBudget::count_stored(cv::Size size) {
-  if ((stored_ += pixels_in(size)) > limits::kStoredPixels) {
+  stored_ += pixels_in(size);
+  if (stored_ > limits::kStoredPixels) {
     throw InputError("its layers store over {} million pixels, the limit; merge some or scale the art down",
                      limits::kStoredPixels / 1'000'000);
   }
 }
 
 void ArtBudget::count_painted(cv::Size size) {
-  if ((painted_ += pixels_in(size)) > limits::kArtPixels) {
+  painted_ += pixels_in(size);
+  if (painted_ > limits::kArtPixels) {
     throw InputError("its layers' paint spans over {} million pixels, the limit; merge some or scale the art down",
                      limits::kArtPixels / 1'000'000);
   }

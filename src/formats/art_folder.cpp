@@ -120,7 +120,7 @@ std::optional<fs::path> path_within(const fs::path& folder, const fs::path& path
   const fs::path root = fs::canonical(folder, cause);
   if (cause) return std::nullopt;
   // Resolving stops at the first name that is missing, and `missing/../link` would leave the link unresolved.
-  const fs::path target = fs::weakly_canonical((root / path).lexically_normal(), cause);
+  fs::path target = fs::weakly_canonical((root / path).lexically_normal(), cause);
   if (cause || std::ranges::mismatch(root, target).in1 != root.end()) return std::nullopt;
   return target;
 }

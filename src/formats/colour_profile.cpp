@@ -88,7 +88,7 @@ cv::Mat3b ToSrgb::profiled(const cv::Mat& colours) const {
 }
 
 cv::Mat3b ToSrgb::plain(const cv::Mat& colours) const {
-  const cv::Mat levels = in_depth(colours, CV_8U);
+  cv::Mat levels = in_depth(colours, CV_8U);
   if (model_ == ColourModel::kRgb) return levels;
   cv::Mat3b result(colours.size());
   if (model_ == ColourModel::kGrey) {

@@ -25,7 +25,7 @@ std::filesystem::path numbered(const std::filesystem::path& pattern, int number)
 }  // namespace
 
 bool is_frame_sequence(const std::filesystem::path& file) {
-  return extension_of(file) == ".png" && file.filename().string().find('#') != std::string::npos;
+  return extension_of(file) == ".png" && file.filename().string().contains('#');
 }
 
 void write_frame_sequence(const std::filesystem::path& pattern, const Footage& footage, const Progress& progress) {

@@ -117,8 +117,7 @@ DecodedPicture decode_png_picture(ByteView file) {
   check_last_pixels(context.get());
   picture.paint = joined(bands);
   const std::string_view text = text_of(file);
-  picture.is_animated =
-      text.substr(0, text.find("IDAT")).find(std::string_view("\0\0\0\bacTL", 8)) != std::string_view::npos;
+  picture.is_animated = text.substr(0, text.find("IDAT")).contains(std::string_view("\0\0\0\bacTL", 8));
   if (spng_exif tag{}; spng_get_exif(context.get(), &tag) == 0) picture.exif.assign(tag.data, tag.data + tag.length);
   return picture;
 }

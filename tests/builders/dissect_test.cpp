@@ -20,7 +20,9 @@ namespace {
 using namespace pegbar::testing;
 
 constexpr Pen kPen{.pixels_per_unit = 200, .ink = 1};
-const cv::Size kPaper(300, 300);
+cv::Size paper() {
+  return {300, 300};
+}
 
 Pixel shirt() {
   return {220, 60, 60, 255};
@@ -54,7 +56,7 @@ Doll walker(float left_arm = 25, float right_arm = 25, float stride = 0) {
 
 void add_view(ModelSheet& sheet, float yaw, const Cel& figure) {
   sheet.parts = {"body"};
-  sheet.views.push_back({std::string(kStandardViews[cvRound(yaw / 45)]), yaw, kPaper, {{0, image::trimmed(figure)}}});
+  sheet.views.push_back({std::string(kStandardViews[cvRound(yaw / 45)]), yaw, paper(), {{0, image::trimmed(figure)}}});
 }
 
 ModelSheet dissected(const std::vector<std::pair<float, Doll>>& views, const Hints& hints = {}) {
@@ -71,7 +73,7 @@ ModelSheet dissected(const std::string& example) {
   for (const float yaw : {0.0F, 90.0F, 180.0F}) {
     const auto view = std::ranges::find(art.layers, kStandardViews[cvRound(yaw / 45)], &Layer::name);
     Cel figure = flatten(view->children, {{}, art.canvas});
-    cv::resize(figure.pixels, figure.pixels, kPaper, 0, 0, cv::INTER_AREA);
+    cv::resize(figure.pixels, figure.pixels, paper(), 0, 0, cv::INTER_AREA);
     add_view(sheet, yaw, figure);
   }
   dissect(sheet, 0, {});
@@ -91,7 +93,7 @@ Cel true_cel(const Doll& doll, float yaw, const std::string& part) {
 }
 
 Image on_whole_canvas(const Cel& cel) {
-  Image canvas(kPaper, Pixel());
+  Image canvas(paper(), Pixel());
   if (!cel.empty()) cel.pixels.copyTo(canvas(cel.rect()));
   return canvas;
 }
@@ -142,7 +144,7 @@ struct KnownParts {
   }
 
   void add(const FlatPart& part, const Pixel& colour) {
-    Image pixels(kPaper, Pixel());
+    Image pixels(paper(), Pixel());
     const auto pixel = [](const Vec2& point) { return cv::Point(cvRound(point.x()), cvRound(point.y())); };
     cv::line(pixels, pixel(part.line.front()), pixel(part.line.back()), ink_colour(), cvRound(2 * part.radius) + 2);
     cv::line(pixels, pixel(part.line.front()), pixel(part.line.back()), colour, cvRound(2 * part.radius));
@@ -266,7 +268,7 @@ TEST(Dissect, AFoxHasFourLegsThoughItsProfileShowsTwo) {
   const ModelSheet sheet = dissected("quince.ora");
   for (const char* leg : {"leg.L", "leg.R", "leg2.L", "leg2.R"}) EXPECT_FALSE(cel_of(sheet, 1, leg).empty()) << leg;
   EXPECT_GE(cel_of(sheet, 0, "leg.L").rect().x, cel_of(sheet, 0, "leg.R").rect().br().x - 2);
-  EXPECT_LT(cel_of(sheet, 0, "leg.R").rect().x, kPaper.width / 2 - 10);
+  EXPECT_LT(cel_of(sheet, 0, "leg.R").rect().x, paper().width / 2 - 10);
   EXPECT_FALSE(cel_of(sheet, 2, "tail").empty());
 }
 

@@ -153,7 +153,8 @@ class OvalFinder {
     float best_score = kLeastScore;
     for (int row = -cvRound(shift / stride); row <= cvRound(shift / stride); ++row) {
       const float lift = static_cast<float>(row) * stride;
-      for (int column = 0; column < cvRound(lattice_.size.width * lattice_.step / stride); ++column) {
+      for (int column = 0; column < cvRound(static_cast<float>(lattice_.size.width) * lattice_.step / stride);
+           ++column) {
         const Vec2 centre(lattice_.origin.x() + static_cast<float>(column) * stride, rows.center().y() + lift);
         const float paint = paint_score(centre, height, colour);
         for (int shape = 0; shape < (is_flap ? 6 : 12) && paint > best_score; ++shape) {
@@ -183,7 +184,8 @@ class OvalFinder {
   [[nodiscard]] float line_score(const Vec2& centre, const Vec2& radii) const {
     static const std::vector<Vec2> circle = [] {
       std::vector<Vec2> points(24);
-      for (int k = 0; k < count(points); ++k) points[k] = Eigen::Rotation2Df(radians(15.0F * k)) * Vec2::UnitX();
+      for (int k = 0; k < count(points); ++k)
+        points[k] = Eigen::Rotation2Df(radians(15 * static_cast<float>(k))) * Vec2::UnitX();
       return points;
     }();
     float total = 0;

@@ -33,14 +33,14 @@ Anatomy read_outline(const Tracing& tracing, float yaw) {
 }
 
 /// A head with no more under it than a neck or a beard.
-bool is_bust(const Tracing& tracing, const Anatomy& anatomy) {
-  return anatomy.head && anatomy.count_of(Kind::kArm) == 0 && anatomy.count_of(Kind::kLeg) < 2 &&
-         cv::countNonZero(anatomy.head->own) > kBust * cv::countNonZero(tracing.inside);
+bool is_bust(const Tracing& tracing, const Member& head, const Anatomy& anatomy) {
+  return anatomy.count_of(Kind::kArm) == 0 && anatomy.count_of(Kind::kLeg) < 2 &&
+         cv::countNonZero(head.own) > kBust * cv::countNonZero(tracing.inside);
 }
 
 Anatomy read_body(const Tracing& tracing, float yaw) {
   Anatomy anatomy = read_outline(tracing, yaw);
-  if (is_bust(tracing, anatomy)) {
+  if (anatomy.head && is_bust(tracing, *anatomy.head, anatomy)) {
     anatomy.spine = evened({anatomy.head->way.back(), anatomy.spine.back()});
     anatomy.head.reset();
     anatomy.limbs.clear();

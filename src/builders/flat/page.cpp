@@ -19,7 +19,7 @@ bool is_on_clear(const Image& picture) {
   if (rect.size() == picture.size()) return cv::mean(painted)[0] < 0.98 * 255;
   if (rect.empty() || cv::mean(painted(rect))[0] < 0.98 * 255) return true;
   constexpr int kPaperWhite = 200;
-  const Pixel margin = picture(rect.y + rect.height / 50, rect.x + rect.width / 2);
+  const Pixel& margin = picture(rect.y + rect.height / 50, rect.x + rect.width / 2);
   return std::min({margin[0], margin[1], margin[2]}) < kPaperWhite;
 }
 

@@ -66,9 +66,8 @@ Vec3 middle_at(const Surface& surface, const std::vector<float>& progress, float
 
 /// `hand.L` becomes `hand_tip.L`, since Blender mirrors bones by their ending.
 std::string with_suffix(const std::string& name, const std::string& suffix) {
-  const bool sided = name.size() > 2 &&
-                     std::string_view("._- ").find(name[name.size() - 2]) != std::string_view::npos &&
-                     std::string_view("LRlr").find(name.back()) != std::string_view::npos;
+  const bool sided = name.size() > 2 && std::string_view("._- ").contains(name[name.size() - 2]) &&
+                     std::string_view("LRlr").contains(name.back());
   const std::size_t place = name.size() - (sided ? 2 : 0);
   return fmt::format("{}_{}{}", name.substr(0, place), suffix, name.substr(place));
 }

@@ -185,7 +185,7 @@ void add_lobes(Lumpy& lumpy, const std::vector<Lobe>& lobes, float cell) {
   const auto face = std::find_if(lumpy.body.begin(), lumpy.body.end(),
                                  [](const Silhouette& one) { return one.heading.along(Heading(0)); });
   if (face == lumpy.body.end()) return;
-  const Silhouette whole = *face;
+  const Silhouette whole = *face;  // NOLINT(performance-unnecessary-copy-initialization): `face` is cut below.
   for (const Lobe& lobe : lobes) {
     const std::vector<cv::Point> arc = mapped(lobe.outline, [&](const Vec2& point) {
       const Vec2 pixel = whole.lattice.to_pixels(whole.heading.project(Vec3(point.x(), point.y(), 0)));

@@ -85,8 +85,7 @@ const char* reason_in_paint(const Leaf& leaf, const std::vector<const Leaf*>& ot
 
 std::string reason_in_name(const std::string& name, const std::set<std::string>& shared) {
   using enum Sense;
-  if (name.starts_with('!') || folded(name).find("[ignore]") != std::string::npos)
-    return "its name marks it as a guide";
+  if (name.starts_with('!') || folded(name).contains("[ignore]")) return "its name marks it as a guide";
   const LayerName words = LayerName(name).without(shared);
   const bool bodiless = words.anatomy() == Anatomy::kUnknown;
   // `paper bag` and `skeleton key` are things.

@@ -146,7 +146,7 @@ class Level {
       if (c.is_named() || !c.layer->visible) return false;
       if (c.stem.has(Sense::kPart)) return true;
       const bool beside_files =
-          c.layer->is_file && !(c.stem.is_blank() && !c.stem.has(Sense::kDefault) && !c.stem.words().empty());
+          c.layer->is_file && (!c.stem.is_blank() || c.stem.has(Sense::kDefault) || c.stem.words().empty());
       return !beside_files &&
              (contents_of(*c.layer).has_core() || c.bounds.height * 10 > named.height * 12 || names_could_be_parts());
     };

@@ -56,7 +56,7 @@ bool is_mouth(const LayerName& name) {
 
 /// An eye, a brow or a mouth is one drawing, however many layers it takes.
 bool holds_one_part(const Layer& group, const LayerName& name) {
-  if (folded(group.name).find("[merge]") != std::string::npos) return true;
+  if (folded(group.name).contains("[merge]")) return true;
   const std::vector<LayerName> inner = mapped(group.children, [](const Layer& layer) { return LayerName(layer.name); });
   if (name.is_blank()) {
     const auto is_coat = [](const LayerName& child) {

@@ -86,7 +86,7 @@ std::optional<Degrees> degrees_in(const LayerName& name) {
     const char* end =
         std::from_chars(&text[word.begin], text.data() + text.size(), value, std::chars_format::fixed).ptr;
     const bool round = std::fmod(value, 7.5F) == 0 || std::fmod(value, 10.0F) == 0;
-    if (value > 360 || !(round || name.says(" degree ") || (alone && value >= 10))) continue;
+    if (value > 360 || (!round && !name.says(" degree ") && (!alone || value < 10))) continue;
     // In `yaw-30` the dash only parts the words.
     const bool negative = word.begin > 0 && text[word.begin - 1] == '-' &&
                           (word.begin == 1 || kSeparators.contains(text[word.begin - 2]));
@@ -101,6 +101,13 @@ int particularity(const NameWord& word) {
   static constexpr std::array kOrder{kUnknown, kTrunk, kHead,   kNeck,  kLeg,  kArm, kFoot,
                                      kHand,    kTail,  kOnHead, kCloth, kWrap, kFace};
   return static_cast<int>(std::ranges::find(kOrder, word.meaning == "pelvis" ? kTail : word.anatomy) - kOrder.begin());
+}
+
+NamedAngle angle_of(float degrees, bool from_behind, int side) {
+  const float yaw = std::remainder(degrees, 360.0F);
+  const float turn = from_behind && std::abs(yaw) < 90 ? 180 - std::abs(yaw) : std::abs(yaw);
+  if (turn == 0 || turn == 180) return {turn};
+  return side == 0 ? NamedAngle{turn, yaw < 0 ? -1 : 1, true} : NamedAngle{turn, side};
 }
 
 }  // namespace
@@ -201,10 +208,7 @@ std::optional<NamedAngle> LayerName::angle() const {
   const bool quarter = says(" quarter ") || (three_quarters_in(words_).second > 0 && !has(Sense::kDefault));
   if (const std::optional<Degrees> degrees = degrees_in(*this);
       degrees && !quarter && (degrees->value != 0 || !has(Sense::kView))) {
-    const float yaw = std::remainder(degrees->value, 360.0F);
-    const float turn = back && std::abs(yaw) < 90 ? 180 - std::abs(yaw) : std::abs(yaw);
-    if (turn == 0 || turn == 180) return NamedAngle{turn};
-    return side() == 0 ? NamedAngle{turn, yaw < 0 ? -1 : 1, true} : NamedAngle{turn, side()};
+    return angle_of(degrees->value, back, side());
   }
   if (quarter || (square_on && side() != 0)) return NamedAngle{back ? 135.0F : 45.0F, side()};
   if (square_on) return NamedAngle{back ? 180.0F : 0.0F};

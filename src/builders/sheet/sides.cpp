@@ -165,7 +165,7 @@ class SideFinder {
   }
 
   /// Whether some third part lies between two in the stack, and on both.
-  [[nodiscard]] bool is_parted(const PartDraft& one, const PartDraft& other) const {
+  static bool is_parted(const PartDraft& one, const PartDraft& other) {
     return std::any_of(std::min(&one, &other) + 1, std::max(&one, &other), [&](const PartDraft& part) {
       return is_core(part.name.anatomy()) ||
              (part.name.is_blank() && part.cel.pixels.total() > 2 * one.cel.pixels.total());

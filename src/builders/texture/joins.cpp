@@ -52,7 +52,8 @@ void lay_on(Cel& colours, const Cel& top, const Join& join, const Takes& takes) 
       const Pixel& paint = top.pixels(cv::Point(x, y) - top.offset);
       if (paint[3] == 0 || !takes(paint)) continue;
       Pixel& own = colours.pixels(cv::Point(x, y) - colours.offset);
-      const float share = smoothstep(1, 0.85F, (Vec2(x, y) - join.centre).norm() / join.reach) * paint[3] / 255;
+      const float share =
+          smoothstep(1, 0.85F, (Vec2(x, y) - join.centre).norm() / join.reach) * static_cast<float>(paint[3]) / 255;
       own = image::pixel_of(image::value_of(own) + share * (image::value_of(paint) - image::value_of(own)));
       own[3] = 255;
     }
@@ -124,40 +125,45 @@ std::vector<float> palette_of(const PartDrawing& drawing) {
   return shares;
 }
 
+/// Repaints one drawing of a part round each of its joins, from the `others`, which are by part.
+void match_joins_of(const Figure& figure, int index, PartDrawing& drawing,
+                    const std::vector<std::vector<Source>>& others, const Ink& ink) {
+  const FigurePart& part = figure.parts[index];
+  drawing.cel.pixels = drawing.cel.pixels.clone();
+  const auto is_own = [palette = palette_of(drawing)](const Pixel& paint) {
+    return palette[bin_of(paint)] > kOwnShare;
+  };
+  for (const Join& join : joins_of(figure, index, drawing)) {
+    if (part.cut && figure.parts[join.other].cut && part.swap_of == kNone) {
+      const PartDrawing& own = *part.in_view(drawing.view);
+      const PartDrawing& other = *figure.parts[join.other].in_view(drawing.view);
+      // A paw or a sleeve that lies mostly over the body would leave its ghost there.
+      const bool over = own.order > other.order ? is_seen_end_on(own, other) : is_seen_end_on(other, own);
+      lay_on(drawing.cel, flat_picture(own, other, join, ink), join,
+             [&](const Pixel& paint) { return !over || is_own(paint); });
+      continue;
+    }
+    // On layers, only a colour that the two share is passed on: a red vest must not stain a white sleeve.
+    for (const Source& other : others[join.other]) {
+      const PartDrawing& top = other.drawing;
+      if (top.view != drawing.view || top.order < drawing.order) continue;
+      if (is_seen_end_on(top, drawing)) {
+        lay_on(drawing.cel, without_marks(drawing, top, ink), join, anything);
+      } else {
+        lay_on(drawing.cel, with_alpha(top.cel.pixels, top.coverage, top.cel.offset), join, is_own);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void match_at_joins(const Figure& figure, const Ink& ink, std::vector<std::vector<Source>>& drawn) {
   const std::vector<std::vector<Source>> before = drawn;
   parallel_for(count(drawn), [&](int index) {
-    const FigurePart& part = figure.parts[index];
     for (Source& source : drawn[index]) {
-      PartDrawing& drawing = source.drawing;
-      if (part.form != Form::kSolid || drawing.borrowed) continue;
-      drawing.cel.pixels = drawing.cel.pixels.clone();
-      const auto is_own = [palette = palette_of(drawing)](const Pixel& paint) {
-        return palette[bin_of(paint)] > kOwnShare;
-      };
-      for (const Join& join : joins_of(figure, index, drawing)) {
-        if (part.cut && figure.parts[join.other].cut && part.swap_of == kNone) {
-          const PartDrawing& own = *part.in_view(drawing.view);
-          const PartDrawing& other = *figure.parts[join.other].in_view(drawing.view);
-          // A paw or a sleeve that lies mostly over the body would leave its ghost there.
-          const bool over = own.order > other.order ? is_seen_end_on(own, other) : is_seen_end_on(other, own);
-          lay_on(drawing.cel, flat_picture(own, other, join, ink), join,
-                 [&](const Pixel& paint) { return !over || is_own(paint); });
-          continue;
-        }
-        // On layers, only a colour that the two share is passed on: a red vest must not stain a white sleeve.
-        for (const Source& other : before[join.other]) {
-          const PartDrawing& top = other.drawing;
-          if (top.view != drawing.view || top.order < drawing.order) continue;
-          if (is_seen_end_on(top, drawing)) {
-            lay_on(drawing.cel, without_marks(drawing, top, ink), join, anything);
-            continue;
-          }
-          lay_on(drawing.cel, with_alpha(top.cel.pixels, top.coverage, top.cel.offset), join, is_own);
-        }
-      }
+      if (figure.parts[index].form == Form::kSolid && !source.drawing.borrowed)
+        match_joins_of(figure, index, source.drawing, before, ink);
     }
   });
 }

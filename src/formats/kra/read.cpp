@@ -68,7 +68,7 @@ std::optional<Pixel> fill_colour(ByteView settings) {
   const auto level = [&](const char* name) { return colour.attribute(is_grey ? "g" : name).as_float(); };
   const cv::Mat4f sample(1, 1, cv::Vec4f(level("r"), level("g"), level("b"), 1));
   // The profile is named and not stored. Krita's linear ones have `g10` in their names.
-  if (word_of(colour, "space").find("g10") != std::string::npos) return ToSrgb(ColourModel::kRgb, CV_32F)(sample)(0, 0);
+  if (word_of(colour, "space").contains("g10")) return ToSrgb(ColourModel::kRgb, CV_32F)(sample)(0, 0);
   return Pixel(sample(0, 0) * 255);
 }
 
@@ -207,10 +207,11 @@ class KraReader {
     } else if (kind == "shapelayer") {
       std::vector<std::string> faults;
       const std::string drawing = entry_of(node, ".shapelayer/content.svg");
-      if (entries_.contains(drawing))
+      if (entries_.contains(drawing)) {
         layer.cel = paint_svg(entry(drawing), artwork_.canvas, budget_, faults);
-      else
+      } else {
         faults.emplace_back("it is from before Krita 4, and is left out; save the file again from Krita");
+      }
       for (const std::string& fault : faults) warn(node, "is a vector layer: " + fault);
     } else if (kind != "generatorlayer" || !read_fill(node, layer)) {
       static const std::map<std::string, std::string> kKinds{

@@ -76,7 +76,7 @@ class Planner {
 
   [[nodiscard]] std::string name_in_place(Element element) const {
     if (nameless_.contains(element)) return {};
-    const std::string name = name_of(element);
+    std::string name = name_of(element);
     if (const Element original = original_of(element); name.empty() && std::string_view(original.name()) == "symbol") {
       return name_of(original);
     }
@@ -131,9 +131,8 @@ class Planner {
 
   /// Such a clip would take another shape round each of the group's layers.
   [[nodiscard]] bool has_clip_to_own_box(Element element) const {
-    return std::ranges::any_of(box_clips_, [&](const std::string& link) {
-      return styles_.value(element, "clip-path").find(link) != std::string::npos;
-    });
+    return std::ranges::any_of(
+        box_clips_, [&](const std::string& link) { return styles_.value(element, "clip-path").contains(link); });
   }
 
   /// Moves to the layer what the element's style says of it as a whole.

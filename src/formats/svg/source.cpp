@@ -202,8 +202,9 @@ void ElementBudget::count(pugi::xml_node element, int depth) {
   if (element.type() == pugi::node_element && ++elements_ > limits::kSvgElements) {
     throw InputError("has over {} elements with its clones, the limit; simplify it", limits::kSvgElements);
   }
-  bytes_ += std::strlen(element.value());
-  for (const pugi::xml_attribute attribute : element.attributes()) bytes_ += std::strlen(attribute.value());
+  bytes_ += std::ssize(std::string_view(element.value()));
+  for (const pugi::xml_attribute attribute : element.attributes())
+    bytes_ += std::ssize(std::string_view(attribute.value()));
   check_bytes(bytes_);
   for (const pugi::xml_node child : element) count(child, depth + 1);
 }

@@ -48,9 +48,18 @@ float middle_of(const Mask& shape) {
   return static_cast<float>(moments.m00 > 0 ? moments.m10 / moments.m00 : shape.cols / 2.0);
 }
 
+Pixel pixel_or_clear(const Image& picture, int x, int y) {
+  return x >= 0 && x < picture.cols ? picture(y, x) : Pixel();
+}
+
+float unlikeness(const Pixel& a, const Pixel& b, bool by_colour) {
+  constexpr float kOtherColour = 70;
+  if ((a[3] > 127) != (b[3] > 127)) return by_colour ? 0.5F : 1;
+  return a[3] > 127 && by_colour ? smoothstep(0, kOtherColour, image::colour_gap(a, b)) : 0;
+}
+
 /// The share of two pictures that differs, in outline or in colour, where they are slid across to fit best.
 float mismatch(const Image& a, const Image& b, bool by_colour) {
-  constexpr float kOtherColour = 70;
   const int centred = cvRound(middle_of(image::alpha_of(b) > 127) - middle_of(image::alpha_of(a) > 127));
   float least = 1;
   for (int shift = centred - 6; shift <= centred + 6; ++shift) {
@@ -58,12 +67,10 @@ float mismatch(const Image& a, const Image& b, bool by_colour) {
     int painted = 0;
     for (int y = 0; y < a.rows; y += 2) {
       for (int x = std::min(0, -shift); x < std::max(a.cols, b.cols - shift); ++x) {
-        const bool in_a = x >= 0 && x < a.cols && a(y, x)[3] > 127;
-        const bool in_b = x + shift >= 0 && x + shift < b.cols && b(y, x + shift)[3] > 127;
-        painted += in_a || in_b ? 1 : 0;
-        if (in_a != in_b) differing += by_colour ? 0.5F : 1;
-        if (in_a && in_b && by_colour)
-          differing += smoothstep(0, kOtherColour, image::colour_gap(a(y, x), b(y, x + shift)));
+        const Pixel one = pixel_or_clear(a, x, y);
+        const Pixel other = pixel_or_clear(b, x + shift, y);
+        painted += static_cast<int>(std::max(one[3], other[3]) > 127);
+        differing += unlikeness(one, other, by_colour);
       }
     }
     least = std::min(least, differing / static_cast<float>(std::max(1, painted)));
@@ -183,7 +190,7 @@ float toes_of(const Mask& shape, int sole_height, int ankle_height) {
     for (const cv::Range ankle : ankles) {
       if (!(ankle & foot).empty()) leg = {std::min(leg.start, ankle.start), std::max(leg.end, ankle.end)};
     }
-    if (leg.size() > 0 && leg.size() < 2 * foot.size())
+    if (!leg.empty() && leg.size() < 2 * foot.size())
       reach += ratio(std::max(0, foot.end - leg.end) - std::max(0, leg.start - foot.start), foot.size());
   }
   return reach / static_cast<float>(std::max(1, count(feet)));

@@ -54,7 +54,7 @@ void fill_row(Image& picture, const Mask& known, Mask& filled, int y) {
 
 /// Paints all that is not `known`. Lines are not carried.
 Image painted_on(Image picture, const Mask& known, bool upright) {
-  if (!upright) return Image(painted_on(Image(picture.t()), Mask(known.t()), true).t());
+  if (!upright) return painted_on(Image(picture.t()), Mask(known.t()), true).t();
   Mask filled = known.clone();
   for (int y = 0; y < picture.rows; ++y) fill_row(picture, known, filled, y);
 

@@ -208,6 +208,19 @@ class Placer {
     return presence(index) - others;
   }
 
+  /// `line` and `rim` are what an inner line and the outline are worth as the end of a span.
+  void weigh_ends(int index, int y, float line, float rim, RowEvidence& evidence) const {
+    const int row = y - body_[index].shown.start;
+    const float left_share = shared_rim_ < 0 ? kSharedRim : 1;
+    const float right_share = shared_rim_ > 0 ? kSharedRim : 1;
+    for (int x = 0; x < view_.edges.cols; ++x) {
+      if (!inside(y, x)) continue;
+      const float on_rim = index == 0 && taken_(y, x) != 0 ? 0.2F : rim;
+      evidence.lefts(row, x) = kEdgeGain * (inside(y, x - 1) ? line * view_.edges(y, x) : on_rim * left_share);
+      evidence.rights(row, x) = kEdgeGain * (inside(y, x + 1) ? line * view_.edges(y, x + 1) : on_rim * right_share);
+    }
+  }
+
   void weigh_row(int index, int y, RowEvidence& evidence) const {
     const RoughPart& part = body_[index];
     const int row = y - part.shown.start;
@@ -227,13 +240,8 @@ class Placer {
       if (!inside(y, x)) gain = -std::lerp(kOutsideCost, kGapCost, part.twin == kNone ? filling : 0);
       if (side * (static_cast<float>(x) + 0.5F - midline) < 0) gain = -kOutsideCost;
       evidence.gains(row, x) = gain;
-      if (!inside(y, x)) continue;
-      const float on_rim = index == 0 && taken_(y, x) != 0 ? 0.2F : rim;
-      evidence.lefts(row, x) =
-          kEdgeGain * (inside(y, x - 1) ? line * view_.edges(y, x) : on_rim * (shared_rim_ < 0 ? kSharedRim : 1));
-      evidence.rights(row, x) =
-          kEdgeGain * (inside(y, x + 1) ? line * view_.edges(y, x + 1) : on_rim * (shared_rim_ > 0 ? kSharedRim : 1));
     }
+    weigh_ends(index, y, line, rim, evidence);
   }
 
   [[nodiscard]] RowGuess guess_row(int index, int y) const {

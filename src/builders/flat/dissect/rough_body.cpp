@@ -28,11 +28,22 @@ Mask cells_of(const LevelView& key, const Cel& cel) {
   return reduced_mask(whole, key.grid.size);
 }
 
+void take_after_near_twins(std::vector<RoughPart>& body) {
+  for (RoughPart& part : body) {
+    if (part.flank >= 0) continue;
+    const RoughPart& near = body[part.twin];
+    part.paints = near.paints;
+    part.side_paints = near.side_paints;
+    if (const cv::Range both = near.shown & cv::Range(part.top, part.bottom); !both.empty()) part.shown = both;
+  }
+}
+
 void slice(RoughPart& part, Mask shape) {
   // A hairline is still somewhere.
-  if (cv::countNonZero(shape) == 0)
+  if (cv::countNonZero(shape) == 0) {
     shape(std::clamp(cvFloor(part.joint.y()), 0, shape.rows - 1),
           std::clamp(cvFloor(part.joint.x()), 0, shape.cols - 1)) = 255;
+  }
   const cv::Rect box = cv::boundingRect(shape);
   part.top = box.y;
   part.bottom = box.br().y;
@@ -170,13 +181,7 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
     if (part.anatomy == Anatomy::kArm && part.flank == 0 && !flat.line.empty())
       add_hung(part, shape, key.cell_at(flat.line.back()), key);
   }
-  for (RoughPart& part : body) {
-    if (part.flank >= 0) continue;
-    const RoughPart& near = body[part.twin];
-    part.paints = near.paints;
-    part.side_paints = near.side_paints;
-    if (const cv::Range both = near.shown & cv::Range(part.top, part.bottom); !both.empty()) part.shown = both;
-  }
+  take_after_near_twins(body);
   find_fillers(body);
   for (int index = 0; index < count(body); ++index) guess_depth(body, index);
   return body;

@@ -49,7 +49,7 @@ std::optional<Ball> ball_in(const Tracing& tracing, const Mask& bump, float larg
   float radius = 0;
   if (!rim.empty()) cv::minEnclosingCircle(rim, centre, radius);
   const Ball ball{Vec2(centre.x + 0.5F, centre.y + 0.5F), radius};
-  const bool round = tracing.depth_at(ball.at) > 0.7F * radius && cv::countNonZero(bump) > 0.9F * square(radius);
+  const bool round = tracing.depth_at(ball.at) > 0.7F * radius && cv::countNonZero(bump) > 0.9 * square(radius);
   const bool high = ball.at.y() < tracing.top() + kHighest * tracing.height();
   return round && high && radius > kShortestLimb / 2 && radius < largest ? std::optional(ball) : std::nullopt;
 }

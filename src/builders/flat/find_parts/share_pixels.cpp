@@ -103,7 +103,7 @@ Mask rough_labels(const Tracing& tracing, const std::vector<Member>& members) {
         count(member.way) * 3 / 4);
     for (int ball = first; ball < count(member.way); ++ball) {
       const cv::Point pixel = pixel_under(member.way[ball].at);
-      if (tracing.frame.contains(pixel) && settled(pixel) == k) labels(pixel) = settled(pixel);
+      if (tracing.frame.contains(pixel) && std::cmp_equal(settled(pixel), k)) labels(pixel) = settled(pixel);
     }
   }
   Image colours;

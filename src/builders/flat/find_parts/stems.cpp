@@ -1,5 +1,7 @@
 #include "builders/flat/find_parts/stems.hpp"
 
+#include <ranges>
+
 #include <utility>
 
 #include "core/lists.hpp"
@@ -75,10 +77,10 @@ void Stems::root_near(const Vec2& point) {
 
 void Stems::measure() {
   order_ = beyond(root());
-  for (auto index = order_.rbegin(); index != order_.rend(); ++index) {
-    Knot& knot = knots_[*index];
+  for (const int index : order_ | std::views::reverse) {
+    Knot& knot = knots_[index];
     std::ranges::sort(knot.children, {}, [&](int child) { return std::pair(-knots_[child].reach, child); });
-    knot.tip = *index;
+    knot.tip = index;
     knot.reach = 0;
     knot.area_beyond = knot.area;
     knot.lowest = knot.at.y();

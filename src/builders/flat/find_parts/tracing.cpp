@@ -43,17 +43,17 @@ cv::Mat2f grain_of(const Image& colours, const Mask& inside) {
   cv::Scharr(colours, right, CV_32F, 1, 0, 1.0 / 64);
   cv::Scharr(colours, down, CV_32F, 0, 1, 1.0 / 64);
   cv::Mat2f grain(colours.size());
-  for (int pixel = 0; pixel < static_cast<int>(grain.total()); ++pixel) {
+  for (int pixel = 0; pixel < grain.size().area(); ++pixel) {
     grain(pixel) = {right(pixel).dot(right(pixel)) - down(pixel).dot(down(pixel)), 2 * right(pixel).dot(down(pixel))};
   }
   cv::GaussianBlur(grain, grain, {3, 3}, 0);
   const auto energy = [&](int pixel) { return std::sqrt(grain(pixel).dot(grain(pixel))); };
   std::vector<float> energies;
-  for (int pixel = 0; pixel < static_cast<int>(grain.total()); pixel += 7) {
+  for (int pixel = 0; pixel < grain.size().area(); pixel += 7) {
     if (inside(pixel) != 0) energies.push_back(energy(pixel));
   }
   const float half = std::max(square(kFaintEdge), square(kOverNoise) * quantile(energies, 0.3F));
-  for (int pixel = 0; pixel < static_cast<int>(grain.total()); ++pixel) grain(pixel) /= energy(pixel) + half;
+  for (int pixel = 0; pixel < grain.size().area(); ++pixel) grain(pixel) /= energy(pixel) + half;
   return grain;
 }
 

@@ -103,6 +103,27 @@ void take_bulk(const Tracing& tracing, const Stems& stems, const Anatomy& anatom
   }
 }
 
+/// What sticks out of the trunk. The trunk takes what only tapers away from it.
+void add_limbs(const Stems& stems, const std::vector<int>& knots, Trunk& trunk, Anatomy& anatomy) {
+  std::vector<bool> passed(stems.size());
+  std::vector<Member> found;
+  for (const int knot : knots) {
+    passed[knot] = knot != stems.root() && passed[stems[knot].parent];
+    if (passed[knot] || trunk.holds(knot) || trunk.covers(knot)) continue;
+    const Way way = way_from(stems, knot);
+    if (tapers(way)) {
+      trunk.take(knot);
+      continue;
+    }
+    passed[knot] = true;
+    if (length_of(way) > kShortestLimb) found.push_back({.way = way, .own = stems.pixels_beyond(knot)});
+  }
+  for (Member& limb : found) {
+    limb.own.setTo(0, trunk.pixels());
+    anatomy.limbs.push_back(std::move(limb));
+  }
+}
+
 }  // namespace
 
 void find_trunk(const Tracing& tracing, Anatomy& anatomy) {
@@ -137,23 +158,7 @@ void find_trunk(const Tracing& tracing, Anatomy& anatomy) {
   }
   anatomy.spine = evened({first, last});
 
-  std::vector<bool> passed(stems.size());
-  std::vector<Member> found;
-  for (const int knot : knots) {
-    passed[knot] = knot != stems.root() && passed[stems[knot].parent];
-    if (passed[knot] || trunk.holds(knot) || trunk.covers(knot)) continue;
-    const Way way = way_from(stems, knot);
-    if (tapers(way)) {
-      trunk.take(knot);
-      continue;
-    }
-    passed[knot] = true;
-    if (length_of(way) > kShortestLimb) found.push_back({.way = way, .own = stems.pixels_beyond(knot)});
-  }
-  for (Member& limb : found) {
-    limb.own.setTo(0, trunk.pixels());
-    anatomy.limbs.push_back(std::move(limb));
-  }
+  add_limbs(stems, knots, trunk, anatomy);
 }
 
 }  // namespace pegbar::builders::parting

@@ -164,7 +164,7 @@ class Cluster {
     if (tinted_ && !wears_white) return behind_limb > 0;
     if (wears_white) return is_crook(pocket, rim, size);
     // Crayon leaves paper bare all over; and small whites high up are eyes and teeth.
-    const bool high = pocket.rect.y + pocket.rect.height / 2 < 0.42 * ink_.rows;
+    const bool high = pocket.rect.y + pocket.rect.height / 2.0 < 0.42 * ink_.rows;
     if (breadth < 0.04F && marks_.stock == Stock::kPhotographed) return false;
     if (high && off_axis(pocket) < (breadth < 0.07F ? 0.22F : 0.08F) * size) return false;
     return behind_limb > 0.3F;

@@ -103,7 +103,7 @@ class Ruler {
     return upright_ ? cv::Point(at.y, at.x) : at;
   }
 
-  [[nodiscard]] bool is_bare(int x, int y) const { return strength_(inside(x, y)) <= bare_; }
+  [[nodiscard]] bool is_bare(int x, int y) const { return std::cmp_less_equal(strength_(inside(x, y)), bare_); }
 
   /// Its width and colour where it crosses bare paper, if it does.
   [[nodiscard]] std::optional<Rule> measured(const Track& track, const Image& picture) const {
@@ -223,7 +223,8 @@ class Ruler {
     if (long_in_photo && rule.is_solid() && unlike_pen && flanked(rule, drawing) < 0.1F)
       return true;  // The edge of the sheet, or a fold.
     const Ending worse = std::max(ending(rule, rule.first, drawing), ending(rule, rule.last, drawing));
-    if (worse != Ending::kFree && !(unlike_pen && (outruns || crosses_page)) && !(worse == Ending::kAgainst && outruns))
+    if (worse != Ending::kFree && (!unlike_pen || (!outruns && !crosses_page)) &&
+        (worse != Ending::kAgainst || !outruns))
       return false;
     const bool overshoots = rule.first < drawing.box.x && rule.last > drawing.box.br().x;
     if (upright_) return (crosses_page && overshoots) || (unlike_pen && flanked(rule, drawing) > 0.5F);
@@ -234,9 +235,20 @@ class Ruler {
     return unlike_pen || outruns || ground || (overshoots && std::ranges::count_if(rules, matches) > 1);
   }
 
+  /// Whether the rule, laid over `clean`, could have made that colour.
+  [[nodiscard]] bool explains(const Rule& rule, const Pixel& own, const Pixel& clean) const {
+    const int slack = 15 + rule.strength / 4;
+    for (int c = 0; c < 4; ++c) {
+      const int darkest =
+          stock_ == Stock::kPhotographed ? clean[c] * rule.colour[c] / 255 : std::min(clean[c], rule.colour[c]);
+      if (own[c] < darkest - slack || own[c] > std::max(clean[c], rule.colour[c]) + slack) return false;
+    }
+    return true;
+  }
+
   /// What a pixel of a line most likely covers: the colours either side of it, along whichever slant they agree on.
   [[nodiscard]] Pixel under(const Rule& rule, const Image& picture, int x, int middle, int off) const {
-    const Pixel own = picture(on_page(x, middle + off));
+    const Pixel& own = picture(on_page(x, middle + off));
     const int above = rule.reach + off;
     const int below = rule.reach - off;
     Pixel best = picture(on_page(x, middle + (off < 0 ? -rule.reach : rule.reach)));
@@ -244,8 +256,8 @@ class Ruler {
     int nearest = 256;
     for (const int slant : {0, -1, 1, -2, 2, -4, 4}) {
       if (nearest <= 20) break;
-      const Pixel a = picture(on_page(x - slant * above / 2, middle - rule.reach));
-      const Pixel b = picture(on_page(x + slant * below / 2, middle + rule.reach));
+      const Pixel& a = picture(on_page(x - slant * above / 2, middle - rule.reach));
+      const Pixel& b = picture(on_page(x + slant * below / 2, middle + rule.reach));
       if (difference(a, b) > 50) continue;
       const Pixel between = (cv::Vec4i(a) * below + cv::Vec4i(b) * above) / (above + below);
       if (difference(between, own) < nearest - 20)
@@ -268,15 +280,7 @@ class Ruler {
 
   void paint_out(const Rule& rule, Marks& marks, Image& guides) const {
     const bool over = stock_ == Stock::kPhotographed || is_over(rule, marks.picture);
-    const int slack = 15 + rule.strength / 4;
-    const auto explains = [&](const Pixel& own, const Pixel& clean) {
-      for (int c = 0; c < 4; ++c) {
-        const int darkest =
-            stock_ == Stock::kPhotographed ? clean[c] * rule.colour[c] / 255 : std::min(clean[c], rule.colour[c]);
-        if (own[c] < darkest - slack || own[c] > std::max(clean[c], rule.colour[c]) + slack) return false;
-      }
-      return true;
-    };
+
     for (int x = rule.first; x <= rule.last; ++x) {
       const int y = cvRound(rule.track.row_at(x));
       if (y < -rule.reach || y >= strength_.rows + rule.reach) continue;
@@ -286,7 +290,7 @@ class Ruler {
         const cv::Point at = on_page(x, y + off);
         const Pixel own = marks.picture(at);
         const Pixel clean = under(rule, marks.picture, x, y, off);
-        if (difference(own, clean) < 2 || !explains(own, clean)) continue;
+        if (difference(own, clean) < 2 || !explains(rule, own, clean)) continue;
         if (in_open && off == 0) guides(at) = own;
         marks.picture(at) = clean;
         marks.retouched(at) = 255;
@@ -320,7 +324,7 @@ class Ruler {
 
 /// Paints out the fine, faint marks of a ruling's colour: what is left where lines cross, bend or were missed.
 void key_out(const Rule& ruling, Marks& marks) {
-  const Mask marked = marks.strength > marks.grain / 2;
+  const Mask marked = marks.strength > marks.grain / 2.0;
   const Mask broad = grown(grown(marks.strength > marks.grain, -ruling.reach - 1), ruling.reach + 2);
   std::vector<cv::Point> points;
   cv::findNonZero(marked & ~broad & (grown(marks.strength, 1) < 1.25 * ruling.strength + 5), points);

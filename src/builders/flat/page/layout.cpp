@@ -78,7 +78,7 @@ std::vector<Patch> take_text(std::vector<Patch>& patches, const Marks& marks) {
     for (size_t i = first + 1; i < patches.size() && patches[i].rect.x < line.br().x + line.height; ++i) {
       const cv::Rect& next = patches[i].rect;
       const bool level = -space_between(line, next).y > 0.6 * std::min(line.height, next.height);
-      if (taken[i] || !level || next.height > 1.8 * line.height || next.height < 0.4F * height) continue;
+      if (taken[i] || !level || next.height > 1.8 * line.height || next.height < 0.4 * height) continue;
       letters.push_back(i);
       line |= next;
     }
@@ -177,7 +177,7 @@ std::vector<Patch> take_palettes(std::vector<Patch>& patches, const Marks& marks
   std::vector<Patch> dabs;
   std::vector<Patch> rest;
   for (const Patch& patch : patches) {
-    const bool slim = std::min(patch.rect.width, patch.rect.height) < 0.3F * marks.size;
+    const bool slim = std::min(patch.rect.width, patch.rect.height) < 0.3 * marks.size;
     (slim && is_swatch(patch, marks) ? dabs : rest).push_back(patch);
   }
   std::vector<Patch> swatches;

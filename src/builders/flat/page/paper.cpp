@@ -180,6 +180,16 @@ Mask main_body_of(const Mask& expanse) {
   return grown(body, kNarrow) & expanse;
 }
 
+/// An expanse and the others of its tint, down to `darkest` times as light and up as far.
+Mask with_its_shades(const Expanse& paper, const std::vector<Expanse>& expanses, float darkest) {
+  Mask sheet = paper.mask.clone();
+  for (const Expanse& other : expanses) {
+    const float light = lightness(other.colour) / lightness(paper.colour);
+    if (light > darkest && light < 1 / darkest && tint_between(other.colour, paper.colour) < 0.12F) sheet |= other.mask;
+  }
+  return sheet;
+}
+
 /// Where the paper is seen for sure, and what lies round the sheet.
 std::pair<Mask, Mask> bare_paper(const std::vector<Expanse>& expanses, const Image& thumbnail) {
   constexpr size_t kSheetsTried = 3;
@@ -187,12 +197,7 @@ std::pair<Mask, Mask> bare_paper(const std::vector<Expanse>& expanses, const Ima
   for (size_t i = 0; i < std::min(expanses.size(), kSheetsTried); ++i) {
     if (!could_be_real_paper(expanses[i].colour)) continue;
     for (const float darkest : {0.45F, 0.65F, 0.9F, 1.0F}) {  // A shadow, a thick line or a crease may cut it in two.
-      Mask sheet = expanses[i].mask.clone();
-      for (const Expanse& other : expanses) {
-        const float light = lightness(other.colour) / lightness(expanses[i].colour);
-        if (light > darkest && light < 1 / darkest && tint_between(other.colour, expanses[i].colour) < 0.12F)
-          sheet |= other.mask;
-      }
+      const Mask sheet = with_its_shades(expanses[i], expanses, darkest);
       std::optional<Mask> table = table_round(sheet, thumbnail);
       if (!table && darkest == 1) table = table_round(main_body_of(sheet), thumbnail);
       if (!table) continue;

@@ -16,8 +16,7 @@ Mask difference(const Image& a, const Image& b) {
   const Pixel* from = apart[0];
   uchar* to = most[0];
   const size_t count = most.total();
-  for (size_t i = 0; i < count; ++i)
-    to[i] = std::max(std::max(from[i][0], from[i][1]), std::max(from[i][2], from[i][3]));
+  for (size_t i = 0; i < count; ++i) to[i] = std::max({from[i][0], from[i][1], from[i][2], from[i][3]});
   return most;
 }
 

@@ -149,8 +149,8 @@ void even_shade(Marks& marks) {
   Mask soft;
   cv::blur(strength, soft, {2 * reach + 1, 2 * reach + 1});
   const Mask grey = shade_in(marks, drawn);
-  const Mask smooth = grown(cv::abs(strength - soft) <= marks.grain / 2 + 2, -1) & grey;
-  const Mask bare = soft <= marks.grain / 2;
+  const Mask smooth = grown(cv::abs(strength - soft) <= marks.grain / 2.0 + 2, -1) & grey;
+  const Mask bare = soft <= marks.grain / 2.0;
   Mask shade = Mask::zeros(drawn.size());
   for (const Patch& patch : patches_of(smooth)) {
     if (cv::countNonZero(patch.mask & bare(patch.rect)) > 4 * reach * reach)

@@ -40,8 +40,7 @@ std::vector<Track> guesses_from(const Mask& crests, int least_votes) {
   for (int row = 0; row < votes.rows; ++row) {
     const double rise = (row - slopes) * kStride / half;
     float* bins = votes[row];
-    for (const cv::Point at : points)
-      ++bins[static_cast<int>(at.y / kBin - rise * (at.x - crests.cols / 2.0) + slopes + 0.5)];
+    for (const cv::Point at : points) ++bins[cvRound(at.y / kBin - rise * (at.x - crests.cols / 2.0) + slopes)];
   }
   cv::Mat1f best;
   cv::dilate(votes, best, cv::Mat());
@@ -123,7 +122,7 @@ int side_by_side(const std::vector<cv::Point>& seen) {
 bool claim(Track& track, Mask& crests, const Mask& strength, int least, int shortest) {
   keep_unbroken(track.seen, track, strength);
   if (std::ssize(track.seen) < least || track.seen.back().x - track.seen.front().x < shortest) return false;
-  if (2 * side_by_side(track.seen) < std::ssize(track.seen)) return false;
+  if (std::cmp_less(2 * side_by_side(track.seen), track.seen.size())) return false;
   for (const cv::Point at : crests_along(track, crests, 1)) {
     if (at.x >= track.seen.front().x && at.x <= track.seen.back().x) crests(at.y, at.x / kStride) = 0;
   }

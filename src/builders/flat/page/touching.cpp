@@ -69,7 +69,7 @@ bool could_be_two_views(const Patch& a, const Patch& b, int height, const Image&
 
 std::vector<Patch> part_figures(const Patch& patch, const Marks& marks) {
   const cv::Size size = patch.rect.size();
-  if (size.height < 0.5F * marks.size || size.width < 0.4 * size.height || size.height < 32) return {patch};
+  if (size.height < 0.5 * marks.size || size.width < 0.4 * size.height || size.height < 32) return {patch};
   const double scale = std::min(1.0, static_cast<double>(kRows) / size.height);
   Mask small;
   cv::resize(patch.mask, small, {}, scale, scale, cv::INTER_LINEAR);
