@@ -134,8 +134,7 @@ class Sorter {
     const std::vector<Member*> legs = all(Kind::kLeg);
     // From the side one leg may hide the other; from the front a lone stub is a neck or a stalk.
     const float shortest = (anatomy_.face_on() ? 1 : 0.4F) * anatomy_.chest.radius;
-    if (legs.size() == 1 && length_of(legs.front()->way) < shortest)
-      legs.front()->kind = Kind::kUnknown;
+    if (legs.size() == 1 && length_of(legs.front()->way) < shortest) legs.front()->kind = Kind::kUnknown;
     if (legs.size() < 3) return;
     for (Member& limb : anatomy_.limbs) {
       if ((limb.tip() - limb.joint()).normalized().y() > 0.4F && alike(limb, *legs.front())) limb.kind = Kind::kLeg;
