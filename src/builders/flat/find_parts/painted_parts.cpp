@@ -92,7 +92,8 @@ float share_on(const Mask& mask, const std::vector<Vec2>& points) {
 }  // namespace
 
 std::optional<Member> find_cape(const Tracing& tracing, const Anatomy& anatomy) {
-  if (!anatomy.is_person() || anatomy.toward < 0.9F || anatomy.count_of(Kind::kLeg) != 2) return std::nullopt;
+  if (!anatomy.head || !anatomy.upright || anatomy.toward < 0.9F || anatomy.count_of(Kind::kLeg) != 2)
+    return std::nullopt;
   std::vector<std::vector<Vec2>> flanks;
   std::vector<Vec2> body = mapped(anatomy.spine, &Ball::at);
   body.resize(body.size() * 3 / 4);
