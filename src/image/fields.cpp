@@ -23,6 +23,23 @@ cv::Mat1f signed_distance(const Mask& coverage) {
   return inside;
 }
 
+cv::Mat1f depth_within(const Mask& mask) {
+  Mask padded;
+  cv::copyMakeBorder(mask, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
+  return distance_from(padded == 0)(cv::Rect({1, 1}, mask.size()));
+}
+
+cv::Mat1f distance_from(const Mask& mask) {
+  cv::Mat1f distance;
+  cv::distanceTransform(mask == 0, distance, cv::DIST_L2, cv::DIST_MASK_5);
+  return distance;
+}
+
+Mask swollen(const Mask& mask, float reach) {
+  if (reach < 0) return depth_within(mask) > -reach;
+  return distance_from(mask) <= reach;
+}
+
 cv::Mat1f poisson_bulge(const cv::Mat1f& distance, const Mask& open) {
   struct Unknown {
     int index;

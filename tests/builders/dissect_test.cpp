@@ -10,6 +10,7 @@
 #include "builders/layers/flatten.hpp"
 #include "builders/sheet/names.hpp"
 #include "formats/art.hpp"
+#include "image/fields.hpp"
 #include "support/doll.hpp"
 #include "support/errors.hpp"
 #include "support/paths.hpp"
@@ -169,7 +170,7 @@ RC_GTEST_PROP(CompleteParts, StackBackIntoTheFigureButForTheLinesBetweenThem, ()
   const Cel stack = known.stacked(complete_parts(known.figure, known.parts));
   RC_ASSERT(overlap(shape_of(stack), shape_of(known.figure)) > 0.995);
   Mask compared(known.figure.pixels.size(), 0);
-  for (const FlatPart& part : known.parts) compared |= swollen(part.visible, -4);
+  for (const FlatPart& part : known.parts) compared |= image::swollen(part.visible, -4);
   RC_ASSERT(cv::norm(on_whole_canvas(stack)(known.figure.rect()), known.figure.pixels, cv::NORM_INF, compared) == 0);
 }
 
@@ -186,7 +187,7 @@ TEST(CompleteParts, ALegRunsUpInsideTheTrunkToItsJoint) {
   const KnownParts known(40, 40);
   const cv::Point hip(cvRound(known.parts[3].line[0].x()), cvRound(known.parts[3].line[0].y()));
   ASSERT_EQ(known.parts[3].visible(hip - known.figure.offset), 0);
-  EXPECT_GT(depth_within(shape_of(complete_parts(known.figure, known.parts)[3]))(hip), 6);
+  EXPECT_GT(image::depth_within(shape_of(complete_parts(known.figure, known.parts)[3]))(hip), 6);
 }
 
 RC_GTEST_PROP(FitRows, FindsAStripBetweenTwoLines, ()) {

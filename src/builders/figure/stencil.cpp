@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/parallel.hpp"
+#include "image/fields.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -55,8 +56,7 @@ std::vector<Vec2> Stencil::points() const {
 }
 
 float Stencil::inner_radius() const {
-  cv::Mat1f distance;
-  cv::distanceTransform(within(padded(rect, 1)), distance, cv::DIST_L2, cv::DIST_MASK_5);
+  const cv::Mat1f distance = image::depth_within(mask);
   return *std::max_element(distance.begin(), distance.end());
 }
 

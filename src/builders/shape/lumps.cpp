@@ -28,12 +28,6 @@ struct Patch {
   Box2 bounds;  ///< On the plane.
 };
 
-Mask grown(const Mask& mask, float pixels) {
-  cv::Mat1f distance;
-  cv::distanceTransform(mask == 0, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  return distance <= pixels;
-}
-
 std::vector<Patch> patches_of(const PartDrawing& drawing, const Silhouette& silhouette) {
   const Lattice& lattice = silhouette.lattice;
   const bool from_behind = drawing.heading.toward.dot(silhouette.heading.toward) < 0;
@@ -67,7 +61,7 @@ std::vector<Patch> patches_of(const PartDrawing& drawing, const Silhouette& silh
 /// What the body's large discs reach.
 Mask core_of(const Silhouette& silhouette) {
   const float radius = kBodyRoundness * *std::max_element(silhouette.distance.begin(), silhouette.distance.end());
-  return grown(silhouette.distance > radius, radius);
+  return image::swollen(silhouette.distance > radius, radius);
 }
 
 bool is_same_thing(const Patch& a, const Patch& b) {
@@ -97,7 +91,7 @@ Mask off_the_middle(const Patch& patch, const std::vector<Patch>& others, const 
 }
 
 Silhouette lump_outline(const Silhouette& whole, const Mask& patch) {
-  const Mask mask = grown(patch, kInkPixels);
+  const Mask mask = image::swollen(patch, kInkPixels);
   const cv::Rect box = cv::boundingRect(mask);
   Silhouette outline = reshaped(whole, mask);
   outline.bounds = {whole.lattice.to_plane(Vec2(box.x, box.y)), whole.lattice.to_plane(Vec2(box.br().x, box.br().y))};
@@ -108,7 +102,7 @@ Silhouette lump_outline(const Silhouette& whole, const Mask& patch) {
 /// Behind a lump the body's edge runs straight on from above to below.
 Silhouette without_lumps(const Silhouette& whole, const geometry::Surface& lumps) {
   const Mask hidden = Relief(lumps, whole.heading, whole.lattice).nearest.triangle >= 0;
-  Mask body = (whole.distance > -1) & ~grown(hidden, 3 * kInkPixels);
+  Mask body = (whole.distance > -1) & ~image::swollen(hidden, 3 * kInkPixels);
   std::vector<cv::Point> rest;
   cv::findNonZero(body, rest);
   if (2 * count(rest) < cv::countNonZero(whole.distance > 0)) return whole;
@@ -198,7 +192,7 @@ void add_lobes(Lumpy& lumpy, const std::vector<Lobe>& lobes, float cell) {
     cv::circle(root, (arc.front() + arc.back()) / 2, cvRound(cv::norm(arc.front() - arc.back()) / 2), 255, cv::FILLED);
     const Silhouette front = lump_outline(whole, (outer | root) & (whole.distance > 0));
     lumpy.lumps.push_back(solid_from({front, oval(lobe, front.bounds, whole.lattice.step)}, cell));
-    *face = reshaped(*face, ~(grown(outer, kInkPixels) & beyond_chord(arc, outer.size())));
+    *face = reshaped(*face, ~(image::swollen(outer, kInkPixels) & beyond_chord(arc, outer.size())));
   }
 }
 

@@ -202,9 +202,7 @@ void add_grain(Image& far, const Image& colours, const Image& calm, const Mask& 
 /// What sticks out of a drawing, as a paw or a spike does, and the pixels just round it. It is the same from behind.
 Mask too_slim_for_a_face(const cv::Mat1f& distance, float radius) {
   constexpr float kSlim = 0.25F;  // Of the drawing's inner radius.
-  cv::Mat1f from_core;
-  cv::distanceTransform(distance <= kSlim * radius, from_core, cv::DIST_L2, cv::DIST_MASK_5);
-  Mask slim = (from_core > kSlim * radius + 1) & (distance > 0);
+  Mask slim = (image::distance_from(distance > kSlim * radius) > kSlim * radius + 1) & (distance > 0);
   cv::dilate(slim, slim, cv::Mat(), {-1, -1}, 2);
   return slim;
 }
@@ -252,7 +250,7 @@ Image guess_far_side(const Image& colours, const Mask& coverage, float ink, bool
   cv::resize(coverage, inside, size, 0, 0, cv::INTER_NEAREST);
   inside = inside >= 128;
   if (cv::countNonZero(inside) == 0) return colours;
-  const cv::Mat1f distance = distance_inside(inside);
+  const cv::Mat1f distance = image::depth_within(inside);
   const float radius = *std::max_element(distance.begin(), distance.end());
 
   image::spread_colour(small, distance > kInset * radius);

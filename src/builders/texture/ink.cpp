@@ -106,7 +106,7 @@ Mask outline_among(const Mask& inked, const cv::Mat1f& distance, float width, fl
 
 /// The pixels that are clear of an outline `width` wide, and whether there are next to none.
 std::pair<Mask, bool> paint_within(const Image& pixels, const Mask& coverage, const Ink& ink, float width, float fade) {
-  const cv::Mat1f distance = distance_inside(coverage);
+  const cv::Mat1f distance = image::depth_within(coverage >= 128);
   Mask known = distance > width + fade;
   if (width > 0) {
     const Mask inked = ink_in(pixels, ink, known);
@@ -145,14 +145,6 @@ Ink measure_ink(const Figure& figure) {
   ink.width = typical(width, even ? 0.5F : 0.3F);
   for (int c = 0; c < 3; ++c) ink.colour[c] = typical([&](const Stroke& stroke) { return stroke.colour[c]; }) / 255;
   return ink;
-}
-
-cv::Mat1f distance_inside(const Mask& coverage) {
-  Mask padded;
-  cv::copyMakeBorder(coverage >= 128, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT, 0);
-  cv::Mat1f distance;
-  cv::distanceTransform(padded, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  return distance(cv::Rect({1, 1}, coverage.size()));
 }
 
 Colours without_outline(const PartDrawing& drawing, const Ink& ink) {

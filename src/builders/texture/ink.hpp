@@ -7,9 +7,6 @@ namespace pegbar::builders {
 /// The line round the parts, with its width in plane units; a width of 0 if they have none.
 Ink measure_ink(const Figure& figure);
 
-/// Pixels from the outline, inside it; the picture's edge counts as outline.
-cv::Mat1f distance_inside(const Mask& coverage);
-
 struct Colours {
   Image pixels;
   bool all_ink = false;  ///< The drawing is a mere line, as cloth is edge on, and says nothing of the colour.

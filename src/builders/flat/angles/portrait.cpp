@@ -4,6 +4,7 @@
 
 #include "builders/flat/page/stages.hpp"
 #include "core/math.hpp"
+#include "image/fields.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders::angles {
@@ -253,7 +254,7 @@ Portrait portrait_of(const Cel& figure) {
   portrait.pixels = scaled(unlined, size);
   portrait.shape = image::alpha_of(portrait.pixels) > 127;
   portrait.rows = rows_of(portrait);
-  const cv::Mat1f depth = page::depth_in(portrait.shape);
+  const cv::Mat1f depth = image::depth_within(portrait.shape);
   const Mask bulk = bulk_of(depth);
   portrait.upper = portrait.pixels.rowRange(0, kHeight * 3 / 5).clone();
   portrait.upper.setTo(0, ~bulk.rowRange(0, portrait.upper.rows));

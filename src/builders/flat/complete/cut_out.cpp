@@ -79,7 +79,7 @@ Mask strokes_in(const Image& pixels, const Mask& rim) {
   for (int c = 0; c < 3; ++c) ink[c] = median(mapped(edge, [&](const Pixel& pixel) -> float { return pixel[c]; }));
   Mask inked;
   cv::inRange(pixels, ink - cv::Scalar::all(kSameColour), ink + cv::Scalar::all(kSameColour), inked);
-  inked &= ~swollen(swollen(inked, -kWidest), 2 * kWidest);
+  inked &= ~image::swollen(image::swollen(inked, -kWidest), 2 * kWidest);
   return inked;
 }
 
@@ -95,7 +95,7 @@ Image hidden_paint(const Image& pixels, const PartCut& cut, const Mask& anew, fl
   Image picture = sampled(pixels);
   const Mask alpha = image::alpha_of(picture);
   const Mask own = sampled(cut.own);
-  const Mask inner = swollen(alpha >= 128, -2);
+  const Mask inner = image::swollen(alpha >= 128, -2);
   Mask source = own & ~sampled(anew) & inner;
   const Mask bare = source & ~strokes_in(picture, own & ~inner & (alpha == 255));
   if (cv::countNonZero(bare) > kLeastPaint * cv::countNonZero(source)) source = bare;
@@ -121,7 +121,7 @@ Cel cut_out(const Cel& figure, const PartCut& cut) {
     // The line round a nearer part is not this one's paint, whichever side of it the cut ran.
     const float line = line_width(figure);
     const cv::Rect window = widened(hidden, cvCeil(line) + 1, pixels.size());
-    swollen(anew(window), line + 1).copyTo(anew(window));
+    image::swollen(anew(window), line + 1).copyTo(anew(window));
     Image paint;
     cv::resize(hidden_paint(pixels, cut, anew, line), paint, pixels.size(), 0, 0, cv::INTER_LINEAR);
     paint(window).copyTo(pixels(window), anew(window));

@@ -7,6 +7,7 @@
 #include "core/lists.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
+#include "image/fields.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
@@ -66,8 +67,8 @@ Mask body_of(const std::vector<FlatPart>& parts, int index, const Mask& paper) {
     if (limb.parent == index && limb.line.size() > 2) add_disc(points, limb.line.front(), kSocket * limb.radius);
   }
   const Mask hull = hull_of(points);
-  const cv::Mat1f distance = distance_from(points);
-  Mask body = hull & (distance <= distance_from(paper & swollen(hull, -1.5F)));
+  const cv::Mat1f distance = image::distance_from(points);
+  Mask body = hull & (distance <= image::distance_from(paper & image::swollen(hull, -1.5F)));
   // It goes right on under an arm that crosses it, but only a little way under one that hangs beside its waist.
   Mask arms(hull.size(), 0);
   float radius = 0;
@@ -76,13 +77,14 @@ Mask body_of(const std::vector<FlatPart>& parts, int index, const Mask& paper) {
     arms |= arm.visible;
     radius = std::max(radius, arm.radius);
   }
-  if (radius > 0) body.setTo(0, arms & (distance_from(distance > kBridged * radius) < (kBridged - kTucked) * radius));
+  if (radius > 0)
+    body.setTo(0, arms & (image::distance_from(distance > kBridged * radius) < (kBridged - kTucked) * radius));
   return body;
 }
 
 /// A limb runs on along its line at the width that it has where it shows.
 Mask tube_of(const FlatPart& limb) {
-  const cv::Mat1f depth = depth_within(limb.visible);
+  const cv::Mat1f depth = image::depth_within(limb.visible);
   const std::vector<Vec2> points = steps_along(limb.line);
   std::vector<float> radii = mapped(points, [&](const Vec2& point) { return image::nearest(depth, point); });
   std::erase(radii, 0.0F);
@@ -109,12 +111,12 @@ Mask discs_at(const Mask& centres, const cv::Mat1f& room, float widest) {
 /// to one thickness where they meet. `root` runs from the joint to where the limb first shows.
 void round_into(const FlatPart& limb, const std::vector<Vec2>& root, const Mask& parent, HiddenShape own,
                 HiddenShape parents) {
-  const cv::Mat1f room = depth_within(limb.visible | parent | parents.covered | own.covered);
+  const cv::Mat1f room = image::depth_within(limb.visible | parent | parents.covered | own.covered);
   Mask near_joint(parent.size(), 0);
   for (const Vec2& end : {root.front(), root.back()}) add_disc(near_joint, end, kJointReach * limb.radius + 2);
-  const Mask limb_side = limb.visible & swollen(parent, 1) & near_joint;
-  const Mask parent_side = parent & swollen(limb.visible, 1) & near_joint;
-  const cv::Mat1f own_depth = depth_within(limb.visible | parent);
+  const Mask limb_side = limb.visible & image::swollen(parent, 1) & near_joint;
+  const Mask parent_side = parent & image::swollen(limb.visible, 1) & near_joint;
+  const cv::Mat1f own_depth = image::depth_within(limb.visible | parent);
   Mask ball = discs_at(limb_side, kSocket * own_depth, limb.radius);
   // A head or an ear turns little, and a whole ball would come out through the chest or the face.
   const bool swings = limb.line.size() > 2 && anatomy_named(limb.name) != Anatomy::kOnHead;
@@ -127,7 +129,7 @@ void round_into(const FlatPart& limb, const std::vector<Vec2>& root, const Mask&
   for (const Vec2& point : root)
     add_disc(ball, point, (swings ? 1 : kSocket) * std::min(image::nearest(room, point), limb.radius));
   // Near its edge the parent is thin, and the ball comes through it.
-  const Mask buried = swollen(parent | parents.covered, -kThinEdge * limb.radius);
+  const Mask buried = image::swollen(parent | parents.covered, -kThinEdge * limb.radius);
   own.joined.setTo(255, ball & ~buried);
   own.covered.setTo(0, ball);
   own.covered.setTo(255, ball & buried & ~limb.visible);

@@ -40,25 +40,6 @@ cv::Mat2f CellGrid::places(const cv::Rect& box) const {
   return found;
 }
 
-cv::Mat1f depth_within(const Mask& mask) {
-  Mask padded;
-  cv::copyMakeBorder(mask, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
-  cv::Mat1f depth;
-  cv::distanceTransform(padded, depth, cv::DIST_L2, cv::DIST_MASK_5);
-  return depth(cv::Rect({1, 1}, mask.size()));
-}
-
-cv::Mat1f distance_from(const Mask& mask) {
-  cv::Mat1f distance;
-  cv::distanceTransform(mask == 0, distance, cv::DIST_L2, cv::DIST_MASK_5);
-  return distance;
-}
-
-Mask swollen(const Mask& mask, float reach) {
-  if (reach < 0) return depth_within(mask) > -reach;
-  return distance_from(mask) <= reach;
-}
-
 Mask islands_touching(const Mask& mask, const Mask& seeds) {
   cv::Mat1i islands;
   std::vector<uchar> touched(cv::connectedComponents(mask, islands), 0);

@@ -27,15 +27,6 @@ struct CellGrid {
   [[nodiscard]] cv::Mat2f places(const cv::Rect& box) const;
 };
 
-/// Pixels from each pixel of a mask to the nearest one outside it, or beyond the picture's edge.
-cv::Mat1f depth_within(const Mask& mask);
-
-/// Pixels from each pixel to the nearest one of a mask.
-cv::Mat1f distance_from(const Mask& mask);
-
-/// With all that is within `reach` pixels of it; a negative reach wears it down.
-Mask swollen(const Mask& mask, float reach);
-
 /// With a margin, but within a picture of that size.
 inline cv::Rect widened(const cv::Rect& rect, int margin, const cv::Size& picture) {
   return cv::Rect(rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin) &

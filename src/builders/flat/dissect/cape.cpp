@@ -1,5 +1,7 @@
 #include "builders/flat/dissect/cape.hpp"
 
+#include "image/fields.hpp"
+
 namespace pegbar::builders {
 namespace {
 
@@ -17,10 +19,10 @@ Mask cape_cells(const LevelView& view, const Eigen::VectorXf& paints, const cv::
   Mask cells(view.solid.size(), 0);
   painted_with(view, paints).rowRange(rows).copyTo(cells.rowRange(rows));
   // Over its own folds and lines; and of that, only what hangs low, and no badge or glove.
-  cells = swollen(swollen(cells, 2.5F), -1.5F) & view.solid;
+  cells = image::swollen(image::swollen(cells, 2.5F), -1.5F) & view.solid;
   Mask low(cells.size(), 0);
   low.rowRange((rows.start + rows.end) / 2, rows.end) = 255;
-  return islands_touching(cells, low & swollen(swollen(cells, -1), 1));
+  return islands_touching(cells, low & image::swollen(image::swollen(cells, -1), 1));
 }
 
 }  // namespace pegbar::builders

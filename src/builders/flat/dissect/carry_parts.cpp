@@ -45,7 +45,7 @@ Cel cel_of(const DividedView& division, const std::vector<RoughPart>& body, int 
   cut.own = enlarged_mask(run_outward(own, view.solid), places);
   cut.hidden = enlarged_mask(run_outward(division.hidden(body, index), view.solid), places);
   if (!whole) {
-    cut.shape &= ~swollen(cut.hidden, line_width(view.figure));
+    cut.shape &= ~image::swollen(cut.hidden, line_width(view.figure));
     cut.hidden = 0;
   }
   cut.row_colours = row_colours(body[index], palette, view.grid, cut.box);
@@ -79,11 +79,11 @@ Cel in_key_outline(const Cel& seen, const PartPlace& place, const LevelView& vie
   }
   const float line = line_width(view.figure);
   const Mask painted = image::alpha_of(pixels) >= 128;
-  const Mask known = swollen(painted, -line - 1);
+  const Mask known = image::swollen(painted, -line - 1);
   if (cv::countNonZero(known) == 0 || cv::countNonZero(alpha >= 128) == 0) return {};
   const Image as_drawn = pixels.clone();
   image::spread_colour(pixels, known);
-  if (is_limb) mirror.copyTo(pixels, distance_from(known) > 2 * line);
+  if (is_limb) mirror.copyTo(pixels, image::distance_from(known) > 2 * line);
   // Its own outline is of use only if it lies on the new one.
   if (place.mirrored) as_drawn.copyTo(pixels, painted);
   cv::insertChannel(alpha, pixels, 3);

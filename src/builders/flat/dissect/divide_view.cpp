@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "image/fields.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
@@ -78,7 +79,7 @@ void DividedView::yield_to_trunk(const std::vector<RoughPart>& body, const Level
     if (limbs[paint] < kAbsent && trunks[paint] > kPlentiful) covered |= view.paints == paint;
   }
   cv::medianBlur(covered, covered, 5);
-  covered = swollen(covered, 1.5F) & own(limb);
+  covered = image::swollen(covered, 1.5F) & own(limb);
   for (int y = 0; y < owners_.rows; ++y)
     owners_.row(y).setTo(y >= body[0].top && y < body[0].bottom ? 0 : kNone, covered.row(y));
   nearness_.setTo(kFarAway, covered);
@@ -90,7 +91,7 @@ void DividedView::claim_own_paint(const std::vector<RoughPart>& body, const Leve
   if (shown(arm) < 0.5F) return;
   const Mask before = own(arm);
   const Eigen::VectorXf arms = overall(body[arm].paints);
-  const Mask near = swollen(before, kReach);
+  const Mask near = image::swollen(before, kReach);
   Mask claimed = before.clone();
   // Higher up, paint that the arm shares with a strap or a pack would bring those along.
   const RoughPart& limb = body[arm];
@@ -112,7 +113,7 @@ void DividedView::claim_own_paint(const std::vector<RoughPart>& body, const Leve
     ledges.rowRange(body[arm].shown).copyTo(claimed.rowRange(body[arm].shown), ledges.rowRange(body[arm].shown));
     places_[0].region.rowRange(body[arm].shown) &= ~ledges.rowRange(body[arm].shown);
   }
-  claimed = swollen(swollen(claimed, 2.5F), -2.5F) & view.solid;
+  claimed = image::swollen(image::swollen(claimed, 2.5F), -2.5F) & view.solid;
   owners_.setTo(arm, islands_touching(claimed, before));
 }
 

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "builders/flat/dissect/cape.hpp"
+#include "image/fields.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
@@ -162,7 +163,7 @@ class Placer {
       if (part.parent != kNone && part.anatomy != Anatomy::kHead) continue;
       for (int y = part.top; y < part.bottom; ++y) spans.emplace_back(y, part.rows[y].span(turn_, 0));
     }
-    const cv::Mat1f depth = depth_within(view_.solid);
+    const cv::Mat1f depth = image::depth_within(view_.solid);
     const float middle = spans[spans.size() / 2].second.middle();
     std::pair<float, float> best(-1, 0);
     for (int column = 0; column < 2 * depth.cols; ++column) {

@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/lists.hpp"
+#include "image/fields.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -50,7 +51,7 @@ void slice(RoughPart& part, Mask shape) {
   part.shown = {part.top, part.bottom};
   part.rows.resize(shape.rows);
   cv::Mat1f radii;
-  cv::reduce(depth_within(shape), radii, 1, cv::REDUCE_MAX);
+  cv::reduce(image::depth_within(shape), radii, 1, cv::REDUCE_MAX);
   for (int y = part.top; y < part.bottom; ++y) {
     RoughRow& row = part.rows[y];
     row.runs = runs_in(shape, y);
@@ -172,7 +173,7 @@ std::vector<RoughPart> rough_body(const LevelView& key, const Heading& heading, 
     if (const cv::Rect seen = cv::boundingRect(visible[index] & shape); !seen.empty())
       part.shown = {seen.y, seen.br().y};
     // Its rim is ink, or mixed with its neighbours' paint.
-    Mask inner = swollen(visible[index], -1);
+    Mask inner = image::swollen(visible[index], -1);
     if (3 * cv::countNonZero(inner) < cv::countNonZero(visible[index])) inner = visible[index];
     part.paints = paint_shares(key, inner, paints, kPaintReach);
     part.side_paints = paint_shares(key, inner & sides_of(shape), paints, kPaintReach);

@@ -1,8 +1,8 @@
 #include <opencv2/imgproc.hpp>
 
-#include "builders/flat/complete/masks.hpp"
 #include "builders/flat/find_parts/neck.hpp"
 #include "core/lists.hpp"
+#include "image/fields.hpp"
 
 namespace pegbar::builders::parting {
 namespace {
@@ -60,7 +60,7 @@ void find_round_ears(const Tracing& tracing, Anatomy& anatomy) {
   if (anatomy.head || !anatomy.upright || !anatomy.face_on() || anatomy.count_of(Kind::kEar) > 0) return;
   const float blunt = 0.6F * anatomy.chest.radius;
   cv::Mat1i labels;
-  const int bumps = cv::connectedComponents(tracing.inside & ~swollen(tracing.depth > blunt, blunt + 2), labels);
+  const int bumps = cv::connectedComponents(tracing.inside & ~image::swollen(tracing.depth > blunt, blunt + 2), labels);
   const Ball& crown = anatomy.spine.front();
   std::vector<Member> ears;
   for (int label = 1; label < bumps; ++label) {
@@ -87,8 +87,7 @@ void find_head(const Tracing& tracing, Anatomy& anatomy) {
   cv::fillPoly(pixels, std::vector{mapped(cut->outline, pixel_under)}, 255);
   pixels &= tracing.inside;
   if (cv::countNonZero(pixels) == cv::countNonZero(tracing.inside)) return;
-  cv::Mat1f depth;
-  cv::distanceTransform(pixels, depth, cv::DIST_L2, cv::DIST_MASK_5);
+  const cv::Mat1f depth = image::depth_within(pixels);
   const Stems stems(depth);
   const Ball& skull = stems[stems.root()];
   const Ball crown{skull.at + skull.radius * (skull.at - cut->neck.at).normalized(), 1};

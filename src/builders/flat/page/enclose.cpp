@@ -3,6 +3,7 @@
 #include "builders/flat/page/stages.hpp"
 #include "core/lists.hpp"
 #include "core/statistics.hpp"
+#include "image/fields.hpp"
 
 namespace pegbar::builders::page {
 namespace {
@@ -50,7 +51,7 @@ class Cluster {
     if (cv::countNonZero(solid_ & ~ink_) == 0) return solid_;
     constexpr int kMostNested = 8;
     for (int pass = 0; pass < kMostNested && open_bays(); ++pass) depth_.release();
-    if (depth_.empty()) depth_ = depth_in(solid_);
+    if (depth_.empty()) depth_ = image::depth_within(solid_);
     const Mask bare = solid_ & ~ink_;
     line_art_ = is_line_art(bare);
     if (marks_.stock == Stock::kClear && !line_art_) return ink_;
@@ -67,7 +68,7 @@ class Cluster {
   /// a broken outline has only that line between it and the outside, for much more than the gap's length.
   bool open_bays() {
     drop_idle_bridges();
-    depth_ = depth_in(solid_);
+    depth_ = image::depth_within(solid_);
     const Mask mouths = grown(doubtful_ & solid_ & (depth_ < 3), 1);
     if (cv::countNonZero(mouths) == 0) return false;
     bool opened = false;

@@ -2,6 +2,7 @@
 
 #include "builders/flat/page/stages.hpp"
 #include "core/lists.hpp"
+#include "image/fields.hpp"
 
 namespace pegbar::builders::page {
 namespace {
@@ -33,7 +34,7 @@ bool within_reach(const Patch& large, const Patch& small, float reach) {
 
 /// The share of a patch, away from its edge, where the colour changes.
 double busyness(const Patch& patch, const Marks& marks) {
-  const Mask core = depth_in(patch.mask) > 3;
+  const Mask core = image::depth_within(patch.mask) > 3;
   Image changes;
   cv::morphologyEx(marks.picture(patch.rect), changes, cv::MORPH_GRADIENT, cv::Mat());
   const Mask busy = difference(changes, Image(changes.size(), Pixel::all(0))) > 20 + marks.grain;

@@ -27,14 +27,6 @@ Mask grown(const Mask& mask, int radius) {
   return result;
 }
 
-cv::Mat1f depth_in(const Mask& solid) {
-  Mask framed;
-  cv::copyMakeBorder(solid, framed, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
-  cv::Mat1f depth;
-  cv::distanceTransform(framed, depth, cv::DIST_L2, cv::DIST_MASK_3);
-  return depth({1, 1, solid.cols, solid.rows});
-}
-
 Mask filled(const Mask& walls) {
   Mask framed;
   cv::copyMakeBorder(walls, framed, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);

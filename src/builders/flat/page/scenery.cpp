@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "builders/flat/page/stages.hpp"
+#include "image/fields.hpp"
 
 namespace pegbar::builders::page {
 namespace {
@@ -31,7 +32,7 @@ Cel lift_panel(const Patch& patch, Marks& marks) {
   const bool square =
       area > 0.97 * patch.rect.area() || (corners.size() == 4 && std::abs(cv::contourArea(corners) / area - 1) < 0.03);
   if (!square) return {};
-  const cv::Mat1f depth = depth_in(box);
+  const cv::Mat1f depth = image::depth_within(box);
   const Image picture = marks.picture(patch.rect);
   const int deepest = std::max(patch.rect.width, patch.rect.height) / 30;
   for (int inset = 4; inset <= deepest; inset += 1 + inset / 4) {

@@ -140,9 +140,6 @@ int difference(const Pixel& a, const Pixel& b);
 /// A mask grown or, for a negative `radius`, shrunk by a square. On grey values, the greatest or least nearby.
 Mask grown(const Mask& mask, int radius);
 
-/// Pixels to the nearest that is not in `solid`, or to the picture's edge.
-cv::Mat1f depth_in(const Mask& solid);
-
 /// Everything that cannot be reached from outside the picture without crossing `walls`.
 Mask filled(const Mask& walls);
 
