@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/values.hpp"
 #include "core/limits.hpp"
+#include "image/srgb.hpp"
 
 namespace pegbar::cli {
 namespace {
@@ -32,7 +33,7 @@ void add_look_options(Command& command, render::FilmOptions& film) {
                 fmt::format("none, or a width of up to {} pixels", limits::kOutlinePixels),
                 "In pixels (default: as the art was inked)");
   command.flag("--no-shadow", film.shadow, false, "Leave out the shadow on the ground");
-  command.value("--background", "COLOUR|none", film.background, parse_colour,
+  command.value("--background", "COLOUR|none", film.background, image::parse_colour,
                 "none, or a colour such as '#ffeecc' or white", "Such as '#ffeecc'; none is transparent");
 }
 

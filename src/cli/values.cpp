@@ -9,10 +9,10 @@
 namespace pegbar::cli {
 namespace {
 
-template <class Number, class... Base>
-std::optional<Number> parse_number(std::string_view text, Number least, Number most, Base... base) {
+template <class Number>
+std::optional<Number> parse_number(std::string_view text, Number least, Number most) {
   Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error == std::errc() && end == text.end() && number >= least && number <= most) return number;
   return std::nullopt;
 }
@@ -86,19 +86,6 @@ std::optional<render::Shading> parse_shading(std::string_view text) {
   if (folded(text) == "flat") return render::Shading::kFlat;
   if (folded(text) == "toon") return render::Shading::kToon;
   return std::nullopt;
-}
-
-std::optional<Pixel> parse_colour(std::string_view text) {
-  std::string digits = folded(text.substr(text.starts_with('#') ? 1 : 0));
-  if (digits == "none") return Pixel::all(0);
-  if (digits == "white") return Pixel::all(255);
-  if (digits == "grey" || digits == "gray") return Pixel(128, 128, 128, 255);
-  if (digits == "black") return Pixel(0, 0, 0, 255);
-  if (digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
-  if (digits.size() == 6) digits += "ff";
-  const std::optional<std::uint32_t> rgba = parse_number(digits, 0U, ~0U, 16);
-  if (digits.size() != 8 || !rgba) return std::nullopt;
-  return Pixel(*rgba >> 24, *rgba >> 16, *rgba >> 8, *rgba);
 }
 
 }  // namespace pegbar::cli

@@ -41,7 +41,4 @@ std::optional<render::Tracking> parse_tracking(std::string_view text);
 /// `flat` or `toon`.
 std::optional<render::Shading> parse_shading(std::string_view text);
 
-/// Three, six or eight hexadecimal digits, with or without `#`; `white`, `grey`, `black`; or `none`.
-std::optional<Pixel> parse_colour(std::string_view text);
-
 }  // namespace pegbar::cli

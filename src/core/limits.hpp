@@ -32,6 +32,7 @@ inline constexpr int kSvgElements = 500'000;
 inline constexpr int kSvgDepth = 200;
 inline constexpr int kStoryboardPages = 2000;
 inline constexpr int kOutlinePixels = 256;
+inline constexpr int kCutoutBones = 4096;  ///< And likewise slots.
 inline constexpr int kThreads = 1024;
 
 }  // namespace pegbar::limits

@@ -96,6 +96,9 @@ struct Part {
   Vec4 tint = Vec4::Ones();           ///< Linear, with straight alpha.
   BlendMode blend = BlendMode::kNormal;
   bool visible = true;
+  /// If it is a part, this one is a mask: it is not drawn, and those after it in order, up to that one, show only
+  /// within it. A mask that ends at itself holds for all that follow.
+  int mask_end = kNone;
 };
 
 /// The line that the artist drew around each shape, to be drawn again along the silhouette.
@@ -114,6 +117,25 @@ struct ArtView {
   Vec2 origin = Vec2::Zero();  ///< Where the world's origin lands, right and down from the canvas's top-left corner.
 };
 
+/// Degrees anticlockwise from the pose that was drawn.
+struct AngleLimits {
+  float least = 0;
+  float most = 0;
+};
+
+/// What is known of the pin between a joint and its parent, beyond the joint.
+struct Pin {
+  std::string joint;
+  std::string name = {};  ///< Another name for it, or empty.
+  std::optional<AngleLimits> limits = {};
+};
+
+/// Of a flat character. It lies in the plane z = 0, and is painted in the order of its parts.
+struct Puppetry {
+  float yaw = 0;  ///< Of the view that was drawn: 270 for one that faces the picture's right.
+  std::vector<Pin> pins = {};
+};
+
 /// Metres, +Y up, facing +Z, its left at +X, its feet on y = 0.
 struct Character {
   std::string name;
@@ -125,6 +147,7 @@ struct Character {
   std::vector<Clip> clips;
   std::optional<Ink> ink;      ///< Only for a character that was built from art.
   std::vector<ArtView> views;  ///< Those drawn, and the rest of the eight standard ones.
+  std::optional<Puppetry> puppet;
 };
 
 }  // namespace pegbar

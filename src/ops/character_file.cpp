@@ -4,6 +4,7 @@
 #include "formats/bvh.hpp"
 #include "formats/gltf.hpp"
 #include "ops/capture_space.hpp"
+#include "ops/cutout_file.hpp"
 
 namespace pegbar::ops {
 namespace {
@@ -35,22 +36,30 @@ bool names_a_character(const std::filesystem::path& file) {
 }
 
 Character read_character(const std::filesystem::path& file) {
+  if (formats::is_cutout(file)) return import_cutout(file).character;
   check_name(file);
   return is_bvh(file) ? formats::read_bvh(file) : formats::read_gltf_untextured(file);
 }
 
 Character read_textured_character(const std::filesystem::path& file) {
-  return is_bvh(file) ? formats::read_bvh(file) : formats::read_gltf(file);
+  return is_bvh(file) || formats::is_cutout(file) ? read_character(file) : formats::read_gltf(file);
 }
 
 Bytes encode_character(const Character& character, const std::filesystem::path& original,
                        const std::filesystem::path& output, const Clip* clip) {
   check_name(output);
+  const bool is_imported = !names_a_character(original);
   if (is_bvh(output)) {
+    if (is_imported) return concerning(original, [&] { return formats::encode_bvh(character, clip); });
     return is_bvh(original) ? formats::rewrite_bvh(character, clip, original) : gltf_as_bvh(character, original, clip);
   }
-  Bytes glb = is_bvh(original) ? encode_capture(character, formats::read_bvh(original))
-                               : formats::amend_gltf(character, original);
+  Bytes glb;
+  if (is_imported) {
+    glb = formats::encode_glb(character);
+  } else {
+    glb = is_bvh(original) ? encode_capture(character, formats::read_bvh(original))
+                           : formats::amend_gltf(character, original);
+  }
   if (extension_of(output) == ".gltf") return formats::glb_as_text(glb);
   return glb;
 }

@@ -38,12 +38,14 @@ std::vector<std::string> flatten_file(const ConvertRequest& request, const Progr
 std::vector<std::string> convert_file(const ConvertRequest& request, const Progress& progress) {
   progress.report("reading", 0);
   if (extension_of(request.output) == ".png") return flatten_file(request, progress);
-  Character character = read_character(request.input);
+  const bool imports = formats::is_cutout(request.input);
+  auto [character, warnings] =
+      imports ? import_cutout(request.input, request.cutout, progress) : Imported{read_character(request.input), {}};
   concerning(request.input, [&] { choose_clips(request, character.clips); });
-  progress.report("writing", 0);
+  progress.report("writing", 0.7);
   const Clip* const clip = character.clips.empty() ? nullptr : character.clips.data();
   write_file(request.output, encode_character(character, request.input, request.output, clip));
-  return {};
+  return warnings;
 }
 
 }  // namespace pegbar::ops

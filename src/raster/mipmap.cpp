@@ -21,6 +21,12 @@ Image with_border(const Image& level, const Texture& texture) {
 
 }  // namespace
 
+std::pair<int, float> level_for(const Mipmap& texture, float texels) {
+  const float detail = texels > 1 ? std::min(std::log2(texels), static_cast<float>(count(texture.levels) - 1)) : 0;
+  const auto level = static_cast<int>(detail + 1 - kMixTo);
+  return {level, std::max((detail - static_cast<float>(level) - kMixFrom) / (kMixTo - kMixFrom), 0.0F)};
+}
+
 Mipmap make_mipmap(const Texture& texture, TextureAlpha alpha) {
   Image level;
   if (alpha == TextureAlpha::kKeep) {

@@ -19,6 +19,13 @@ struct Mipmap {
   [[nodiscard]] cv::Size size(int level) const { return {levels[level].cols - 2, levels[level].rows - 2}; }
 };
 
+/// Levels are mixed only over this range between two of them, which keeps art sharp near 1:1.
+inline constexpr float kMixFrom = 0.45F;
+inline constexpr float kMixTo = 0.85F;
+
+/// The level to sample where a pixel spans this many texels, and the share of the one after it.
+std::pair<int, float> level_for(const Mipmap& texture, float texels);
+
 enum class TextureAlpha { kIgnore, kKeep };
 
 /// The texture must have pixels.

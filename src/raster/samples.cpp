@@ -8,7 +8,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "raster/lanes-inl.hpp"
+#include "raster/texels-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pegbar::raster::HWY_NAMESPACE {
@@ -224,33 +224,12 @@ void paint_ink(PackedColour colour, float lift, Tile& tile) {
   }
 }
 
-/// One premultiplied channel, 0 to 255.
-HWY_INLINE Floats blend_channel(BlendMode mode, Floats top, Floats top_alpha, Floats under, Floats under_alpha) {
-  const Floats unit = splat(1.0F / 255);
-  switch (mode) {
-    case BlendMode::kMultiply:
-      return top + under + (top * under - top * under_alpha - under * top_alpha) * unit;
-    case BlendMode::kScreen:
-      return top + under - top * under * unit;
-    case BlendMode::kAdd:
-      return top + under;
-    case BlendMode::kNormal:
-      break;
-  }
-  return top + under - under * top_alpha * unit;
-}
-
 void blend(std::span<const Veil> veils, Tile& tile) {
   for (const Veil& veil : veils) {
     const Colours top = unpack(hn::Set(kWords, veil.colour));
     for (int first = 0; first < kSamples; first += lanes()) {
       PackedColour* samples = &tile.colour[veil.pixel * kSamples + first];
-      const Colours under = unpack(hn::Load(kWords, samples));
-      const Colours blended{blend_channel(veil.blend, top.red, top.alpha, under.red, under.alpha),
-                            blend_channel(veil.blend, top.green, top.alpha, under.green, under.alpha),
-                            blend_channel(veil.blend, top.blue, top.alpha, under.blue, under.alpha),
-                            blend_channel(BlendMode::kNormal, top.alpha, top.alpha, under.alpha, under.alpha)};
-      store_colour(to_mask(veil.coverage, first), pack(blended), samples);
+      store_colour(to_mask(veil.coverage, first), blended(veil.blend, top, unpack(hn::Load(kWords, samples))), samples);
     }
   }
 }

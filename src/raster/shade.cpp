@@ -1,7 +1,5 @@
 #include "raster/shade.hpp"
 
-#include <cstring>
-
 #include "raster/varyings.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,7 +7,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "raster/lanes-inl.hpp"
+#include "raster/texels-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pegbar::raster::HWY_NAMESPACE {
@@ -27,68 +25,6 @@ constexpr float kHardShare = 0.55F;
 /// The step is spread over this many pixels, and over no less than this much cosine.
 constexpr float kStepPixels = 1.5F;
 constexpr float kLeastStep = 0.01F;
-
-/// A texture coordinate, brought into the range 0 to 1.
-HWY_INLINE Floats wrapped(Floats value, Wrap wrap) {
-  if (wrap == Wrap::kRepeat) value -= hn::Floor(value);
-  if (wrap == Wrap::kMirror) value = hn::Abs(value - splat(2) * hn::Floor(value * splat(0.5F) + splat(0.5F)));
-  // The comparison also turns NaN to 0.
-  return hn::Min(hn::IfThenElseZero(value > splat(0), value), splat(1));
-}
-
-/// In 256ths of a texel from the centre of the border's.
-HWY_INLINE Words fine_texels(Floats coordinate, int size, bool nearest) {
-  const Floats fine = coordinate * splat(static_cast<float>(size) * 256);
-  if (!nearest) return hn::BitCast(kWords, hn::ConvertTo(kInts, fine + splat(128.5F)));
-  const Ints whole = hn::Min(hn::ShiftRight<8>(hn::ConvertTo(kInts, fine)) + hn::Set(kInts, 1), hn::Set(kInts, size));
-  return hn::BitCast(kWords, hn::ShiftLeft<8>(whole));
-}
-
-/// The weight of `to` is in 256ths.
-HWY_INLINE Words mix(Words from, Words to, Words weight) {
-  const Words rest = hn::Set(kWords, 256) - weight;
-  const Words half = hn::Set(kWords, 0x00800080);
-  const Words even = even_bytes(from) * rest + even_bytes(to) * weight + half;
-  const Words odd = odd_bytes(from) * rest + odd_bytes(to) * weight + half;
-  return odd_bytes(even) | hn::AndNot(hn::Set(kWords, kEvenBytes), odd);
-}
-
-HWY_INLINE Words mix_pairs(const PackedColour* pairs, Words weight) {
-  Words left = hn::Zero(kWords);
-  Words right = hn::Zero(kWords);
-  hn::LoadInterleaved2(kWords, pairs, left, right);
-  return mix(left, right, weight);
-}
-
-/// One level of a mipmap.
-struct Level {
-  const PackedColour* texels;
-  int stride;
-  cv::Size size;
-
-  Level(const Mipmap& texture, int level)
-      : texels(texture.levels[level].ptr<PackedColour>()),
-        stride(texture.levels[level].cols),
-        size(texture.size(level)) {}
-
-  [[nodiscard]] HWY_INLINE Words bilinear(Floats u, Floats v, bool nearest) const {
-    const Words x = fine_texels(u, size.width, nearest);
-    const Words y = fine_texels(v, size.height, nearest);
-    HWY_ALIGN std::array<std::uint32_t, kSamples> places;
-    hn::Store(hn::ShiftRight<8>(y) * hn::Set(kWords, stride) + hn::ShiftRight<8>(x), kWords, places.data());
-    // Fetching texels in pairs is quicker than four gathers.
-    HWY_ALIGN std::array<PackedColour, std::size_t{2} * kSamples> upper;
-    HWY_ALIGN std::array<PackedColour, std::size_t{2} * kSamples> lower;
-    const std::size_t pairs = lanes();
-#pragma GCC unroll 16
-    for (std::size_t lane = 0; lane < pairs; ++lane) {
-      std::memcpy(&upper[2 * lane], texels + places[lane], 2 * sizeof(PackedColour));
-      std::memcpy(&lower[2 * lane], texels + stride + places[lane], 2 * sizeof(PackedColour));
-    }
-    const Words fraction = hn::Set(kWords, 0xFF);
-    return mix(mix_pairs(upper.data(), x & fraction), mix_pairs(lower.data(), x & fraction), y & fraction);
-  }
-};
 
 /// Reads planes at one vector of fragments.
 struct Place {

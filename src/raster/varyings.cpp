@@ -9,9 +9,7 @@ namespace {
 /// More taps than this sharpen only surfaces that are nearly edge on.
 constexpr float kMostTaps = 4;
 
-/// Levels are mixed only over this range between two of them, which keeps art sharp near 1:1.
-constexpr float kMixFrom = 0.45F;
-constexpr float kMixTo = 0.85F;
+
 
 /// A pixel that spans fewer texels than this is shaded at its centre, even if that is just off the triangle, so that
 /// no edge shows in a sharp texture. The reach stays within an atlas's gutter.
@@ -105,9 +103,7 @@ Filter choose_filter(const Mipmap& texture, const Footprint& footprint, const Ve
   Filter filter;
   // The level goes by the footprint's width alone: by its length, a grazing surface would blur the whole atlas.
   const float width = std::max(footprint.width, 1.0F);
-  const float detail = std::min(std::log2(width), static_cast<float>(count(texture.levels) - 1));
-  filter.level = static_cast<int>(detail + 1 - kMixTo);
-  filter.next_level = std::max((detail - static_cast<float>(filter.level) - kMixFrom) / (kMixTo - kMixFrom), 0.0F);
+  std::tie(filter.level, filter.next_level) = level_for(texture, width);
   filter.taps = cvRound(std::clamp(footprint.length / width, 1.0F, kMostTaps));
   const float spacing = std::min(footprint.length / static_cast<float>(filter.taps), width);
   filter.step = (footprint.direction * spacing).cwiseQuotient(texels);

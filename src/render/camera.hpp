@@ -4,6 +4,13 @@
 
 namespace pegbar::render {
 
+/// How a character's own space lands on a canvas.
+struct Viewpoint {
+  Eigen::Matrix4f projection;  ///< As Camera's.
+  Eigen::Matrix3f rotation;    ///< As Camera's, but it may mirror.
+  float pixels_per_metre = 1;
+};
+
 /// Circles a point, and looks at it.
 struct Camera {
   Vec3 target = Vec3::Zero();
@@ -19,6 +26,8 @@ struct Camera {
 
   /// From the world to homogeneous pixels: right, down and toward the viewer.
   [[nodiscard]] Eigen::Matrix4f projection() const;
+
+  [[nodiscard]] Viewpoint viewpoint() const { return {projection(), rotation(), pixels_per_metre}; }
 };
 
 /// Frames the character exactly as one view of its art does.

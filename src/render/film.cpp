@@ -27,7 +27,8 @@ FilmOptions with_defaults_of_view(FilmOptions options) {
 Camera choose_camera(const Character& character, const FilmOptions& options, const Timing& timing,
                      const Extent& extent) {
   if (options.view) return camera_of(*options.view);
-  const float pitch = options.pitch.value_or(options.lens == Lens::kPerspective ? kDefaultPitch : 0);
+  const float pitch =
+      options.pitch.value_or(options.lens == Lens::kPerspective && !character.puppet ? kDefaultPitch : 0);
   return frame_film(character, timing, extent, {.yaw = options.yaw, .pitch = pitch, .size = options.size},
                     options.lens);
 }
@@ -85,7 +86,7 @@ Image Film::shoot(const Moment& moment, float turn) const {
   // Frames on transparency are for laying over ground of their own.
   if (extent_.dolly.moves() && options_.shadow && is_opaque()) draw_floor(extent_.ground, extent_.size, camera, canvas);
   draw_shadow(moment.shadow, camera, canvas);
-  renderer_.draw(moment.posed, camera, canvas);
+  renderer_.draw(moment.posed, camera.viewpoint(), canvas);
   return canvas;
 }
 

@@ -2,16 +2,36 @@
 
 namespace pegbar::render {
 
+namespace {
+
+void lay_mask(const Character& character, const rig::Pose& pose, int mask, std::vector<Vec3> polygon,
+              std::vector<std::shared_ptr<const std::vector<Vec3>>>& masks) {
+  const auto shared = std::make_shared<const std::vector<Vec3>>(std::move(polygon));
+  for (int part = 0; part < count(masks); ++part) {
+    if (rig::is_masked(character, pose, part, mask)) masks[part] = shared;
+  }
+}
+
+}  // namespace
+
 Posed posed_meshes(const Character& character, const rig::Pose& pose) {
   const std::vector<Affine> world = rig::world_transforms(character, pose);
+  std::vector<std::shared_ptr<const std::vector<Vec3>>> masks(character.parts.size());
   Posed posed;
-  for (int index = 0; index < count(character.parts); ++index) {
-    const Part& part = character.parts[index];
-    const rig::PartState& state = pose.parts[index];
-    if (!state.visible) continue;
-    for (const Mesh& mesh : part.alternates[state.shown].meshes) {
-      if (!mesh.surface.triangles.empty())
-        posed.push_back({&mesh, state, rig::deform(character, part, mesh, state, world)});
+  for (const bool masking : {true, false}) {
+    for (int index = 0; index < count(character.parts); ++index) {
+      const Part& part = character.parts[index];
+      const rig::PartState& state = pose.parts[index];
+      if (!state.visible || masking != (part.mask_end != kNone)) continue;
+      for (const Mesh& mesh : part.alternates[state.shown].meshes) {
+        if (mesh.surface.triangles.empty()) continue;
+        rig::Deformed vertices = rig::deform(character, part, mesh, state, world);
+        if (masking) {
+          lay_mask(character, pose, index, std::move(vertices.points), masks);
+        } else {
+          posed.push_back({&mesh, state, std::move(vertices), masks[index]});
+        }
+      }
     }
   }
   std::ranges::stable_sort(posed, {}, [](const PosedMesh& mesh) { return mesh.state.order; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "rig/deform.hpp"
@@ -11,6 +12,7 @@ struct PosedMesh {
   const Mesh* mesh = nullptr;
   rig::PartState state;
   rig::Deformed vertices;
+  std::shared_ptr<const std::vector<Vec3>> mask = {};  ///< The polygon that it shows within, if any.
 };
 
 using Posed = std::vector<PosedMesh>;

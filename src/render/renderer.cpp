@@ -2,7 +2,11 @@
 
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
+
 #include "core/limits.hpp"
+#include "core/lists.hpp"
+#include "image/srgb.hpp"
 #include "render/adjacency.hpp"
 
 namespace pegbar::render {
@@ -24,18 +28,38 @@ Vec3 key_light() {
   return Vec3(-0.47F, 0.5F, 0.72F).normalized();
 }
 
-Vec4 to_srgb(const Vec4& linear) {
-  Vec4 colour = linear.cwiseMax(0).cwiseMin(1);
-  for (float& value : colour.head<3>()) {
-    value = value <= 0.0031308F ? 12.92F * value : 1.055F * std::pow(value, 1 / 2.4F) - 0.055F;
-  }
-  return colour;
-}
-
 bool is_opaque(const Image& image) {
   Mask solid;
   cv::inRange(image, cv::Scalar(0, 0, 0, 255), cv::Scalar::all(255), solid);
   return cv::countNonZero(solid) == image.size().area();
+}
+
+bool cuts_paint(const Mesh& mesh, std::span<const Triangle> neighbours, const Image& texture) {
+  const auto texel = [&](int vertex) {
+    const Vec2 uv = mesh.uvs[vertex].cwiseMax(0).cwiseMin(1);
+    return cv::Point(cvRound(uv.x() * (texture.cols - 1.0)), cvRound(uv.y() * (texture.rows - 1.0)));
+  };
+  for (int side = 0; side < 3 * count(neighbours); ++side) {
+    if (neighbours[side / 3][side % 3] != kNone) continue;
+    const Triangle& corners = mesh.surface.triangles[side / 3];
+    cv::LineIterator line(texture, texel(corners[side % 3]), texel(corners[(side + 1) % 3]));
+    for (int i = 0; i < line.count; ++i, ++line) {
+      if ((*line)[3] > 0) return true;
+    }
+  }
+  return false;
+}
+
+/// From a polygon in homogeneous pixels.
+Mask stencil_of(const std::vector<Vec3>& polygon, cv::Size canvas) {
+  constexpr int kFractionBits = 4;
+  const std::vector<cv::Point> corners = mapped(polygon, [](const Vec3& corner) {
+    const Vec2 at = (corner.hnormalized().array() - 0.5F).max(-1e6F).min(1e6F) * (1 << kFractionBits);
+    return cv::Point(cvRound(at.x()), cvRound(at.y()));
+  });
+  Mask stencil(canvas, 0);
+  cv::fillPoly(stencil, std::vector(1, corners), 255, cv::LINE_AA, kFractionBits);
+  return stencil;
 }
 
 /// For a mesh that has none: one for each number in `corners`, weighted by the angles that meet there.
@@ -85,11 +109,37 @@ Renderer::Renderer(const Character& character, float size, const Style& style)
   }
 }
 
-void Renderer::draw(const Posed& posed, const Camera& camera, Image& canvas) const {
-  raster::Scene scene{{}, outline_for(camera)};
+std::vector<raster::Card> Renderer::cards(const Posed& posed, const Viewpoint& view, cv::Size canvas) const {
+  const Eigen::Matrix<float, 3, 4> projection = view.projection({0, 1, 3}, Eigen::all);
+  const auto project = [&](const Vec3& point) -> Vec3 { return projection * point.homogeneous(); };
+  std::map<const void*, Mask> stencils;
+  std::vector<raster::Card> cards;
+  for (const PosedMesh& mesh : posed) {
+    const PreparedMesh& prepared = meshes_.at(mesh.mesh);
+    if (prepared.texture == nullptr) continue;
+    Mask& stencil = stencils[mesh.mask.get()];
+    if (mesh.mask && stencil.empty()) stencil = stencil_of(mapped(*mesh.mask, project), canvas);
+    cards.push_back({mapped(mesh.vertices.points, project), mesh.mesh->surface.triangles,
+                     prepared.hard_edged ? std::span<const Triangle>(prepared.neighbours) : std::span<const Triangle>(),
+                     mesh.mesh->uvs, prepared.texture,
+                     image::to_srgb(prepared.material.colour.cwiseProduct(mesh.state.tint)), mesh.state.blend,
+                     stencil});
+  }
+  return cards;
+}
+
+void Renderer::draw(const Posed& posed, const Viewpoint& view, Image& canvas) const {
+  if (character_.puppet) {
+    const bool is_clear = !is_opaque(canvas);
+    if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_RGBA2mRGBA);
+    raster::draw_cards(cards(posed, view, canvas.size()), canvas);
+    if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_mRGBA2RGBA);
+    return;
+  }
+  raster::Scene scene{{}, outline_for(view)};
   const std::vector<float> ranks = ranks_of(posed);
   for (int i = 0; i < count(posed); ++i) {
-    scene.batches.push_back(batch_for(posed[i], camera, ranks[i] * kOrderLift * scene.outline.subject_size));
+    scene.batches.push_back(batch_for(posed[i], view, ranks[i] * kOrderLift * scene.outline.subject_size));
   }
   raster::draw(scene, canvas);
 }
@@ -119,12 +169,14 @@ Renderer::PreparedMesh Renderer::prepare_mesh(const Mesh& mesh) {
   }
   for (Vec4 colour : mesh.colours) {
     if (ignores_alpha) colour[3] = 1;
-    prepared.colours.push_back(to_srgb(colour));
+    prepared.colours.push_back(image::to_srgb(colour));
     opaque = opaque && colour[3] >= 1;
   }
   if (opaque) material.alpha = AlphaMode::kOpaque;
   material.unlit = style_.shading ? style_.shading == Shading::kFlat : material.unlit;
   prepared.neighbours = neighbours_across_sides(mesh.surface);
+  prepared.hard_edged = character_.puppet && prepared.texture != nullptr &&
+                        cuts_paint(mesh, prepared.neighbours, character_.textures[material.texture].image);
   const auto is_on_edge = [](const Triangle& neighbours) { return std::ranges::contains(neighbours, kNone); };
   prepared.patch =
       character_.ink && material.alpha == AlphaMode::kBlend && std::ranges::none_of(prepared.neighbours, is_on_edge);
@@ -132,26 +184,26 @@ Renderer::PreparedMesh Renderer::prepare_mesh(const Mesh& mesh) {
   return prepared;
 }
 
-raster::Outline Renderer::outline_for(const Camera& camera) const {
+raster::Outline Renderer::outline_for(const Viewpoint& view) const {
   const Ink ink = character_.ink.value_or(Ink{Vec3(kDefaultInkColour.data()), kDefaultInkWidth * size_});
-  const float own_width = ink.width > 0 ? std::max(ink.width * camera.pixels_per_metre, kThinnestLine) : 0;
+  const float own_width = ink.width > 0 ? std::max(ink.width * view.pixels_per_metre, kThinnestLine) : 0;
   return {std::min<float>(style_.outline.value_or(own_width), limits::kOutlinePixels), ink.colour,
-          size_ * camera.pixels_per_metre};
+          size_ * view.pixels_per_metre};
 }
 
-raster::Batch Renderer::batch_for(const PosedMesh& posed, const Camera& camera, float lift) const {
+raster::Batch Renderer::batch_for(const PosedMesh& posed, const Viewpoint& view, float lift) const {
   const PreparedMesh& prepared = meshes_.at(posed.mesh);
   const Material& material = prepared.material;
   raster::Batch batch;
-  Eigen::Matrix4f projection = camera.projection();
+  Eigen::Matrix4f projection = view.projection;
   projection.row(2) += lift * projection.row(3);
   batch.points.reserve(posed.vertices.points.size());
   for (const Vec3& point : posed.vertices.points) batch.points.emplace_back(projection * point.homogeneous());
   batch.triangles = posed.mesh->surface.triangles;
   batch.neighbours = prepared.neighbours;
-  batch.mirrored = posed.vertices.mirrored;
+  batch.mirrored = posed.vertices.mirrored != (view.rotation.determinant() < 0);
   batch.double_sided = material.double_sided;
-  batch.colour = to_srgb(material.colour.cwiseProduct(posed.state.tint));
+  batch.colour = image::to_srgb(material.colour.cwiseProduct(posed.state.tint));
   batch.colours = prepared.colours;
   batch.texture = prepared.texture;
   batch.uvs = posed.mesh->uvs;
@@ -160,7 +212,7 @@ raster::Batch Renderer::batch_for(const PosedMesh& posed, const Camera& camera, 
   batch.alpha_cutoff = material.alpha_cutoff;
   batch.patch = prepared.patch;
   batch.blend = posed.state.blend;
-  if (!material.unlit) add_light(posed, prepared.corners, camera.rotation().transpose() * key_light(), batch);
+  if (!material.unlit) add_light(posed, prepared.corners, view.rotation.transpose() * key_light(), batch);
   return batch;
 }
 

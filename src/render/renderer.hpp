@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "raster/cards.hpp"
 #include "raster/scene.hpp"
 #include "render/camera.hpp"
 #include "render/posed.hpp"
@@ -25,7 +26,10 @@ class Renderer {
   Renderer(const Character& character, float size, const Style& style);
 
   /// Draws over what the canvas holds. May be called from several threads at once.
-  void draw(const Posed& posed, const Camera& camera, Image& canvas) const;
+  void draw(const Posed& posed, const Viewpoint& view, Image& canvas) const;
+
+  /// A flat character's meshes, in their order. They point into the character and into this.
+  [[nodiscard]] std::vector<raster::Card> cards(const Posed& posed, const Viewpoint& view, cv::Size canvas) const;
 
  private:
   struct PreparedTexture {
@@ -39,13 +43,14 @@ class Renderer {
     std::vector<Vec4> colours;  ///< sRGB.
     std::vector<Triangle> neighbours;
     std::vector<Triangle> corners;  ///< From smooth_corners, if it is lit and has no normals.
+    bool hard_edged = false;        ///< Of a flat character: its border runs through its paint.
     bool patch = false;             ///< The closed, blended shell that a built character has for an eye or a badge.
   };
 
   const PreparedTexture& prepare_texture(const Material& material);
   PreparedMesh prepare_mesh(const Mesh& mesh);
-  [[nodiscard]] raster::Outline outline_for(const Camera& camera) const;
-  [[nodiscard]] raster::Batch batch_for(const PosedMesh& posed, const Camera& camera, float lift) const;
+  [[nodiscard]] raster::Outline outline_for(const Viewpoint& view) const;
+  [[nodiscard]] raster::Batch batch_for(const PosedMesh& posed, const Viewpoint& view, float lift) const;
 
   const Character& character_;
   float size_;

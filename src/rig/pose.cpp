@@ -126,4 +126,11 @@ std::vector<Affine> world_transforms(const Character& character, const Pose& pos
   return world;
 }
 
+bool is_masked(const Character& character, const Pose& pose, int part, int mask) {
+  const int order = pose.parts[part].order;
+  const int first = pose.parts[mask].order;
+  const int last = pose.parts[character.parts[mask].mask_end].order;
+  return order > first && (order <= last || last <= first);
+}
+
 }  // namespace pegbar::rig

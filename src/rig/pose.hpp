@@ -39,4 +39,7 @@ Pose sample(const Character& character, const Clip& clip, float seconds);
 /// From each joint's space to the world's.
 std::vector<Affine> world_transforms(const Character& character, const Pose& pose);
 
+/// Whether a part lies within the run of the order that a mask holds for.
+bool is_masked(const Character& character, const Pose& pose, int part, int mask);
+
 }  // namespace pegbar::rig

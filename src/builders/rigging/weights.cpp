@@ -51,24 +51,6 @@ Bend bend_of(const Figure& figure, const std::vector<Surface>& surfaces, int ind
   return bend;
 }
 
-/// Takes the fifth weight from the first four, so that a bone fades to nothing before it is dropped.
-Influences strongest_four(const Eigen::VectorXf& weights) {
-  std::vector<int> bones;
-  for (int bone = 0; bone < count(weights); ++bone) {
-    if (weights[bone] > 1e-4F) bones.push_back(bone);
-  }
-  std::stable_sort(bones.begin(), bones.end(), [&](int a, int b) { return weights[a] > weights[b]; });
-  const float fifth = bones.size() > 4 ? 0.999F * weights[bones[4]] : 0;
-  Influences influences;
-  for (int k = 0; k < std::min(count(bones), 4); ++k) {
-    influences.joints[k] = static_cast<std::uint16_t>(bones[k]);
-    influences.weights[k] = weights[bones[k]] - fifth;
-  }
-  const float total = std::accumulate(influences.weights.begin(), influences.weights.end(), 0.0F);
-  for (float& weight : influences.weights) weight /= total;
-  return influences;
-}
-
 class Weigher {
  public:
   Weigher(const Figure& figure, const std::vector<Surface>& surfaces, const Skeleton& skeleton)
@@ -136,6 +118,23 @@ class Weigher {
 };
 
 }  // namespace
+
+Influences strongest_four(const Eigen::VectorXf& weights) {
+  std::vector<int> bones;
+  for (int bone = 0; bone < count(weights); ++bone) {
+    if (weights[bone] > 1e-4F) bones.push_back(bone);
+  }
+  std::stable_sort(bones.begin(), bones.end(), [&](int a, int b) { return weights[a] > weights[b]; });
+  const float fifth = bones.size() > 4 ? 0.999F * weights[bones[4]] : 0;
+  Influences influences;
+  for (int k = 0; k < std::min(count(bones), 4); ++k) {
+    influences.joints[k] = static_cast<std::uint16_t>(bones[k]);
+    influences.weights[k] = weights[bones[k]] - fifth;
+  }
+  const float total = std::accumulate(influences.weights.begin(), influences.weights.end(), 0.0F);
+  for (float& weight : influences.weights) weight /= total;
+  return influences;
+}
 
 std::vector<std::vector<Influences>> skin_weights(const Figure& figure, const std::vector<Surface>& surfaces,
                                                   const Skeleton& skeleton) {

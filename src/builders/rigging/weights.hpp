@@ -12,4 +12,7 @@ namespace pegbar::builders {
 std::vector<std::vector<Influences>> skin_weights(const Figure& figure, const std::vector<geometry::Surface>& surfaces,
                                                   const Skeleton& skeleton);
 
+/// Takes the fifth weight from the first four, so that a bone fades to nothing before it is dropped.
+Influences strongest_four(const Eigen::VectorXf& weights);
+
 }  // namespace pegbar::builders

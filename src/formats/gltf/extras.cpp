@@ -49,9 +49,25 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ink, colour, width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ArtView, name, yaw, width, height, pixels_per_metre, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Transform, translation, rotation, scale, shear)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Part, name, joint, skin, shown, morph_weights, order, tint, blend,
-                                                visible)
+                                                visible, mask_end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Track, channel, target, interpolation, times, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Clip, name, tracks)
+
+// NOLINTBEGIN(misc-use-anonymous-namespace): lookup by argument does not see into one.
+
+static void to_json(nlohmann::json& value, const Pin& pin) {
+  value = {{"joint", pin.joint}, {"name", pin.name}};
+  if (pin.limits) value["limits"] = {pin.limits->least, pin.limits->most};
+}
+
+static void from_json(const nlohmann::json& value, Pin& pin) {
+  pin = {value.at("joint"), value.at("name")};
+  if (value.contains("limits")) pin.limits = AngleLimits{value["limits"].at(0), value["limits"].at(1)};
+}
+
+// NOLINTEND(misc-use-anonymous-namespace)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Puppetry, yaw, pins)
 
 }  // namespace pegbar
 
@@ -138,6 +154,7 @@ Extras parse(const json& ours, const tinygltf::Model& model) {
   for (const ArtView& view : extras.views) check_view(view);
   if (ours.value("layout", json()) != layout_of(model)) return extras;
   extras.baking = ours.at("baking").get<Baking>();
+  if (ours.contains("puppet")) extras.puppet = ours["puppet"].get<Puppetry>();
   if (ours.contains("capture")) {
     extras.capture = ours["capture"].get<CaptureSpace>();
     if (!std::isnormal(extras.capture->metres_per_unit)) refuse("the capture's unit in extras.pegbar has no size");
@@ -160,6 +177,7 @@ void write_extras(const Extras& extras, tinygltf::Model& model) {
   json ours = {{"version", kVersion}, {"views", extras.views}, {"layout", layout_of(model)}};
   if (extras.ink) ours["ink"] = *extras.ink;
   if (extras.baking) ours["baking"] = *extras.baking;
+  if (extras.puppet) ours["puppet"] = *extras.puppet;
   if (extras.capture) ours["capture"] = *extras.capture;
   if (!in_range(ours))
     throw InputError("the character holds a number that is out of range; check what it was made from");

@@ -53,7 +53,8 @@ struct Extras {
   std::optional<Ink> ink;
   std::vector<ArtView> views;
   std::optional<Baking> baking;         ///< Not if another program has since rearranged the file.
-  std::optional<CaptureSpace> capture;  ///< Likewise.
+  std::optional<CaptureSpace> capture;  ///< Likewise, as is the next.
+  std::optional<Puppetry> puppet;
 };
 
 /// Refuses a newer format version. The indices in the result are unchecked.

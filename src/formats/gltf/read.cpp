@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/lineage.hpp"
 #include "core/lists.hpp"
 #include "formats/gltf.hpp"
 #include "formats/gltf/materials.hpp"
@@ -29,21 +30,10 @@ std::vector<int> parents_of(const tinygltf::Model& model) {
   return parents;
 }
 
-/// The file's order, except that a parent comes before its children.
 std::vector<int> parents_first(const std::vector<int>& parents) {
-  std::vector<int> order;
-  std::vector<int> reached_from(parents.size(), kNone);
-  for (int start = 0; start < count(parents); ++start) {
-    const int before = count(order);
-    int node = start;
-    for (; node != kNone && reached_from[node] == kNone; node = parents[node]) {
-      reached_from[node] = start;
-      order.push_back(node);
-    }
-    if (node != kNone && reached_from[node] == start) refuse("node {} is in a cycle: it is its own ancestor", node);
-    std::reverse(order.begin() + before, order.end());
-  }
-  return order;
+  Lineage lineage = order_by_descent(parents);
+  if (lineage.in_cycle != kNone) refuse("node {} is in a cycle: it is its own ancestor", lineage.in_cycle);
+  return std::move(lineage.order);
 }
 
 Transform transform_of(const tinygltf::Node& node) {
@@ -72,13 +62,17 @@ class Reader {
     const Extras extras = read_extras(model_);
     character_.ink = extras.ink;
     character_.views = extras.views;
+    character_.puppet = extras.puppet;
     if (scene() != nullptr) character_.name = scene()->name;
     const Baking baking = extras.baking ? *extras.baking : nothing_baked();
     read_joints(baking);
     read_materials(model_, baking.materials, textures, character_);
     for (int i = 0; i < baking.skins; ++i) character_.skins.push_back(read_skin(item(model_.skins, i, "skin")));
     if (extras.baking) {
-      for (const PartRecord& record : baking.parts) character_.parts.push_back(unbake_part(record));
+      for (const PartRecord& record : baking.parts) {
+        if (record.part.mask_end != kNone) item(baking.parts, record.part.mask_end, "part");
+        character_.parts.push_back(unbake_part(record));
+      }
     } else {
       for (const int node : shown_meshes()) character_.parts.push_back(read_part(node));
     }

@@ -9,8 +9,9 @@
 namespace pegbar::formats::gltf {
 namespace {
 
-// Baked keys between two of a shear track's own. The turns that stand for a shear are nearly linear in it.
-constexpr int kShearSteps = 16;
+// The turns that stand for a shear are nearly linear in it, and are keyed each time that it changes by this much.
+constexpr float kShearStep = 0.03F;
+constexpr int kMostShearSteps = 16;
 // Blender cuts a bone's name to this many bytes, and gives up on the file if that splits a character.
 constexpr std::size_t kBoneNameBytes = 63;
 // The axis that slides and the axis that it slides along with, in the order of Transform::shear.
@@ -43,8 +44,13 @@ std::vector<float> baked_times(const Track& track) {
   if (track.interpolation == Interpolation::kStep) return track.times;
   std::vector<float> times = {track.times[0]};
   for (int key = 1; key < count(track.times); ++key) {
-    for (int step = 1; step <= kShearSteps; ++step) {
-      const float time = std::lerp(track.times[key - 1], track.times[key], static_cast<float>(step) / kShearSteps);
+    const float change = (rig::sample(track, track.times[key]) - rig::sample(track, track.times[key - 1])).norm();
+    const float wanted =
+        track.interpolation == Interpolation::kCubic ? kMostShearSteps : std::ceil(change / kShearStep);
+    const auto steps = static_cast<int>(std::clamp<float>(wanted, 1, kMostShearSteps));
+    for (int step = 1; step <= steps; ++step) {
+      const float time =
+          std::lerp(track.times[key - 1], track.times[key], static_cast<float>(step) / static_cast<float>(steps));
       if (time > times.back()) times.push_back(time);
     }
   }

@@ -70,7 +70,7 @@ class Writer {
     survey_parts();
     for (int part = 0; part < count(parts_); ++part) add_part(part);
     for (const Clip& clip : character_.clips) add_clip(clip);
-    write_extras({character_.ink, character_.views, baking_, space}, model_);
+    write_extras({character_.ink, character_.views, baking_, space, character_.puppet}, model_);
     return save_model(model_);
   }
 
@@ -99,7 +99,7 @@ class Writer {
     }
     for (const Clip& clip : character_.clips) {
       for (const Track& track : clip.tracks) {
-        if (!is_switch(track.channel)) continue;
+        if (!is_switch(track.channel) || character_.parts[track.target].mask_end != kNone) continue;
         const bool orders = track.channel == Channel::kOrder;
         if (!orders || parts_[track.target].flat) parts_[track.target].switched = true;
         if (!orders || !parts_[track.target].flat) continue;
@@ -142,7 +142,7 @@ class Writer {
   AlternateRecord add_alternate(int index, const Part& part, int which) {
     const Alternate& alternate = character_.parts[index].alternates[which];
     const std::string name = which == part.shown ? part.name : part.name + "." + alternate.name;
-    const bool shown = part.visible && which == part.shown;
+    const bool shown = part.visible && which == part.shown && part.mask_end == kNone;
     const Transform rest{.scale = Vec3::Constant(shown ? 1 : kHiddenScale)};
     AlternateRecord record{alternate.name, kNone, lift(index, part.order), {}};
     const std::vector<Mesh> meshes = baked_meshes(part, alternate, record);

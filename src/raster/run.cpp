@@ -1,0 +1,143 @@
+#include "raster/run.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/run.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "raster/texels-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pegbar::raster::HWY_NAMESPACE {
+namespace {
+
+using RunWords = std::array<std::uint32_t, kLongestRun>;
+
+HWY_INLINE Floats along(const Ramp& ramp, int first) {
+  return splat(ramp.start) + splat(ramp.step) * (hn::Iota(kFloats, 0) + splat(static_cast<float>(first)));
+}
+
+/// In three short loops, so that no load waits on the small stores just before it.
+HWY_INLINE void sample_run(const Fill& fill, const Run& run, int level, RunWords& colours) {
+  const Mipmap& texture = *fill.card->texture;
+  const Level texels(texture, level);
+  const int length = run.length;
+  const auto [wrap_u, wrap_v, nearest] = std::tuple(texture.wrap_u, texture.wrap_v, !texture.smooth);
+  const auto [across, down, one] = std::tuple(run.u, run.v, run.one);
+  HWY_ALIGN RunWords xs;
+  HWY_ALIGN RunWords ys;
+  HWY_ALIGN RunWords places;
+  for (int i = 0; i < length; i += lanes()) {
+    Floats u = along(across, i);
+    Floats v = along(down, i);
+    if (fill.in_perspective) {
+      u /= along(one, i);
+      v /= along(one, i);
+    }
+    const Words x = fine_texels(wrapped(u, wrap_u), texels.size.width, nearest);
+    const Words y = fine_texels(wrapped(v, wrap_v), texels.size.height, nearest);
+    hn::Store(x, kWords, &xs[i]);
+    hn::Store(y, kWords, &ys[i]);
+    hn::Store(texels.place_of(x, y), kWords, &places[i]);
+  }
+  HWY_ALIGN std::array<PackedColour, std::size_t{2} * kLongestRun> upper;
+  HWY_ALIGN std::array<PackedColour, std::size_t{2} * kLongestRun> lower;
+  for (int i = 0; i < length; i += lanes()) texels.fetch(&places[i], &upper[2UL * i], &lower[2UL * i]);
+  for (int i = 0; i < length; i += lanes()) {
+    hn::Store(Level::filtered(&upper[2UL * i], &lower[2UL * i], hn::Load(kWords, &xs[i]), hn::Load(kWords, &ys[i])),
+              kWords, &colours[i]);
+  }
+}
+
+/// The shares are in 256ths, in both halves of a word.
+HWY_INLINE Words scaled(Words colours, Words even, Words odd) {
+  return rejoined(times_halves(even_bytes(colours), even), times_halves(odd_bytes(colours), odd));
+}
+
+/// From 0 to 255, to 256ths.
+HWY_INLINE Words share_of(Words level) {
+  return in_both_halves(level + hn::ShiftRight<7>(level));
+}
+
+HWY_INLINE void fade_run(const Fill& fill, const Run& run, RunWords& colours) {
+  HWY_ALIGN RunWords stencil;
+  if (run.stencil != nullptr) std::fill(std::copy_n(run.stencil, run.length, stencil.begin()), stencil.end(), 0);
+  for (int i = 0; i < run.length; i += lanes()) {
+    Words colour = hn::Load(kWords, &colours[i]);
+    if (fill.tinted) colour = scaled(colour, hn::Set(kWords, fill.tint[0]), hn::Set(kWords, fill.tint[1]));
+    for (const Ramp& rim : run.rims) {
+      const Words share = share_of(round_to_byte(along(rim, i) * splat(255)));
+      colour = scaled(colour, share, share);
+    }
+    if (run.stencil != nullptr) {
+      const Words share = share_of(hn::Load(kWords, &stencil[i]));
+      colour = scaled(colour, share, share);
+    }
+    hn::Store(colour, kWords, &colours[i]);
+  }
+}
+
+/// The usual mode is in integers. Opaque pixels stay exactly opaque.
+HWY_INLINE Words laid_over(BlendMode mode, Words top, Words under) {
+  if (mode != BlendMode::kNormal) return blended(mode, unpack(top), unpack(under));
+  const Words clear = hn::Set(kWords, kEvenBytes) - in_both_halves(hn::ShiftRight<24>(top));
+  const Words even = times_halves(even_bytes(under), clear);
+  const Words odd = times_halves(odd_bytes(under), clear);
+  const Words kept = rejoined(even + odd_bytes(even), odd + odd_bytes(odd));
+#if HWY_TARGET == HWY_SCALAR
+  return pack({channel_of<0>(top) + channel_of<0>(kept), channel_of<8>(top) + channel_of<8>(kept),
+               channel_of<16>(top) + channel_of<16>(kept), channel_of<24>(top) + channel_of<24>(kept)});
+#else
+  const hn::Repartition<std::uint8_t, FloatTag> bytes;
+  return hn::BitCast(kWords, hn::SaturatedAdd(hn::BitCast(bytes, top), hn::BitCast(bytes, kept)));
+#endif
+}
+
+void fill_run(const Fill& fill, const Run& run) {
+  HWY_ALIGN RunWords colours;
+  sample_run(fill, run, fill.level, colours);
+  if (fill.next_level > 0) {
+    HWY_ALIGN RunWords coarser;
+    sample_run(fill, run, fill.level + 1, coarser);
+    for (int i = 0; i < run.length; i += lanes()) {
+      hn::Store(mix(hn::Load(kWords, &colours[i]), hn::Load(kWords, &coarser[i]), hn::Set(kWords, fill.next_level)),
+                kWords, &colours[i]);
+    }
+  }
+  if (fill.tinted || !run.rims.empty() || run.stencil != nullptr) fade_run(fill, run, colours);
+
+  const BlendMode mode = fill.card->blend;
+  PackedColour* const pixels = run.pixels;
+  const int whole = run.length / lanes() * lanes();
+  for (int i = 0; i < whole; i += lanes()) {
+    hn::StoreU(laid_over(mode, hn::Load(kWords, &colours[i]), hn::LoadU(kWords, pixels + i)), kWords, pixels + i);
+  }
+  if (whole == run.length) return;
+  // Past the run's end are other threads' rows, or no pixels at all.
+#if HWY_MEM_OPS_MIGHT_FAULT
+  HWY_ALIGN std::array<PackedColour, kSamples> last{};
+  std::copy(pixels + whole, pixels + run.length, last.begin());
+  hn::Store(laid_over(mode, hn::Load(kWords, &colours[whole]), hn::Load(kWords, last.data())), kWords, last.data());
+  std::copy_n(last.begin(), run.length - whole, pixels + whole);
+#else
+  const auto within = hn::FirstN(kWords, run.length - whole);
+  hn::BlendedStore(laid_over(mode, hn::Load(kWords, &colours[whole]), hn::MaskedLoad(within, kWords, pixels + whole)),
+                   within, kWords, pixels + whole);
+#endif
+}
+
+}  // namespace
+}  // namespace pegbar::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pegbar::raster {
+
+HWY_EXPORT(fill_run);
+
+void paint_run(const Fill& fill, const Run& run) {
+  HWY_DYNAMIC_DISPATCH(fill_run)(fill, run);
+}
+
+}  // namespace pegbar::raster
+#endif
