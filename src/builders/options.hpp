@@ -5,6 +5,7 @@ namespace pegbar::builders {
 enum class Method {
   kSculpt,   ///< Fits every view. A part that only one direction shows is inflated.
   kInflate,  ///< Blows each part up from one drawing.
+  kPuppet,   ///< Pins the flat parts of one view together.
 };
 
 struct BuildOptions {

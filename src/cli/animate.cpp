@@ -34,9 +34,11 @@ void check(const ops::AnimateRequest& request) {
 
 Command animate_command() {
   const auto request = std::make_shared<ops::AnimateRequest>();
-  Command command("animate", "Give a character the motion of a capture, another character, or a 2D track");
-  command.file("character", "CHARACTER", request->character, "A .glb, .gltf or .bvh");
-  command.files("motion", "MOTION", request->motions, "Each a .bvh, .glb, .gltf, 2D track in .json, or .clip.json");
+  Command command("animate",
+                  "Give a character the motion of a capture, another character, a cutout, a 2D track or keys");
+  command.file("character", "CHARACTER", request->character, "A .glb, .gltf, .bvh, cutout or .puppet.json");
+  command.files("motion", "MOTION", request->motions,
+                "Each a .bvh, .glb, .gltf, cutout or 2D track in .json, or .clip.json");
   command.file("-o,--output", "OUT", request->output, "A .glb, .gltf or .bvh");
   command.text("--clip", "NAME", request->clip, "Which of the motion's clips to take, or what to call its only one");
   command.value("--yaw", "DEG", request->yaw, parse_degrees, "an angle in degrees",

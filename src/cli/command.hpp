@@ -46,6 +46,12 @@ struct Command {
     return add({option, placeholder, what, [&target](const std::string& typed) { target = typed; }});
   }
 
+  /// An option that may be given several times.
+  void texts(const std::string& option, const std::string& placeholder, std::vector<std::string>& targets,
+             const std::string& what) {
+    add({option, placeholder, what, [&targets](const std::string& typed) { targets.push_back(typed); }}).repeats = true;
+  }
+
   /// An argument that must be given.
   void file(const std::string& option, const std::string& placeholder, std::filesystem::path& target,
             const std::string& what) {

@@ -12,4 +12,7 @@ Command inspect_command();
 Command pose_command();
 Command render_command();
 
+void add_skin_option(Command& command, std::vector<std::string>& skins);
+void add_height_option(Command& command, std::optional<float>& height);
+
 }  // namespace pegbar::cli

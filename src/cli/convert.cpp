@@ -10,13 +10,15 @@ namespace pegbar::cli {
 
 Command convert_command() {
   const auto request = std::make_shared<ops::ConvertRequest>();
-  Command command("convert", "Convert between BVH and glTF, or flatten art to a picture");
-  command.file("file", "IN", request->input, "A .bvh, .glb or .gltf; or art");
+  Command command("convert", "Convert between BVH and glTF, import a cutout, or flatten art to a picture");
+  command.file("file", "IN", request->input, "A .bvh, .glb or .gltf; Spine or DragonBones .json; or art");
   command.file("-o,--output", "OUT", request->output, "A .bvh, .glb or .gltf; for art, a .png");
   command.text("--clip", "NAME", request->clip, "The only clip to write, or a name for that of a .bvh");
+  add_skin_option(command, request->cutout.choice.skins);
+  add_height_option(command, request->cutout.height);
   command.check = [request] {
     const bool flattens = extension_of(request->output) == ".png";
-    if (flattens && ops::names_a_character(request->input)) {
+    if (flattens && (ops::names_a_character(request->input) || extension_of(request->input) == ".json")) {
       throw WrongCall("{}: is a character; for a picture of it, use render", request->input.string());
     }
     if (flattens && request->clip) throw WrongCall("--clip is for characters, and art has no clips");

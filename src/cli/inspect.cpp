@@ -10,7 +10,8 @@ namespace {
 
 void check(const ops::InspectRequest& request) {
   const std::vector<std::filesystem::path>& files = request.files.art;
-  const auto character = std::ranges::find_if(files, ops::names_a_character);
+  const auto character = std::ranges::find_if(
+      files, [](const auto& file) { return ops::names_a_character(file) || extension_of(file) == ".json"; });
   if (character != files.end() && (files.size() > 1 || !request.picture.empty() || request.write_hints)) {
     throw WrongCall("{}: is a character, and -o, --write-hints and several files are for art", character->string());
   }
@@ -24,7 +25,7 @@ void check(const ops::InspectRequest& request) {
 Command inspect_command() {
   const auto request = std::make_shared<ops::InspectRequest>();
   Command command("inspect", "Show what is understood of art or of a character");
-  command.files("file", "FILE", request->files.art, "Art, or a .glb, .gltf or .bvh");
+  command.files("file", "FILE", request->files.art, "Art, or a .glb, .gltf, .bvh, cutout or .puppet.json");
   command.flag("--json", request->style, ops::ReportStyle::kJson, "Print it as JSON");
   command.text("-o,--output", "PICTURE", request->picture, "Draw the views, parts, joints and landmarks in a .png");
   command.flag("--write-hints", request->write_hints, true, "Save it all in the hints file, to edit");

@@ -5,6 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/values.hpp"
 #include "core/limits.hpp"
+#include "core/words.hpp"
+#include "formats/shot.hpp"
 #include "image/srgb.hpp"
 
 namespace pegbar::cli {
@@ -14,7 +16,7 @@ void add_camera_options(Command& command, ops::RenderRequest& request) {
   render::FilmOptions& film = request.film;
   command.text("--view", "NAME", request.view, "Frame it exactly as this view of its art");
   const std::size_t first_free = command.arguments.size();
-  command.value("--size", "WxH", film.size, parse_size,
+  command.value("--size", "WxH", request.size, parse_size,
                 fmt::format("a size such as 1920x1080, at most {} a side", limits::kImageSide),
                 fmt::format("In pixels (default {}x{})", film.size.width, film.size.height));
   command.flag("--turntable", film.turntable, true, "Circle it once; to a single .png, a sheet of eight angles");
@@ -49,8 +51,8 @@ void check_output(const ops::RenderRequest& request) {
 
 Command render_command() {
   const auto request = std::make_shared<ops::RenderRequest>();
-  Command command("render", "Draw a character to a picture, frames or a video");
-  command.file("file", "FILE", request->input, "A .glb, .gltf or .bvh");
+  Command command("render", "Draw a character or a shot to a picture, frames or a video");
+  command.file("file", "FILE", request->input, "A .shot.json; or a .glb, .gltf, .bvh, cutout or .puppet.json");
   command.file("-o,--output", "OUT", request->output, "A .png, name_####.png, .gif, .mp4, .webm or .mov");
   command.text("--clip", "NAME", request->clip, "The animation to play");
   command.value("--frames", "A-B", request->frames, parse_frames,
@@ -61,10 +63,25 @@ Command render_command() {
     request->shown[typed.substr(0, sign)] = typed.substr(sign + 1);
   };
   command.add({"--show", "PART=DRAWING", "Swap in another drawing of a part", show}).repeats = true;
+  add_skin_option(command, request->cutout.choice.skins);
   add_camera_options(command, *request);
   add_look_options(command, request->film);
-  command.check = [request] { check_output(*request); };
-  command.work = [request](const Progress& progress) { ops::render_file(*request, progress); };
+  const auto given = std::make_shared<std::string>();  // An option that a shot does not take.
+  for (Argument& argument : command.arguments) {
+    if (argument.required || among(argument.name, " --frames --size --background ")) continue;
+    argument.store = [given, name = argument.name, store = argument.store](const std::string& typed) {
+      *given = name;
+      store(typed);
+    };
+  }
+  command.check = [request, given] {
+    check_output(*request);
+    if (formats::names_a_shot(request->input) && !given->empty())
+      throw WrongCall("{} is for one character; in a shot, set that in the file", *given);
+  };
+  command.work = [request](const Progress& progress) {
+    for (const std::string& warning : ops::render_file(*request, progress)) complain("warning: " + warning);
+  };
   return command;
 }
 

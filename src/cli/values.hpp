@@ -9,7 +9,7 @@
 /// Readers of the values that options take. Each gives nothing for text that is malformed or out of range.
 namespace pegbar::cli {
 
-/// `sculpt` or `inflate`.
+/// `sculpt`, `inflate` or `puppet`.
 std::optional<builders::Method> parse_method(std::string_view text);
 
 std::optional<int> parse_triangles(std::string_view text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 
 #include "image/image.hpp"
@@ -11,10 +12,11 @@ struct Footage {
   cv::Size size;
   int first = 1;  ///< Frame numbers; the last is included.
   int last = 1;
-  int frames_per_second = 24;
+  double frames_per_second = 24;
   bool opaque = true;
   /// May be called more than once for a frame, and from several threads at once.
   std::function<Image(int number)> frame;
+  std::filesystem::path sound = {};  ///< Starts at frame 1, in formats that hold sound. May be empty.
 
   [[nodiscard]] int length() const { return last - first + 1; }
 };

@@ -3,6 +3,7 @@
 #include <iterator>
 #include <sstream>
 
+#include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
 #include "core/error.hpp"
@@ -19,9 +20,10 @@ constexpr int kPaletteFrames = 8;
 
 /// How ffmpeg is to make one format.
 struct Recipe {
-  std::string options;  ///< Separated by spaces, and all our own words.
-  int lead_in = 0;      ///< Frames from across the film, sent before the first.
-  bool plain = false;   ///< Takes only opaque frames with even sides.
+  std::string options;          ///< Separated by spaces, and all our own words.
+  int lead_in = 0;              ///< Frames from across the film, sent before the first.
+  bool plain = false;           ///< Takes only opaque frames with even sides.
+  std::string_view sound = {};  ///< Its codec, if it holds any.
 };
 
 /// Both the frames and the stream are tagged, since encoders differ in which they read.
@@ -46,13 +48,15 @@ Recipe recipe_for(const std::string& extension, const Footage& footage) {
   if (extension == ".gif") return gif_recipe(footage);
   if (extension == ".webm") {
     return {in_bt709(footage.opaque ? "yuv420p" : "yuva420p") +
-            " -c:v libvpx-vp9 -crf 24 -b:v 0 -deadline good -cpu-used 5 -f webm"};
+                " -c:v libvpx-vp9 -crf 24 -b:v 0 -deadline good -cpu-used 5 -f webm",
+            0, false, "libopus"};
   }
   if (extension == ".mov") {
     return {in_bt709(footage.opaque ? "yuv444p10le" : "yuva444p10le") +
-            " -c:v prores_ks -profile:v 4444 -qscale:v 4 -movflags +write_colr -f mov"};
+                " -c:v prores_ks -profile:v 4444 -qscale:v 4 -movflags +write_colr -f mov",
+            0, false, "pcm_s16le"};
   }
-  return {in_bt709("yuv420p") + " -c:v libx264 -preset veryfast -crf 17 -movflags +faststart -f mp4", 0, true};
+  return {in_bt709("yuv420p") + " -c:v libx264 -preset veryfast -crf 17 -movflags +faststart -f mp4", 0, true, "aac"};
 }
 
 cv::Size even(cv::Size size) {
@@ -75,13 +79,47 @@ Image fitted(const Image& frame, const Recipe& recipe, bool opaque) {
   return padded;
 }
 
+void add_words(const std::string& own_words, std::vector<std::string>& command) {
+  std::istringstream words(own_words);
+  command.insert(command.end(), std::istream_iterator<std::string>(words), {});
+}
+
+/// A playlist under a sound's name could have ffmpeg open other files, or the network.
+void add_sound_input(const std::filesystem::path& sound, std::vector<std::string>& command) {
+  add_words("-protocol_whitelist file -format_whitelist wav,w64,aiff,caf,flac,mp3,ogg,aac,mov,matroska -i", command);
+  command.push_back("file:" + std::filesystem::absolute(sound).string());
+}
+
+void check_sound(const std::filesystem::path& sound) {
+  std::vector<std::string> command;
+  add_words("ffmpeg -nostdin -loglevel error", command);
+  add_sound_input(sound, command);
+  add_words("-map 0:a:0 -t 0.1 -f null -", command);
+  if (!Subprocess(command).finish().succeeded) {
+    throw InputError("{}: is not a sound; save it as WAV, AIFF, FLAC, MP3, Ogg or M4A", sound.string());
+  }
+}
+
 std::vector<std::string> command_for(const Recipe& recipe, const Footage& footage, const std::filesystem::path& to) {
   const cv::Size size = recipe.plain ? even(footage.size) : footage.size;
-  std::istringstream words(
-      fmt::format("ffmpeg -nostdin -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size {}x{} "
-                  "-framerate {} -i pipe:0 -threads {} -fflags +bitexact -flags +bitexact {}",
-                  size.width, size.height, footage.frames_per_second, kEncoderThreads, recipe.options));
-  std::vector<std::string> command(std::istream_iterator<std::string>(words), {});
+  const double rate = footage.frames_per_second;
+  // Television's rates are written short: 29.97 is 30 / 1.001.
+  const bool is_television = std::abs(std::remainder(rate * 1.001, 6)) < 0.005 && rate > 6;
+  std::vector<std::string> command;
+  add_words(fmt::format("ffmpeg -nostdin -loglevel error -xerror -y -f rawvideo -pixel_format rgba -video_size {}x{} "
+                        "-framerate {} -i pipe:0",
+                        size.width, size.height,
+                        is_television ? fmt::format("{}000/1001", std::lround(rate)) : fmt::to_string(rate)),
+            command);
+  if (!footage.sound.empty() && !recipe.sound.empty()) {
+    add_sound_input(footage.sound, command);
+    add_words(
+        fmt::format(
+            "-map 0:v -map 1:a:0 -map_metadata -1 -af apad,atrim={:.6f}:{:.6f},asetpts=PTS-STARTPTS -ar 48000 -c:a {}",
+            (footage.first - 1) / rate, footage.last / rate, recipe.sound),
+        command);
+  }
+  add_words(fmt::format("-threads {} -fflags +bitexact -flags +bitexact {}", kEncoderThreads, recipe.options), command);
   command.push_back("file:" + to.string());
   return command;
 }
@@ -124,6 +162,7 @@ bool is_video(const std::filesystem::path& file) {
 
 void write_video(const std::filesystem::path& file, const Footage& footage, const Progress& progress) {
   PendingFile pending(file);
+  if (!footage.sound.empty()) check_sound(footage.sound);
   concerning(file, [&] { encode(recipe_for(extension_of(file), footage), footage, pending.path(), progress); });
   pending.commit();
 }

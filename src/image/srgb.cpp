@@ -1,6 +1,8 @@
 #include "image/srgb.hpp"
 
 #include <charconv>
+#include <numeric>
+#include <span>
 
 #include "core/text.hpp"
 
@@ -20,6 +22,14 @@ Vec4 to_linear(const Vec4& srgb) {
     if (value < 1) value = value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
   }
   return colour;
+}
+
+bool is_opaque(const Image& image) {
+  for (int y = 0; y < image.rows; ++y) {
+    const std::span row(image.ptr<std::uint32_t>(y), image.cols);
+    if (std::reduce(row.begin(), row.end(), ~0U, std::bit_and()) >> 24 != 255) return false;
+  }
+  return true;
 }
 
 std::optional<Pixel> parse_colour(std::string_view text) {

@@ -13,6 +13,8 @@ namespace pegbar::image {
 Vec4 to_srgb(const Vec4& linear);
 Vec4 to_linear(const Vec4& srgb);
 
+bool is_opaque(const Image& image);
+
 /// Three, six or eight hexadecimal digits, with or without `#`; `white`, `grey`, `black`; or `none`.
 std::optional<Pixel> parse_colour(std::string_view text);
 

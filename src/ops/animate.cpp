@@ -9,6 +9,7 @@
 #include "ops/hints_file.hpp"
 #include "ops/motion_file.hpp"
 #include "ops/named.hpp"
+#include "ops/puppet_motion.hpp"
 #include "ops/swaps.hpp"
 #include "rig/pose.hpp"
 
@@ -65,14 +66,93 @@ void make_room(Character& character, int made, const std::string& name, bool or_
   if (old != character.clips.end()) character.clips.erase(old);
 }
 
-/// Keys join the clip that is asked for or has their name, and otherwise make a new one after the first `made`.
-void add_keys(Character& character, const fs::path& file, const std::optional<std::string>& wanted, int& made) {
-  const KeyedClip keyed = formats::read_keyed_clip(file);
-  const std::string name = wanted.value_or(keyed.name);
-  auto clip = std::ranges::find(character.clips, name, &Clip::name);
-  if (clip == character.clips.end()) clip = character.clips.insert(character.clips.begin() + made++, {name, {}});
-  concerning(file, [&] { key_swaps(character, keyed, *clip); });
-}
+/// Puts a character's new clips ahead of those that it has.
+class Animator {
+ public:
+  Animator(Character& character, const AnimateRequest& request, const Progress& progress)
+      : character_(character), original_(character), request_(request), progress_(progress) {
+    // A BVH file's frames are its one clip, which is what is being replaced.
+    if (is_bvh(request.character)) character.clips.clear();
+  }
+
+  void add_motions(std::span<const fs::path> files) {
+    if (files.empty()) return;
+    if (original_.puppet) return add_flat_motions(files);
+    const Hints hints = find_hints(request_.hints, request_.character, request_.character.stem().string());
+    SpringOptions springs = request_.springs;
+    springs.loose = hints.loose;
+    const motion::Body body = motion::study_body(original_);
+    const Performer performer{original_, body, hints.joints, request_.arm_space};
+    for (const fs::path& file : files) {
+      for (Performance& performance : perform(file, performer, request_.clip, request_.yaw, progress_)) {
+        progress_.report("adding springs", 0.7);
+        if (std::string fit = finish(performer, request_, springs_for(performance, springs, file), performance);
+            !fit.empty())
+          report.fit = std::move(fit);
+        Clip clip = motion::to_clip(character_, body, performance.take, performance.name);
+        clip.tracks.append_range(performance.extras);
+        motion::add_stretch_tracks(character_, body, performance.take, clip);
+        add(std::move(clip), file);
+      }
+    }
+  }
+
+  /// Keys join the clip that is asked for or has their name, and otherwise make a new one.
+  void add_keys(const fs::path& file) {
+    const KeyedClip keyed = formats::read_keyed_clip(file);
+    const std::string name = request_.clip.value_or(keyed.name);
+    auto clip = std::ranges::find(character_.clips, name, &Clip::name);
+    if (clip == character_.clips.end())
+      clip = character_.clips.insert(character_.clips.begin() + report.made++, {name, {}});
+    std::vector<std::string> warnings;
+    concerning(file, [&] {
+      key_poses(character_, keyed, *clip, warnings);
+      key_looks(character_, keyed, *clip);
+    });
+    report.warnings.append_range(about(file, warnings));
+  }
+
+  AnimateReport report;
+
+ private:
+  void add_flat_motions(std::span<const fs::path> files) {
+    const SpringOptions& springs = request_.springs;
+    if (springs.squash.value_or(0) > 0 || !springs.squash_like.empty()) {
+      throw InputError("{}: is flat, and its parts do not stretch; leave out the squash", request_.character.string());
+    }
+    for (const fs::path& file : files) {
+      for (Clip& clip : puppet_clips(original_, file, request_, progress_)) add(std::move(clip), file);
+    }
+  }
+
+  SpringOptions springs_for(const Performance& performance, SpringOptions springs, const fs::path& file) {
+    if (is_squashed(original_, performance) && (springs.squash.value_or(0) > 0 || !springs.squash_like.empty())) {
+      springs.squash = 0;
+      springs.squash_like.clear();
+      report.warnings.push_back(
+          fmt::format("{}: '{}' has squash already, and keeps it; for another amount, start from the plain motion",
+                      file.string(), performance.name));
+    }
+    return springs;
+  }
+
+  void add(Clip clip, const fs::path& file) {
+    const bool is_own = fs::equivalent(file, request_.character);
+    if (request_.clip || is_own) make_room(character_, report.made, clip.name, is_own);
+    const std::string wanted = std::exchange(clip.name, unused_name(clip.name, character_.clips));
+    if (clip.name != wanted) {
+      report.warnings.push_back(
+          fmt::format("{}: there is a clip named '{}' already, so this one is '{}'; to replace it, give --clip",
+                      file.string(), wanted, clip.name));
+    }
+    character_.clips.insert(character_.clips.begin() + report.made++, std::move(clip));
+  }
+
+  Character& character_;
+  Character original_;
+  const AnimateRequest& request_;
+  const Progress& progress_;
+};
 
 }  // namespace
 
@@ -80,57 +160,28 @@ bool holds_keys(const fs::path& motion) {
   return formats::names_a_keyed_clip(motion);
 }
 
+AnimateReport animate_character(Character& character, const AnimateRequest& request, const Progress& progress) {
+  if (character.joints.empty())
+    throw InputError("{}: has no joints to move; use a rigged character", request.character.string());
+  Animator animator(character, request, progress);
+  std::vector<fs::path> motions = request.motions;
+  const auto keys = std::ranges::stable_partition(motions, std::not_fn(holds_keys));
+  animator.add_motions({motions.begin(), keys.begin()});
+  for (const fs::path& file : keys) animator.add_keys(file);
+  return animator.report;
+}
+
 AnimateReport animate_file(const AnimateRequest& request, const Progress& progress) {
   for (const fs::path& file : request.motions) check_not_overwritten(request, file);
   check_not_overwritten(request, request.springs.squash_like);
   PendingFile output(request.output);
   progress.report("reading", 0);
-  const Character original = read_character(request.character);
-  if (original.joints.empty())
-    throw InputError("{}: has no joints to move; use a rigged character", request.character.string());
-  const Hints hints = find_hints(request.hints, request.character, request.character.stem().string());
-  SpringOptions springs = request.springs;
-  springs.loose = hints.loose;
-  const motion::Body body = motion::study_body(original);
-  const Performer performer{original, body, hints.joints, request.arm_space};
-
-  Character character = original;
-  // A BVH file's frames are its one clip, which is what is being replaced.
-  if (is_bvh(request.character)) character.clips.clear();
-  AnimateReport report;
-  int made = 0;
-  std::vector<fs::path> motions = request.motions;
-  const auto keys = std::ranges::stable_partition(motions, std::not_fn(holds_keys));
-  for (const fs::path& file : std::span(motions.begin(), keys.begin())) {
-    for (Performance& performance : perform(file, performer, request.clip, request.yaw, progress)) {
-      progress.report("adding springs", 0.7);
-      SpringOptions own = springs;
-      if (is_squashed(original, performance) && (springs.squash.value_or(0) > 0 || !springs.squash_like.empty())) {
-        own.squash = 0;
-        own.squash_like.clear();
-        report.warnings.push_back(
-            fmt::format("{}: '{}' has squash already, and keeps it; for another amount, start from the plain motion",
-                        file.string(), performance.name));
-      }
-      if (std::string fit = finish(performer, request, own, performance); !fit.empty()) report.fit = std::move(fit);
-      const bool is_own = fs::equivalent(file, request.character);
-      if (request.clip || is_own) make_room(character, made, performance.name, is_own);
-      const std::string name = unused_name(performance.name, character.clips);
-      if (name != performance.name) {
-        report.warnings.push_back(
-            fmt::format("{}: there is a clip named '{}' already, so this one is '{}'; to replace it, give --clip",
-                        file.string(), performance.name, name));
-      }
-      Clip clip = motion::to_clip(character, body, performance.take, name);
-      clip.tracks.insert(clip.tracks.end(), performance.extras.begin(), performance.extras.end());
-      motion::add_stretch_tracks(character, body, performance.take, clip);
-      character.clips.insert(character.clips.begin() + made++, std::move(clip));
-    }
-  }
-  for (const fs::path& file : keys) add_keys(character, file, request.clip, made);
-  if (made > 1 && is_bvh(request.output)) {
+  auto [character, warnings] = open_character(request.character, {}, Textures::kIfImported);
+  AnimateReport report = animate_character(character, request, progress);
+  report.warnings.append_range(about(request.character, warnings));
+  if (report.made > 1 && is_bvh(request.output)) {
     throw InputError("{}: BVH holds one clip, and there are {}; pick one with --clip, or write a .glb",
-                     request.output.string(), made);
+                     request.output.string(), report.made);
   }
   progress.report("writing", 0.9);
   output.write(encode_character(character, request.character, request.output, character.clips.data()));

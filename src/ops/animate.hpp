@@ -19,7 +19,7 @@ enum class Travel {
 
 struct AnimateRequest {
   std::filesystem::path character;
-  std::vector<std::filesystem::path> motions;  ///< BVH, glTF, 2D tracks, or keys.
+  std::vector<std::filesystem::path> motions;  ///< BVH, glTF, cutouts, 2D tracks, or keys.
   std::filesystem::path output;
   std::filesystem::path hints;  ///< If empty, `NAME.hints.json` beside the character, should there be one.
   /// Which of a motion's several clips to take, or what to call its only one. It replaces a clip of that name,
@@ -35,12 +35,16 @@ struct AnimateRequest {
 struct AnimateReport {
   std::string fit;  ///< Of the springs to a cartoon, if one was given.
   std::vector<std::string> warnings;
+  int made = 0;  ///< How many clips.
 };
 
 /// Whether a motion is a file of keys, which are added once the other motions are in.
 bool holds_keys(const std::filesystem::path& motion);
 
-/// Gives a character the clips of the motions, ahead of those that it has, and writes it.
+/// Gives a character that was read from the request's file the clips of the motions, ahead of those that it has.
+AnimateReport animate_character(Character& character, const AnimateRequest& request, const Progress& progress = {});
+
+/// Reads the character, does so, and writes it.
 /// Throws InputError, naming the file at fault, and then leaves any earlier output as it was.
 AnimateReport animate_file(const AnimateRequest& request, const Progress& progress = {});
 

@@ -1,10 +1,12 @@
 #include "ops/art.hpp"
 
+#include "builders/layers/flatten.hpp"
 #include "builders/sheet/sort_art.hpp"
 #include "builders/survey/corrections.hpp"
 #include "builders/survey/survey.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/lists.hpp"
 #include "formats/art.hpp"
 #include "formats/hints.hpp"
 #include "ops/hints_file.hpp"
@@ -15,8 +17,15 @@ namespace {
 namespace fs = std::filesystem;
 using builders::Figure;
 
-Figure understand(const Artwork& artwork, const Hints& hints) {
-  return builders::study(builders::sort_art(artwork, hints), hints);
+struct Understanding {
+  ModelSheet sheet;
+  Figure figure;
+};
+
+Understanding understand(const Artwork& artwork, const Hints& hints) {
+  ModelSheet sheet = builders::sort_art(artwork, hints);
+  Figure figure = builders::study(sheet, hints);
+  return {std::move(sheet), std::move(figure)};
 }
 
 /// A written hints file's corrections, brought up to date with the art.
@@ -33,24 +42,28 @@ class Revision {
       understand_plainly(file.found);
     }
     if (corrections_ != plain_) builders::carry_marks(corrections_, file.found, understood());
-    builders::hold_rig(corrections_, file.found, figure_);
+    builders::hold_rig(corrections_, file.found, plainly_.figure);
   }
 
-  [[nodiscard]] Figure figure() const { return corrections_ == plain_ ? figure_ : understand(artwork_, corrections_); }
+  [[nodiscard]] Understanding corrected() const {
+    return corrections_ == plain_ ? plainly_ : understand(artwork_, corrections_);
+  }
   [[nodiscard]] HintsFile file() const { return builders::with_corrections(understood(), corrections_); }
 
  private:
   void understand_plainly(const Hints& found) {
     plain_ = builders::without_marks(corrections_, found);
-    figure_ = understand(artwork_, plain_);
+    plainly_ = understand(artwork_, plain_);
   }
 
-  [[nodiscard]] Hints understood() const { return builders::as_hints(figure_, builders::survey(figure_)); }
+  [[nodiscard]] Hints understood() const {
+    return builders::as_hints(plainly_.figure, builders::survey(plainly_.figure));
+  }
 
   const Artwork& artwork_;
   Hints corrections_;
   Hints plain_;
-  Figure figure_;  ///< As `plain_` gives it.
+  Understanding plainly_;  ///< As `plain_` gives it.
 };
 
 enum class HintsUse { kRead, kRewrite };
@@ -64,17 +77,18 @@ StudiedArt study(const ArtFiles& files, HintsUse use, const Progress& progress) 
   StudiedArt studied{
       {}, file.hints.height, has_hints || use == HintsUse::kRewrite ? path : "", std::move(artwork.warnings)};
 
+  studied.markers = builders::take_markers(artwork);
+
   progress.report("studying", 0.1);
   std::string text;
-  concerning(files.label() + (has_hints ? " with " + path.string() : ""), [&] {
-    if (use == HintsUse::kRead && file.found == Hints()) {
-      studied.figure = understand(artwork, file.hints);
-      return;
-    }
+  auto [sheet, figure] = concerning(files.label() + (has_hints ? " with " + path.string() : ""), [&] {
+    if (use == HintsUse::kRead && file.found == Hints()) return understand(artwork, file.hints);
     const Revision revision(artwork, file);
-    studied.figure = revision.figure();
     if (use == HintsUse::kRewrite) text = formats::hints_text(revision.file());
+    return revision.corrected();
   });
+  studied.sheet = std::move(sheet);
+  studied.figure = std::move(figure);
   if (use == HintsUse::kRewrite) {
     const Bytes earlier = has_hints ? read_file(path) : Bytes();
     if (has_hints && !std::ranges::equal(earlier, bytes_of(text))) write_file(path.string() + ".bak", earlier);
@@ -87,6 +101,25 @@ StudiedArt study(const ArtFiles& files, HintsUse use, const Progress& progress) 
 
 std::string ArtFiles::label() const {
   return art.front().string() + (art.size() > 1 ? fmt::format(" and {} more", art.size() - 1) : "");
+}
+
+Flattened read_flattened(const fs::path& file) {
+  Artwork artwork = formats::read_art({file});
+  if (artwork.canvas.empty()) throw InputError("{}: holds no pictures; check the name", file.string());
+  return {builders::flatten(artwork.layers, cv::Rect({}, artwork.canvas)).pixels, std::move(artwork.warnings)};
+}
+
+std::vector<std::string> left_out(const std::vector<Ignored>& ignored) {
+  std::map<std::string, std::vector<std::string>> by_reason;
+  for (const Ignored& one : ignored) {
+    if (one.surprising) by_reason[one.reason].push_back(one.name);
+  }
+  return mapped(by_reason, [](const auto& entry) {
+    const auto& [reason, names] = entry;
+    const std::string others =
+        names.size() > 1 ? fmt::format("; so for {} more, which inspect lists", names.size() - 1) : "";
+    return fmt::format("'{}' is left out: {}{}", names.front(), reason, others);
+  });
 }
 
 StudiedArt study_art(const ArtFiles& files, const Progress& progress) {

@@ -3,8 +3,9 @@
 #include "core/error.hpp"
 #include "formats/bvh.hpp"
 #include "formats/gltf.hpp"
+#include "formats/puppet_plan.hpp"
 #include "ops/capture_space.hpp"
-#include "ops/cutout_file.hpp"
+#include "ops/puppet_file.hpp"
 
 namespace pegbar::ops {
 namespace {
@@ -35,14 +36,30 @@ bool names_a_character(const std::filesystem::path& file) {
   return is_bvh(file) || extension_of(file) == ".glb" || extension_of(file) == ".gltf";
 }
 
-Character read_character(const std::filesystem::path& file) {
-  if (formats::is_cutout(file)) return import_cutout(file).character;
-  check_name(file);
-  return is_bvh(file) ? formats::read_bvh(file) : formats::read_gltf_untextured(file);
+bool holds_a_character(const std::filesystem::path& file) {
+  return names_a_character(file) || formats::names_a_puppet(file) || formats::is_cutout(file);
 }
 
-Character read_textured_character(const std::filesystem::path& file) {
-  return is_bvh(file) || formats::is_cutout(file) ? read_character(file) : formats::read_gltf(file);
+Imported open_character(const std::filesystem::path& file, const CutoutOptions& options, Textures textures,
+                        const Progress& progress) {
+  if (formats::is_cutout(file)) return import_cutout(file, options, progress);
+  if (!options.choice.skins.empty() || options.height) {
+    throw InputError("{}: is not from Spine or DragonBones, so it has no skins or height to choose; leave those out",
+                     file.string());
+  }
+  if (formats::names_a_puppet(file)) return pin_puppet({{file}, {}}, {}, progress).made;
+  if (extension_of(file) == ".json") {
+    read_file(file);
+    throw InputError("{}: holds no bones; use a skeleton that Spine or DragonBones exported, or a NAME.puppet.json",
+                     file.string());
+  }
+  check_name(file);
+  if (is_bvh(file)) return {formats::read_bvh(file), {}};
+  return {textures == Textures::kAlways ? formats::read_gltf(file) : formats::read_gltf_untextured(file), {}};
+}
+
+Character read_character(const std::filesystem::path& file) {
+  return open_character(file, {}, Textures::kIfImported).character;
 }
 
 Bytes encode_character(const Character& character, const std::filesystem::path& original,

@@ -1,8 +1,7 @@
 #include "ops/convert.hpp"
 
-#include "builders/layers/flatten.hpp"
-#include "formats/art.hpp"
 #include "formats/png.hpp"
+#include "ops/art.hpp"
 #include "ops/character_file.hpp"
 #include "ops/named.hpp"
 
@@ -23,14 +22,11 @@ void choose_clips(const ConvertRequest& request, std::vector<Clip>& clips) {
 std::vector<std::string> flatten_file(const ConvertRequest& request, const Progress& progress) {
   check_spared(request.input, request.output);
   PendingFile output(request.output);
-  Artwork artwork = formats::read_art({request.input});
-  if (artwork.canvas.empty()) throw InputError("{}: holds no pictures; check the name", request.input.string());
-  progress.report("flattening", 0.4);
-  const Image picture = builders::flatten(artwork.layers, cv::Rect({}, artwork.canvas)).pixels;
+  auto [picture, warnings] = read_flattened(request.input);
   progress.report("writing", 0.7);
   output.write(formats::encode_png(picture));
   output.commit();
-  return std::move(artwork.warnings);
+  return warnings;
 }
 
 }  // namespace
@@ -38,9 +34,7 @@ std::vector<std::string> flatten_file(const ConvertRequest& request, const Progr
 std::vector<std::string> convert_file(const ConvertRequest& request, const Progress& progress) {
   progress.report("reading", 0);
   if (extension_of(request.output) == ".png") return flatten_file(request, progress);
-  const bool imports = formats::is_cutout(request.input);
-  auto [character, warnings] =
-      imports ? import_cutout(request.input, request.cutout, progress) : Imported{read_character(request.input), {}};
+  auto [character, warnings] = open_character(request.input, request.cutout, Textures::kIfImported, progress);
   concerning(request.input, [&] { choose_clips(request, character.clips); });
   progress.report("writing", 0.7);
   const Clip* const clip = character.clips.empty() ? nullptr : character.clips.data();

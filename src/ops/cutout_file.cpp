@@ -2,6 +2,7 @@
 
 #include "builders/cutout/bake.hpp"
 #include "core/error.hpp"
+#include "motion/puppet/cast.hpp"
 
 namespace pegbar::ops {
 
@@ -9,9 +10,15 @@ Imported import_cutout(const std::filesystem::path& file, const CutoutOptions& o
   const cutout::Rig rig = formats::read_cutout(file, options.choice);
   return concerning(file, [&] {
     cutout::Flattened flat = cutout::flatten_rig(rig, options.height.value_or(1));
+    flat.character.puppet = Puppetry{motion::guess_yaw(motion::puppet_of(flat.character))};
     flat.character.clips = cutout::bake_clips(rig, flat, flat.character, progress);
     return Imported{std::move(flat.character), rig.warnings};
   });
+}
+
+Imported inflate_cutout(const std::filesystem::path& file, const CutoutOptions& options, int,
+                        const Progress& progress) {
+  return import_cutout(file, options, progress);
 }
 
 }  // namespace pegbar::ops

@@ -7,6 +7,7 @@
 #include "core/lists.hpp"
 #include "formats/png.hpp"
 #include "motion/body/body.hpp"
+#include "motion/puppet/puppet.hpp"
 #include "ops/character_file.hpp"
 #include "ops/diagram/diagram.hpp"
 #include "rig/pose.hpp"
@@ -93,7 +94,32 @@ std::size_t most_keys(const Clip& clip) {
   return keys;
 }
 
-Json describe(const Character& character) {
+/// The pixels are as a clip's keys would give them.
+Json describe_pins(const Character& character) {
+  const motion::Puppet puppet = motion::puppet_of(character);
+  const ArtView view = character.views.empty() ? ArtView() : character.views.front();
+  Json pins = Json::array();
+  const auto add = [&](const std::string& name, const Json& parts, const Point2& point, const Json& limits) {
+    const Vec2 pixel = view.origin + view.pixels_per_metre * Vec2(point.x(), -point.y());
+    pins.push_back({{"name", name},
+                    {"parts", parts},
+                    {"at", {rounded(pixel.x(), 10), rounded(pixel.y(), 10)}},
+                    {"limits", limits}});
+  };
+  for (const motion::Piece& piece : puppet.pieces) {
+    const Json limits =
+        piece.limits ? Json{std::round(piece.limits->first / kDegree), std::round(piece.limits->second / kDegree)}
+                     : Json();
+    if (piece.parent != kNone)
+      add(piece.pin_name.empty() ? piece.name : piece.pin_name,
+          Json::array({puppet.pieces[piece.parent].name, piece.name}), piece.pin, limits);
+    if (!piece.tip_name.empty()) add(piece.tip_name, Json::array({piece.name}), piece.tip, {});
+  }
+  return pins;
+}
+
+Json describe(const Imported& opened) {
+  const Character& character = opened.character;
   Json report{{"kind", "character"}, {"name", character.name}};
   for (const char* list : {"views", "parts", "swaps", "joints", "clips", "textures"}) report[list] = Json::array();
   for (const ArtView& view : character.views) {
@@ -128,6 +154,11 @@ Json describe(const Character& character) {
   }
   for (const Texture& texture : character.textures)
     report["textures"].push_back({{"size", {texture.image.cols, texture.image.rows}}});
+  if (character.puppet && !character.joints.empty()) {
+    report["yaw"] = rounded(character.puppet->yaw, 100);
+    report["pins"] = describe_pins(character);
+  }
+  report["warnings"] = opened.warnings;
   return report;
 }
 
@@ -193,8 +224,7 @@ Json inspect_art(const InspectRequest& request, const Progress& progress) {
 
 std::string inspect_file(const InspectRequest& request, const Progress& progress) {
   const std::filesystem::path& first = request.files.art.front();
-  const Json report =
-      names_a_character(first) ? describe(read_textured_character(first)) : inspect_art(request, progress);
+  const Json report = holds_a_character(first) ? describe(open_character(first)) : inspect_art(request, progress);
   if (request.style == ReportStyle::kJson) return dumped(report, 2) + '\n';
   std::string text;
   for (const auto& item : report.items()) {

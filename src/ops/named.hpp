@@ -20,6 +20,12 @@ std::string names_of(const std::vector<Named>& choices) {
   return names;
 }
 
+/// Warnings, each after the name of the file that it is about.
+inline std::vector<std::string> about(const std::filesystem::path& file, std::vector<std::string> warnings) {
+  for (std::string& warning : warnings) warning = fmt::format("{}: {}", file.string(), warning);
+  return warnings;
+}
+
 /// `wanted`, with a number after it if one of `taken` has that name.
 template <class Named>
 std::string unused_name(const std::string& wanted, const std::vector<Named>& taken) {

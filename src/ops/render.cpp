@@ -3,10 +3,12 @@
 #include "core/error.hpp"
 #include "formats/frame_sequence.hpp"
 #include "formats/png.hpp"
+#include "formats/shot.hpp"
 #include "formats/video.hpp"
 #include "ops/character_file.hpp"
 #include "ops/mannequin.hpp"
 #include "ops/named.hpp"
+#include "ops/shot_file.hpp"
 #include "ops/swaps.hpp"
 
 namespace pegbar::ops {
@@ -14,6 +16,7 @@ namespace {
 
 render::FilmOptions film_options(const Character& character, const RenderRequest& request, RenderFormat format) {
   render::FilmOptions options = request.film;
+  options.size = request.size.value_or(options.size);
   if (request.view) options.view = find_named(character.views, *request.view, "view");
   // A capture's rest pose is often no pose that a body could take.
   const bool wants_motion =
@@ -26,13 +29,30 @@ render::FilmOptions film_options(const Character& character, const RenderRequest
   return options;
 }
 
-void write_picture(const render::Film& film, int frame, const RenderRequest& request, const Progress& progress) {
-  PendingFile pending(request.output);
+void write_footage(const formats::Footage& footage, const std::filesystem::path& output, RenderFormat format,
+                   const Progress& progress) {
+  if (format == RenderFormat::kVideo) return formats::write_video(output, footage, progress);
+  if (format == RenderFormat::kFrameSequence) return formats::write_frame_sequence(output, footage, progress);
+  PendingFile pending(output);
   progress.report("rendering", 0);
-  pending.write(formats::encode_png(concerning(
-      request.output, [&] { return request.film.turntable ? film.contact_sheet(frame) : film.frame(frame); })));
+  pending.write(formats::encode_png(concerning(output, [&] { return footage.frame(footage.first); })));
   progress.report("rendering", 1);
   pending.commit();
+}
+
+std::vector<std::string> render_shot(const RenderRequest& request, RenderFormat format, const Progress& progress) {
+  Shot shot = formats::read_shot(request.input);
+  shot.size = request.size.value_or(shot.size);
+  shot.background = request.film.background.value_or(shot.background);
+  for (const ShotPlane& plane : shot.planes) check_spared(plane.image, request.output);
+  check_spared(shot.sound, request.output);
+  const LoadedProps loaded(shot, request.input, progress);
+  const render::Stage stage = concerning(request.input, [&] { return render::Stage(shot, loaded.props); });
+  const FrameRange frames = request.frames.value_or(FrameRange{1, stage.frames()});
+  write_footage({shot.size, frames.first, frames.last, shot.rate, stage.is_opaque(),
+                 [&](int number) { return stage.frame(number); }, shot.sound},
+                request.output, format, progress);
+  return loaded.warnings;
 }
 
 }  // namespace
@@ -44,11 +64,12 @@ std::optional<RenderFormat> render_format(const std::filesystem::path& output) {
   return std::nullopt;
 }
 
-void render_file(const RenderRequest& request, const Progress& progress) {
+std::vector<std::string> render_file(const RenderRequest& request, const Progress& progress) {
   const std::optional<RenderFormat> format = render_format(request.output);
   if (!format) throw InputError("{}: is of no format that frames can be written in; try .png", request.output.string());
   progress.report("reading", 0);
-  Character character = read_textured_character(request.input);
+  if (formats::names_a_shot(request.input)) return render_shot(request, *format, progress);
+  auto [character, warnings] = open_character(request.input, request.cutout);
   if (character.parts.empty()) character = as_mannequin(std::move(character));
   concerning(request.input, [&] {
     for (const auto& [part, drawing] : request.shown) {
@@ -59,17 +80,11 @@ void render_file(const RenderRequest& request, const Progress& progress) {
   const render::Film film =
       concerning(request.input, [&] { return render::Film(character, film_options(character, request, *format)); });
   const FrameRange frames = request.frames.value_or(FrameRange{1, film.frames()});
-  const formats::Footage footage{film.size(),      frames.first,
-                                 frames.last,      render::kFramesPerSecond,
-                                 film.is_opaque(), [&](int number) { return film.frame(number); }};
-  switch (*format) {
-    case RenderFormat::kPicture:
-      return write_picture(film, frames.first, request, progress);
-    case RenderFormat::kFrameSequence:
-      return formats::write_frame_sequence(request.output, footage, progress);
-    case RenderFormat::kVideo:
-      return formats::write_video(request.output, footage, progress);
-  }
+  const bool is_sheet = format == RenderFormat::kPicture && request.film.turntable;
+  write_footage({film.size(), frames.first, frames.last, render::kFramesPerSecond, film.is_opaque(),
+                 [&](int number) { return is_sheet ? film.contact_sheet(number) : film.frame(number); }},
+                request.output, *format, progress);
+  return about(request.input, warnings);
 }
 
 }  // namespace pegbar::ops

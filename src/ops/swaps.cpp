@@ -1,5 +1,7 @@
 #include "ops/swaps.hpp"
 
+#include <numeric>
+
 #include "core/words.hpp"
 #include "ops/named.hpp"
 
@@ -15,20 +17,57 @@ int place_of(const std::vector<Named>& choices, const std::string& name) {
   return found == choices.end() ? kNone : static_cast<int>(found - choices.begin());
 }
 
-/// By part, then by frame.
-using Swaps = std::map<int, std::map<int, int>>;
+int part_named(const Character& character, const std::string& name) {
+  const int part = place_of(character.parts, name);
+  if (part == kNone)
+    throw InputError("the character has no part '{}'; its parts are {}", name, names_of(character.parts));
+  return part;
+}
 
-Swaps swaps_in(const Character& character, const KeyedClip& keyed) {
-  Swaps swaps;
-  for (const ClipKey& key : keyed.keys) {
-    for (const auto& [part, drawing] : key.show) {
-      const DrawingPlace place = find_drawing(character, part, drawing);
-      if (swaps[place.part].emplace(key.frame, place.alternate).first->second != place.alternate) {
-        throw InputError("'{}' shows two drawings at frame {}; remove one", part, key.frame);
-      }
+/// By channel and part, then by frame.
+using Looks = std::map<std::pair<Channel, int>, std::map<int, int>>;
+
+void add_swaps(const Character& character, const ClipKey& key, Looks& looks) {
+  for (const auto& [name, drawing] : key.show) {
+    const auto [part, alternate] =
+        drawing.empty() ? DrawingPlace{part_named(character, name), kNone} : find_drawing(character, name, drawing);
+    const auto differs = [&](Channel channel, int value) {
+      return looks[{channel, part}].emplace(key.frame, value).first->second != value;
+    };
+    if (differs(Channel::kVisible, alternate == kNone ? 0 : 1) ||
+        (alternate != kNone && differs(Channel::kAlternate, alternate))) {
+      throw InputError("'{}' shows two drawings at frame {}; remove one", name, key.frame);
     }
   }
-  return swaps;
+}
+
+/// Parts that move to one place keep their order among themselves. `stack` has the farthest first.
+void restack(const Character& character, const ClipKey& key, std::vector<int>& stack, Looks& looks) {
+  for (const bool over : {true, false}) {
+    std::map<int, int> beside;
+    for (const auto& [part, other] : over ? key.over : key.under)
+      beside[part_named(character, part)] = part_named(character, other);
+    std::vector<int> movers = stack;
+    if (over) std::ranges::reverse(movers);
+    for (const int part : movers) {
+      if (!beside.contains(part) || beside[part] == part) continue;
+      std::erase(stack, part);
+      stack.insert(std::ranges::find(stack, beside[part]) + (over ? 1 : 0), part);
+    }
+  }
+  for (int order = 0; order < count(stack); ++order) looks[{Channel::kOrder, stack[order]}][key.frame] = order;
+}
+
+Looks looks_in(const Character& character, const KeyedClip& keyed) {
+  Looks looks;
+  std::vector<int> stack(character.parts.size());
+  std::ranges::iota(stack, 0);
+  std::ranges::stable_sort(stack, {}, [&](int part) { return character.parts[part].order; });
+  for (const ClipKey& key : keyed.keys) {
+    add_swaps(character, key, looks);
+    if (!key.over.empty() || !key.under.empty()) restack(character, key, stack, looks);
+  }
+  return looks;
 }
 
 }  // namespace
@@ -53,17 +92,22 @@ DrawingPlace find_drawing(const Character& character, const std::string& part, c
   return {index, alternate};
 }
 
-void key_swaps(const Character& character, const KeyedClip& keyed, Clip& clip) {
-  for (auto& [part, shown] : swaps_in(character, keyed)) {
-    shown.emplace(1, character.parts[part].shown);
-    shown.emplace(keyed.frames, shown.rbegin()->second);
-    Track track{Channel::kAlternate, part, Interpolation::kStep, {}, {}};
-    for (const auto& [frame, alternate] : shown) {
+void key_looks(const Character& character, const KeyedClip& keyed, Clip& clip) {
+  for (auto& [driven, values] : looks_in(character, keyed)) {
+    const auto& [channel, index] = driven;
+    const Part& part = character.parts[index];
+    const std::array at_rest{part.order, static_cast<int>(part.visible), part.shown};
+    const int first = at_rest[static_cast<int>(channel) - static_cast<int>(Channel::kOrder)];
+    std::erase_if(clip.tracks, [&](const Track& old) { return old.channel == channel && old.target == index; });
+    const auto is_as_at_rest = [&](const auto& key) { return key.second == first; };
+    if (channel != Channel::kAlternate && std::ranges::all_of(values, is_as_at_rest)) continue;
+    values.emplace(1, first);
+    values.emplace(keyed.frames, values.rbegin()->second);
+    Track track{channel, index, Interpolation::kStep, {}, {}};
+    for (const auto& [frame, value] : values) {
       track.times.push_back(static_cast<float>(frame - 1) / keyed.rate);
-      track.values.push_back(static_cast<float>(alternate));
+      track.values.push_back(static_cast<float>(value));
     }
-    std::erase_if(clip.tracks,
-                  [&](const Track& old) { return old.channel == track.channel && old.target == track.target; });
     clip.tracks.push_back(std::move(track));
   }
 }

@@ -15,7 +15,8 @@ struct DrawingPlace {
 /// Whatever the names' case and punctuation. Throws InputError, listing the choices, if there is no such drawing.
 DrawingPlace find_drawing(const Character& character, const std::string& part, const std::string& drawing);
 
-/// Keys the swaps in a clip, in place of any that it has for the same parts. Throws InputError as `find_drawing` does.
-void key_swaps(const Character& character, const KeyedClip& keyed, Clip& clip);
+/// Keys the swaps and the order in a clip, in place of any that it has for the same parts. Throws InputError as
+/// `find_drawing` does.
+void key_looks(const Character& character, const KeyedClip& keyed, Clip& clip);
 
 }  // namespace pegbar::ops

@@ -27,6 +27,10 @@ std::pair<int, float> level_for(const Mipmap& texture, float texels) {
   return {level, std::max((detail - static_cast<float>(level) - kMixFrom) / (kMixTo - kMixFrom), 0.0F)};
 }
 
+Mipmap unfiltered(const Image& premultiplied) {
+  return {{with_border(premultiplied, {})}};
+}
+
 Mipmap make_mipmap(const Texture& texture, TextureAlpha alpha) {
   Image level;
   if (alpha == TextureAlpha::kKeep) {

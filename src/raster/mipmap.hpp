@@ -28,6 +28,9 @@ std::pair<int, float> level_for(const Mipmap& texture, float texels);
 
 enum class TextureAlpha { kIgnore, kKeep };
 
+/// One level, for premultiplied pixels that will not be shrunk.
+Mipmap unfiltered(const Image& premultiplied);
+
 /// The texture must have pixels.
 Mipmap make_mipmap(const Texture& texture, TextureAlpha alpha);
 

@@ -5,7 +5,7 @@
 namespace pegbar::render {
 
 Eigen::Matrix3f Camera::rotation() const {
-  return (Eigen::AngleAxisf(radians(pitch), Vec3::UnitX()) *
+  return (Eigen::AngleAxisf(-radians(roll), Vec3::UnitZ()) * Eigen::AngleAxisf(radians(pitch), Vec3::UnitX()) *
           Eigen::AngleAxisf(-radians(std::remainder(yaw, 360.0F)), Vec3::UnitY()))
       .toRotationMatrix();
 }

@@ -16,6 +16,7 @@ struct Camera {
   Vec3 target = Vec3::Zero();
   float yaw = 0;               ///< Degrees; 0 looks from +Z, and 90 from +X.
   float pitch = 0;             ///< Degrees; positive looks down.
+  float roll = 0;              ///< Degrees; positive tips the camera anticlockwise.
   float convergence = 0;       ///< One over the distance to the target; 0 is orthographic.
   float pixels_per_metre = 1;  ///< At the target's depth.
   Vec2 centre = Vec2::Zero();  ///< Where the target lands, from the canvas's top-left corner.

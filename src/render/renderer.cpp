@@ -28,12 +28,6 @@ Vec3 key_light() {
   return Vec3(-0.47F, 0.5F, 0.72F).normalized();
 }
 
-bool is_opaque(const Image& image) {
-  Mask solid;
-  cv::inRange(image, cv::Scalar(0, 0, 0, 255), cv::Scalar::all(255), solid);
-  return cv::countNonZero(solid) == image.size().area();
-}
-
 bool cuts_paint(const Mesh& mesh, std::span<const Triangle> neighbours, const Image& texture) {
   const auto texel = [&](int vertex) {
     const Vec2 uv = mesh.uvs[vertex].cwiseMax(0).cwiseMin(1);
@@ -130,7 +124,7 @@ std::vector<raster::Card> Renderer::cards(const Posed& posed, const Viewpoint& v
 
 void Renderer::draw(const Posed& posed, const Viewpoint& view, Image& canvas) const {
   if (character_.puppet) {
-    const bool is_clear = !is_opaque(canvas);
+    const bool is_clear = !image::is_opaque(canvas);
     if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_RGBA2mRGBA);
     raster::draw_cards(cards(posed, view, canvas.size()), canvas);
     if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_mRGBA2RGBA);
@@ -150,7 +144,8 @@ const Renderer::PreparedTexture& Renderer::prepare_texture(const Material& mater
   const auto [entry, is_new] = textures_.try_emplace({material.texture, alpha});
   if (is_new) {
     const Texture& texture = character_.textures[material.texture];
-    entry->second = {raster::make_mipmap(texture, alpha), alpha == TextureAlpha::kIgnore || is_opaque(texture.image)};
+    entry->second = {raster::make_mipmap(texture, alpha),
+                     alpha == TextureAlpha::kIgnore || image::is_opaque(texture.image)};
   }
   return entry->second;
 }

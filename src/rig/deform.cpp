@@ -42,6 +42,12 @@ void apply_skin(const Skin& skin, const std::vector<Influences>& influences, std
 
 }  // namespace
 
+int chief_joint(const Character& character, const Part& part, const Mesh& mesh, int vertex) {
+  if (part.skin == kNone || mesh.influences.empty()) return part.joint;
+  const auto& [joints, weights] = mesh.influences[vertex];
+  return character.skins[part.skin].joints[joints[std::ranges::max_element(weights) - weights.begin()]];
+}
+
 Deformed deform(const Character& character, const Part& part, const Mesh& mesh, const PartState& state,
                 std::span<const Affine> world) {
   Deformed result{.points = mesh.surface.points, .normals = mesh.normals};

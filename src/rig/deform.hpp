@@ -19,4 +19,7 @@ struct Deformed {
 Deformed deform(const Character& character, const Part& part, const Mesh& mesh, const PartState& state,
                 std::span<const Affine> world);
 
+/// The joint that a vertex follows most; kNone for the world.
+int chief_joint(const Character& character, const Part& part, const Mesh& mesh, int vertex);
+
 }  // namespace pegbar::rig

@@ -64,14 +64,6 @@ Vec3 middle_at(const Surface& surface, const std::vector<float>& progress, float
   return sum / total;
 }
 
-/// `hand.L` becomes `hand_tip.L`, since Blender mirrors bones by their ending.
-std::string with_suffix(const std::string& name, const std::string& suffix) {
-  const bool sided = name.size() > 2 && std::string_view("._- ").contains(name[name.size() - 2]) &&
-                     std::string_view("LRlr").contains(name.back());
-  const std::size_t place = name.size() - (sided ? 2 : 0);
-  return fmt::format("{}_{}{}", name.substr(0, place), suffix, name.substr(place));
-}
-
 /// `arm2.L` ends in `hand2.L`, and `foreleg.R` in `forefoot.R`. Any other name stays.
 std::string extremity_of(std::string name) {
   for (const auto& [limb, end] : {std::pair("arm", "hand"), {"leg", "foot"}}) {
@@ -254,6 +246,13 @@ class SkeletonGrower {
 };
 
 }  // namespace
+
+std::string with_suffix(const std::string& name, const std::string& suffix) {
+  const bool sided = name.size() > 2 && std::string_view("._- ").contains(name[name.size() - 2]) &&
+                     std::string_view("LRlr").contains(name.back());
+  const std::size_t place = name.size() - (sided ? 2 : 0);
+  return fmt::format("{}_{}{}", name.substr(0, place), suffix, name.substr(place));
+}
 
 Skeleton grow_skeleton(const Figure& figure, const std::vector<Surface>& surfaces, const Vec3& origin) {
   return SkeletonGrower(figure, surfaces).grow(origin);

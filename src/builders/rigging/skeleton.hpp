@@ -31,4 +31,7 @@ struct Skeleton {
 /// piece, and a tip at each end. `surfaces` are by part, in the figure's space.
 Skeleton grow_skeleton(const Figure& figure, const std::vector<geometry::Surface>& surfaces, const Vec3& origin);
 
+/// `hand.L` becomes `hand_tip.L`, since Blender mirrors bones by their ending.
+std::string with_suffix(const std::string& name, const std::string& suffix);
+
 }  // namespace pegbar::builders

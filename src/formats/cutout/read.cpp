@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "formats/cutout/readers.hpp"
+#include "formats/typed_fields.hpp"
 
 namespace pegbar::formats {
 namespace {
@@ -9,6 +10,15 @@ namespace {
 bool is_binary_cutout(const std::filesystem::path& file) {
   const std::string extension = extension_of(extension_of(file) == ".bytes" ? file.stem() : file);
   return extension == ".skel" || extension == ".spine" || extension == ".dbbin" || extension == ".dbproj";
+}
+
+/// With no pictures, nothing else would tell where the last bone of a limb ends.
+void add_tips(cutouts::Assembly& assembly) {
+  const std::vector<cutout::Bone> bones = assembly.rig.bones;
+  for (int bone = 0; bone < count(bones); ++bone) {
+    if (bones[bone].length <= 0 || std::ranges::contains(bones, bone, &cutout::Bone::parent)) continue;
+    assembly.add_bone({.name = bones[bone].name + "_tip", .parent = bone}, {bones[bone].length, 0, 0, 1, 1, 0, 0, 0});
+  }
 }
 
 }  // namespace
@@ -20,7 +30,8 @@ bool is_cutout(const std::filesystem::path& file) {
   const Bytes content = read_file(file);
   const std::string_view text(reinterpret_cast<const char*>(content.data()), content.size());
   const bool is_track = text.contains(R"("joints")") && text.contains(R"("frames")");
-  return !is_track && (text.contains(R"("bones")") || text.contains(R"("armature")"));
+  return !is_track && !is_json_of_kind(file, "clip") && !is_json_of_kind(file, "puppet") &&
+         (text.contains(R"("bones")") || text.contains(R"("armature")"));
 }
 
 cutout::Rig read_cutout(const std::filesystem::path& file, const CutoutChoice& choice) {
@@ -38,6 +49,7 @@ cutout::Rig read_cutout(const std::filesystem::path& file, const CutoutChoice& c
     } else {
       cutouts::read_spine(root, assembly);
     }
+    if (!choice.pictures) add_tips(assembly);
     return std::move(assembly.rig);
   });
 }

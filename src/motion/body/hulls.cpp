@@ -79,13 +79,6 @@ std::vector<int> owners(const Character& character) {
   return owner;
 }
 
-int heaviest_joint(const Character& character, const Part& part, const Mesh& mesh, int vertex) {
-  if (part.skin == kNone || mesh.influences.empty()) return part.joint;
-  const Influences& influences = mesh.influences[vertex];
-  const auto place = std::ranges::max_element(influences.weights) - influences.weights.begin();
-  return character.skins[part.skin].joints[influences.joints[place]];
-}
-
 }  // namespace
 
 std::vector<std::vector<Vec3>> flesh_hulls(const Character& character, const std::vector<Affine>& world) {
@@ -98,7 +91,7 @@ std::vector<std::vector<Vec3>> flesh_hulls(const Character& character, const std
     for (const Mesh& mesh : part.alternates[part.shown].meshes) {
       const std::vector<Vec3> points = rig::deform(character, part, mesh, pose.parts[index], world).points;
       for (int vertex = 0; vertex < count(points); ++vertex) {
-        const int joint = heaviest_joint(character, part, mesh, vertex);
+        const int joint = rig::chief_joint(character, part, mesh, vertex);
         if (joint != kNone) extremes[owner[joint]].add(points[vertex]);
       }
     }

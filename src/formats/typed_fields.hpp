@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "core/easing.hpp"
+#include "formats/json_entry.hpp"
+
+/// What the files that animators type have in common.
+namespace pegbar::formats {
+
+/// The members of an object, whatever the case of their keys.
+class Fields {
+ public:
+  /// Throws InputError for a key that is not `known`.
+  Fields(const Entry& object, const std::vector<std::string_view>& known);
+
+  /// Null if it is not given.
+  [[nodiscard]] const Entry* operator[](const std::string& key) const;
+  /// Throws InputError if it is not given.
+  [[nodiscard]] const Entry& needed(const std::string& key) const;
+  /// The items of a list. One that stands alone counts as a list of one.
+  [[nodiscard]] std::vector<Entry> several(const std::string& key) const;
+
+ private:
+  std::string path_;
+  std::map<std::string, Entry> members_;
+};
+
+/// Whether a file is named like `NAME.kind.json`.
+bool is_json_of_kind(const std::filesystem::path& file, std::string_view kind);
+
+/// A whole number from `least` to the limit on frames.
+int read_frames(const Entry& entry, int least = 1);
+float read_rate(const Entry& entry);
+float read_positive(const Entry& entry);
+Vec2 read_pair(const Entry& entry);
+Easing read_easing(const Entry& entry);
+
+/// From `folder`. Throws InputError, naming the key, if nothing is there.
+std::filesystem::path read_path(const Entry& entry, const std::filesystem::path& folder);
+
+}  // namespace pegbar::formats
