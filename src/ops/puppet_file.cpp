@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "builders/cutout/pinning.hpp"
+#include "builders/sheet/layer_name.hpp"
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/plane.hpp"
@@ -49,6 +50,13 @@ StudiedArt study_loose_parts(const PuppetPlan& plan, const std::filesystem::path
   return art;
 }
 
+/// By its own name, or by the standard name for its angle.
+int view_named(const std::vector<SheetView>& views, const std::string& name) {
+  const auto facing = std::ranges::find(views, builders::yaw_named(name), &SheetView::yaw);
+  const bool is_by_angle = facing != views.end() && !std::ranges::contains(views, name, &SheetView::name);
+  return static_cast<int>((is_by_angle ? &*facing : &find_named(views, name, "view")) - views.data());
+}
+
 }  // namespace
 
 PinnedPuppet pin_puppet(const ArtFiles& files, const PuppetOptions& options, const Progress& progress) {
@@ -61,13 +69,13 @@ PinnedPuppet pin_puppet(const ArtFiles& files, const PuppetOptions& options, con
   return concerning(files.label(), [&] {
     const std::vector<SheetView>& views = art.sheet.views;
     const std::optional<std::string> wanted = options.view ? options.view : plan.view;
-    const int view =
-        wanted ? static_cast<int>(&find_named(views, *wanted, "view") - views.data()) : art.figure.reference;
+    const int view = wanted ? view_named(views, *wanted) : art.figure.reference;
     const std::vector<builders::Fastening> fastenings =
         builders::fasten(art.sheet, view, art.figure, plan.pins, art.markers, art.warnings);
     const float height = options.height.value_or(plan.height.value_or(art.height.value_or(1)));
     Character character = builders::build_puppet(art.sheet, view, fastenings, height);
-    const float drawn_yaw = plan.parts.empty() ? views[view].yaw : motion::guess_yaw(motion::puppet_of(character));
+    const float drawn_yaw =
+        views.size() > 1 || views[view].yaw != 0 ? views[view].yaw : motion::guess_yaw(motion::puppet_of(character));
     const float yaw = options.yaw.value_or(plan.yaw.value_or(drawn_yaw));
     if (character.puppet) character.puppet->yaw = yaw;
 

@@ -7,7 +7,8 @@
 namespace pegbar::motion {
 namespace {
 
-constexpr double kGirdle = 0.45;  // A first bone shorter than this share of the next is a collar or a pelvis.
+constexpr double kGirdle = 0.45;   // A first bone shorter than this share of the next is a collar or a pelvis.
+constexpr double kPointing = 0.2;  // Radians by which a foot or a knee must stick out to tell the way that it faces.
 constexpr double kTrackRate = 30;
 
 bool says(const std::string& name, std::string_view list) {
@@ -167,9 +168,13 @@ float guess_yaw(const Puppet& puppet) {
     const Piece& foot = puppet.pieces[leg->last()];
     const Piece& toe = puppet.pieces[foot.end - 1];
     const double ahead = (toe.tip - foot.pin).normalized().x();
-    if (std::abs(ahead) > 0.15) votes += ahead > 0 ? 1 : -1;
+    if (std::abs(ahead) > kPointing) votes += ahead > 0 ? 1 : -1;
+    if (leg->lower == kNone) continue;
+    const Point2& knee = puppet.pieces[leg->lower].pin;
+    const double bend = angle_from(knee - puppet.pieces[leg->upper].pin, leg->end.drawn - knee);
+    if (std::abs(bend) > kPointing) votes += bend < 0 ? 1 : -1;
   }
-  if (votes == 0) return 0;
+  if (std::abs(votes) < 2) return 0;
   return votes > 0 ? 270 : 90;
 }
 

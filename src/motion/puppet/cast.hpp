@@ -32,7 +32,7 @@ struct Cast {
 /// By the pieces' names, or where those say nothing by where the limbs end.
 Cast cast_of(const Puppet& puppet);
 
-/// From the way that its feet point: 270 if to the right, 90 if to the left, and otherwise 0.
+/// From the way that its feet and knees point: 270 if to the right, 90 if to the left, and otherwise 0.
 float guess_yaw(const Puppet& puppet);
 
 /// The joints of a flat character's clip, named as a tracker's are. Throws InputError if it has no legs to be found.

@@ -7,6 +7,9 @@
 namespace pegbar::motion {
 namespace {
 
+// From the front, a leg that is shortened by less than about this share stays straight, or a walk would be bandy.
+constexpr double kHiddenBend = 0.3;
+
 /// Sets the turns of a puppet's pieces, frame after frame. Those that it leaves alone ride on their parents.
 class Mimic {
  public:
@@ -83,7 +86,9 @@ class Mimic {
     if (limb.lower == kNone) return point(limb.upper, upper_of(limb), way, leg.length);
     const double thigh = upper_of(limb).norm();
     const double shin = lower_of(limb).norm();
-    const double span = std::max((thigh + shin) * way.norm() / leg.length, 1e-9);
+    const double shortening = std::max(1 - way.norm() / leg.length, 1e-9);
+    const double hidden = kHiddenBend * std::abs(std::cos(puppet_.yaw * kDegree));
+    const double span = std::max((thigh + shin) * (1 - shortening * shortening / (shortening + hidden)), 1e-9);
     const auto corner = [&](double beside, double opposite) {
       const double cosine = (beside * beside + span * span - opposite * opposite) / std::max(2 * beside * span, 1e-12);
       return puppet_.pieces[limb.lower].lean * std::acos(std::clamp(cosine, -1.0, 1.0));
