@@ -26,12 +26,13 @@ PivotEdit read_pivot_edit(const Entry& item, bool turns) {
 }
 
 DragEdit read_drag(const Entry& item) {
-  const Fields fields(item, {"part", "from", "to", "by", "pins"});
+  const Fields fields(item, {"part", "from", "to", "by", "angle", "pins"});
   DragEdit drag;
   drag.part = fields.needed("part").text();
   if (const Entry* from = fields["from"]) drag.from = read_pair(*from);
   if (const Entry* by = fields["by"]) drag.by = read_pair(*by);
   if (fields["to"] != nullptr || fields["by"] == nullptr) drag.to = read_pair(fields.needed("to"));
+  if (const Entry* angle = fields["angle"]) drag.angle = angle->number();
   if (fields["pins"] != nullptr) drag.pins = names_in(fields, "pins");
   return drag;
 }
@@ -43,6 +44,7 @@ PoseEdits read_pose(const Fields& fields) {
   if (const Entry* angles = fields["angles"]) {
     for (const auto& [pin, angle] : angles->members()) pose.angles[pin] = angle.number();
   }
+  if (const Entry* place = fields["place"]) pose.place = read_pair(*place);
   if (const Entry* move = fields["move"]) pose.move = read_pair(*move);
   for (const Entry& turn : fields.several("turn")) pose.turns.push_back(read_pivot_edit(turn, true));
   for (const Entry& drag : fields.several("drag")) pose.drags.push_back(read_drag(drag));
@@ -58,8 +60,8 @@ PoseEdits read_pose(const Fields& fields) {
 }
 
 ClipKey read_key(const Entry& item) {
-  const Fields fields(item, {"frame", "plant", "like", "angles", "move", "turn", "drag", "flip", "ease", "on", "hold",
-                             "show", "over", "under"});
+  const Fields fields(item, {"frame", "plant", "like", "angles", "place", "move", "turn", "drag", "flip", "ease", "on",
+                             "hold", "show", "over", "under"});
   ClipKey key{read_frames(fields.needed("frame"))};
   std::size_t looks = 0;
   for (const auto& [name, pairs] : {std::pair("show", &key.show), {"over", &key.over}, {"under", &key.under}}) {

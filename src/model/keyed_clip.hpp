@@ -23,9 +23,10 @@ struct PivotEdit {
 
 struct DragEdit {
   std::string part;
-  std::optional<Vec2> from;  ///< Where that point was drawn; the part's far end if not given.
-  std::optional<Vec2> to;    ///< Where the point is, if not given.
-  Vec2 by = Vec2::Zero();    ///< Added to that.
+  std::optional<Vec2> from;    ///< Where that point was drawn; the part's far end if not given.
+  std::optional<Vec2> to;      ///< Where the point is, if not given.
+  Vec2 by = Vec2::Zero();      ///< Added to that.
+  std::optional<float> angle;  ///< That the part is to have in the picture, from the drawing.
   std::optional<std::vector<std::string>> pins;
 };
 
@@ -34,6 +35,7 @@ struct PoseEdits {
   std::optional<std::vector<std::string>> plant;  ///< What stays put, on the way to this key and after it.
   std::optional<int> like;                        ///< The frame of an earlier key, whose pose to take.
   std::map<std::string, float> angles;            ///< By pin, from the pose that was drawn.
+  std::optional<Vec2> place;                      ///< Of the trunk's middle.
   std::optional<Vec2> move;
   std::vector<PivotEdit> turns;
   std::vector<DragEdit> drags;

@@ -50,7 +50,7 @@ Imported open_character(const std::filesystem::path& file, const CutoutOptions& 
   if (formats::names_a_puppet(file)) return pin_puppet({{file}, {}}, {}, progress).made;
   if (extension_of(file) == ".json") {
     read_file(file);
-    throw InputError("{}: holds no bones; use a skeleton that Spine or DragonBones exported, or a NAME.puppet.json",
+    throw InputError("{}: holds no character; use a skeleton that Spine or DragonBones exported, or a NAME.puppet.json",
                      file.string());
   }
   check_name(file);

@@ -110,6 +110,7 @@ Json describe_pins(const Character& character) {
     const Json limits =
         piece.limits ? Json{std::round(piece.limits->first / kDegree), std::round(piece.limits->second / kDegree)}
                      : Json();
+    if (piece.parent == kNone) add(piece.name, Json::array({piece.name}), piece.pin, {});
     if (piece.parent != kNone)
       add(piece.pin_name.empty() ? piece.name : piece.pin_name,
           Json::array({puppet.pieces[piece.parent].name, piece.name}), piece.pin, limits);
@@ -224,7 +225,8 @@ Json inspect_art(const InspectRequest& request, const Progress& progress) {
 
 std::string inspect_file(const InspectRequest& request, const Progress& progress) {
   const std::filesystem::path& first = request.files.art.front();
-  const Json report = holds_a_character(first) ? describe(open_character(first)) : inspect_art(request, progress);
+  const Json report = holds_a_character(first) || extension_of(first) == ".json" ? describe(open_character(first))
+                                                                                 : inspect_art(request, progress);
   if (request.style == ReportStyle::kJson) return dumped(report, 2) + '\n';
   std::string text;
   for (const auto& item : report.items()) {

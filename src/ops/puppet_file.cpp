@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "builders/cutout/bends.hpp"
 #include "builders/cutout/pinning.hpp"
 #include "builders/sheet/layer_name.hpp"
 #include "core/error.hpp"
@@ -70,6 +71,12 @@ PinnedPuppet pin_puppet(const ArtFiles& files, const PuppetOptions& options, con
     const std::vector<SheetView>& views = art.sheet.views;
     const std::optional<std::string> wanted = options.view ? options.view : plan.view;
     const int view = wanted ? view_named(views, *wanted) : art.figure.reference;
+    for (const PlannedPin& bend : builders::cut_at_bends(art.sheet, view, art.figure)) {
+      const auto is_planned_too = [&](const PlannedPin& pin) {
+        return std::ranges::is_permutation(pin.parts, bend.parts);
+      };
+      if (std::ranges::none_of(plan.pins, is_planned_too)) plan.pins.push_back(bend);
+    }
     const std::vector<builders::Fastening> fastenings =
         builders::fasten(art.sheet, view, art.figure, plan.pins, art.markers, art.warnings);
     const float height = options.height.value_or(plan.height.value_or(art.height.value_or(1)));

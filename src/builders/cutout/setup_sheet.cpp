@@ -1,3 +1,5 @@
+#include <set>
+
 #include <opencv2/imgproc.hpp>
 
 #include "builders/cutout/solid.hpp"
@@ -15,6 +17,8 @@ namespace {
 
 constexpr float kSheetPixels = 1100;  // Along the figure's longer side: enough to shape a finger.
 constexpr float kLeastSolid = 0.5F;   // Of a drawing's alpha, the share in nearly opaque paint. Under it is a glow.
+
+constexpr int kUnrelated = std::numeric_limits<int>::max();
 
 // Shares of a drawing that lie on the part under it.
 constexpr float kOnHost = 0.85F;
@@ -48,15 +52,13 @@ bool is_solid_paint(const Cel& cel) {
   return solid > 16 && 255.0 * solid > kLeastSolid * cv::sum(alpha)[0];
 }
 
-/// The joint that most of a part follows, and the highest of all that it follows.
-std::pair<int, int> joints_of(const Character& flat, const Part& part) {
+/// The joints that a part's vertices mostly follow, the highest first. There is one at least.
+std::set<int> joints_of(const Character& flat, const Part& part) {
   const Mesh& mesh = part.alternates[part.shown].meshes.front();
-  std::map<int, int> votes;
+  std::set<int> joints;
   for (int vertex = 0; vertex < count(mesh.surface.points); ++vertex)
-    ++votes[rig::chief_joint(flat, part, mesh, vertex)];
-  if (votes.empty()) return {part.joint, part.joint};
-  return {std::ranges::max_element(votes, {}, [](const auto& entry) { return entry.second; })->first,
-          votes.begin()->first};
+    joints.insert(rig::chief_joint(flat, part, mesh, vertex));
+  return joints;
 }
 
 class SheetMaker {
@@ -65,9 +67,8 @@ class SheetMaker {
       : flat_(flat), world_(rig::world_transforms(flat, rig::rest_pose(flat))) {
     const ArtView& own = flat.views.front();
     const float zoom = kSheetPixels / static_cast<float>(std::max(own.width, own.height));
-    const auto* const standard = std::ranges::find_if(
-        builders::kStandardViews, [&, k = 0](auto) mutable { return yaw == 45.0F * static_cast<float>(k++); });
-    made_.view = {standard == builders::kStandardViews.end() ? "drawn" : std::string(*standard),
+    const auto eighth = static_cast<int>(yaw / 45);
+    made_.view = {std::fmod(yaw, 45) == 0 ? std::string(builders::kStandardViews[eighth % 8]) : "drawn",
                   yaw,
                   cvCeil(zoom * static_cast<float>(own.width)),
                   cvCeil(zoom * static_cast<float>(own.height)),
@@ -93,12 +94,15 @@ class SheetMaker {
  private:
   [[nodiscard]] std::vector<SheetDrawing>& drawings() { return made_.sheet.views[0].drawings; }
 
-  /// How many joints up from `joint` its ancestor is, or kNone.
-  [[nodiscard]] int steps_up(int joint, int ancestor) const {
+  /// How many joints up from `joint` the nearest that a sheet's part follows is, or kUnrelated.
+  [[nodiscard]] int steps_up(int joint, int part) const {
     int steps = 0;
-    for (; joint > ancestor; joint = flat_.joints[joint].parent) ++steps;
-    return joint == ancestor ? steps : kNone;
+    for (; joint != kNone && !joints_[part].contains(joint); joint = flat_.joints[joint].parent) ++steps;
+    return joint == kNone ? kUnrelated : steps;
   }
+
+  [[nodiscard]] bool in_profile() const { return std::abs(std::sin(radians(made_.view.yaw))) > 0.7F; }
+  [[nodiscard]] int top_of(int part) const { return *joints_[part].begin(); }
 
   /// The builder tells twins by left and right, and rigs call them front and rear.
   [[nodiscard]] std::string sheet_name(const std::string& name) const {
@@ -117,7 +121,8 @@ class SheetMaker {
     std::pair<int, float> best{kNone, 0};
     for (const SheetDrawing& under : drawings()) {
       const int part = made_.parts[under.part];
-      const bool carries = steps_up(joint, joints_[under.part].second) != kNone;
+      const bool is_hair = builders::anatomy_named(made_.sheet.parts[under.part]) == builders::Anatomy::kWrap;
+      const bool carries = !is_hair && steps_up(joint, under.part) != kUnrelated;
       const float share = carries && made_.hosts[part] == kNone ? builders::share_on(cel, under.cel) : 0;
       if (share > 0 && share > best.second - 0.1F && builders::painted_area(cel) < builders::painted_area(under.cel))
         best = {under.part, share};
@@ -130,12 +135,15 @@ class SheetMaker {
     if (part.mask_end != kNone || part.blend != BlendMode::kNormal) return;
     const Cel cel = draw_alternate(flat_, part, part.alternates[part.shown], made_.view);
     if (cel.empty()) return;
-    const std::pair<int, int> joints = joints_of(flat_, part);
+    const std::set<int> joints = joints_of(flat_, part);
     const std::string name = sheet_name(part.name);
     const builders::Anatomy anatomy = builders::anatomy_named(name);
-    const auto [host, share] = host_of(cel, joints.second);
-    const bool is_fixed = host != kNone && joints.second == joints_[host].second;
-    const bool can_be_worn = is_fixed || anatomy < builders::Anatomy::kTail;
+    const auto [host, share] = host_of(cel, *joints.begin());
+    const bool is_fixed = host != kNone && joints_[host].contains(*joints.begin());
+    const bool is_core = anatomy >= builders::Anatomy::kTrunk && anatomy <= builders::Anatomy::kHead;
+    const bool is_host_core = host != kNone && builders::anatomy_named(made_.sheet.parts[host]) == anatomy;
+    const bool can_be_worn = is_core ? is_host_core && is_fixed : is_fixed || anatomy < builders::Anatomy::kTail;
+
     PartHints hints;
     hints.form = Form::kSolid;
     if (can_be_worn && share > kOnHost) {
@@ -143,7 +151,7 @@ class SheetMaker {
     } else if (!part.visible || !is_solid_paint(cel)) {
       return;
     } else if (share > kWrapsHost && (anatomy == builders::Anatomy::kFace || anatomy == builders::Anatomy::kWrap ||
-                                      (is_fixed && anatomy == builders::Anatomy::kUnknown))) {
+                                      (is_fixed && in_profile() && anatomy == builders::Anatomy::kUnknown))) {
       hints.form = Form::kCover;
     }
     if (hints.form != Form::kSolid) {
@@ -163,27 +171,38 @@ class SheetMaker {
     drawings().push_back(std::move(drawing));
   }
 
-  /// Each hangs from the largest part on the nearest bone above it, or else from the trunk.
+  /// Each hangs from one that it touches: that on the nearest bone above its own.
   void hang_solids() {
+    using enum builders::Anatomy;
     std::vector<int> solids;
     for (int part = 0; part < count(made_.parts); ++part) {
       if (made_.hosts[made_.parts[part]] == kNone) solids.push_back(part);
     }
-    const auto area = [&](int part) { return builders::painted_area(drawings()[part].cel); };
-    const auto rank = [&](int part) {
-      const auto carried = std::ranges::count_if(
-          solids, [&](int other) { return steps_up(joints_[other].second, joints_[part].second) != kNone; });
-      return std::tuple(carried, area(part), part);
-    };
-    std::ranges::sort(solids, std::greater(), rank);
+    const std::vector<float> areas =
+        mapped(drawings(), [](const SheetDrawing& drawing) { return builders::painted_area(drawing.cel); });
+    const std::vector<builders::Anatomy> kinds = mapped(made_.sheet.parts, builders::anatomy_named);
+    const int trunk = std::ranges::max(
+        solids, {}, [&](int part) { return std::tuple(kinds[part] == kTrunk, kinds[part] < kTail, areas[part]); });
+    // A rig made for IK may hang a foot or a hand from its root.
+    std::ranges::stable_sort(solids, {}, [&](int part) {
+      return std::tuple(part != trunk, kinds[part] == kFoot || kinds[part] == kHand, top_of(part), kinds[part] != kHead,
+                        -areas[part]);
+    });
     for (int k = 0; k < count(solids); ++k) {
       const int part = solids[k];
       PartHints& hints = made_.hints.parts[made_.sheet.parts[part]];
       const auto distance = [&](int other) {
-        return static_cast<unsigned>(steps_up(joints_[part].second, joints_[other].second));
+        const bool is_apart = builders::share_on(drawings()[part].cel, drawings()[other].cel) == 0;
+        const int side = builders::names_opposite_sides(made_.sheet.parts[part], made_.sheet.parts[other]) ? 1 : 0;
+        const bool is_limb = kinds[other] >= kArm && kinds[part] != kUnknown && kinds[part] < kArm;
+        return std::tuple(is_apart, is_limb, side, steps_up(top_of(part), other));
       };
       hints.parent = k == 0 ? "" : made_.sheet.parts[std::ranges::min(std::span(solids).first(k), {}, distance)];
-      const Vec3 origin = world_[joints_[part].second].translation();
+      // From the front, hair that is drawn behind the head hangs as a curtain does.
+      const bool is_behind =
+          std::ranges::contains(made_.sheet.parts.begin() + part, made_.sheet.parts.end(), hints.parent);
+      if (is_behind && kinds[part] == kWrap && !in_profile()) hints.form = Form::kSheet;
+      const Vec3 origin = world_[top_of(part)].translation();
       const Vec2 pixel = made_.view.origin + made_.view.pixels_per_metre * Vec2(origin.x(), -origin.y());
       if (drawings()[part].cel.rect().contains({cvRound(pixel.x()), cvRound(pixel.y())}))
         hints.joint[made_.view.name] = pixel;
@@ -193,7 +212,7 @@ class SheetMaker {
   const Character& flat_;
   std::vector<Affine> world_;
   SetupSheet made_;
-  std::vector<std::pair<int, int>> joints_;  ///< By the sheet's part.
+  std::vector<std::set<int>> joints_;  ///< By the sheet's part.
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "builders/cutout/solid.hpp"
 
-#include "builders/build_character.hpp"
+#include "builders/cutout/depths.hpp"
 #include "builders/rigging/weights.hpp"
 #include "core/lists.hpp"
 #include "core/parallel.hpp"
@@ -13,6 +13,8 @@ namespace {
 // A limb that keeps more than the first share of its length is squashed, and one under the second is foreshortened.
 constexpr float kSquashed = 0.98F;
 constexpr float kForeshortened = 0.85F;
+
+constexpr float kBoldestInk = 0.005F;  // Of the height. Painted sprites have dark rims that are shading, and no line.
 
 /// A point of a mesh, as shares of three of its vertices.
 struct Footing {
@@ -61,7 +63,7 @@ class Rerigger {
     solid_.views = built_.views;
     for (ArtView& view : solid_.views) view.pixels_per_metre /= scale_;
     solid_.ink = built_.ink.value_or(Ink());
-    solid_.ink->width *= scale_;
+    solid_.ink->width = scale_ * std::min(solid_.ink->width, kBoldestInk);
     skin_ = count(solid_.skins);
     for (Material material : built_.materials) {
       material.texture += count(solid_.textures);
@@ -277,9 +279,9 @@ class Rerigger {
 Character build_solid(const Rig& rig, const Flattened& flat, float yaw, const std::map<int, int>& limb_bones,
                       int triangles, const Progress& progress) {
   const SetupSheet setup = setup_sheet(flat.character, yaw);
-  builders::Figure figure = builders::study(setup.sheet, setup.hints);
   Rerigger rerigger(flat.character, setup,
-                    builders::build_character(figure, {builders::Method::kInflate, triangles}, progress), limb_bones);
+                    builders::build_in_depth(builders::study(setup.sheet, setup.hints), triangles, progress),
+                    limb_bones);
   Character solid = rerigger.rerig();
   solid.clips = bake_clips(rig, flat, solid, {}, [&](rig::Pose& pose) { rerigger.lift(pose); });
   return solid;

@@ -215,8 +215,8 @@ class SkeletonGrower {
     std::string end_name = part.name;
     for (int k = 1; k < bones; ++k) {
       const Vec3 head = bends.empty() ? middle_at(surface, chain.progress, static_cast<float>(k)) : bends[k - 1].point;
-      if (k == 2 && bends.size() == 2) end_name = extremity_of(part.name);
-      const std::string name = end_name == part.name ? with_suffix(part.name, std::to_string(k + 1)) : end_name;
+      const std::string name = bend_name(part.name, k, count(bends));
+      if (name == extremity_of(part.name)) end_name = name;
       chain.bones.push_back(add_bone(name, chain.bones.back(), head, kNone));
     }
     if (limbs.empty()) {
@@ -252,6 +252,11 @@ std::string with_suffix(const std::string& name, const std::string& suffix) {
                      std::string_view("LRlr").contains(name.back());
   const std::size_t place = name.size() - (sided ? 2 : 0);
   return fmt::format("{}_{}{}", name.substr(0, place), suffix, name.substr(place));
+}
+
+std::string bend_name(const std::string& part, int bend, int marked) {
+  const std::string end = bend == 2 && marked == 2 ? extremity_of(part) : part;
+  return end == part ? with_suffix(part, std::to_string(bend + 1)) : end;
 }
 
 Skeleton grow_skeleton(const Figure& figure, const std::vector<Surface>& surfaces, const Vec3& origin) {

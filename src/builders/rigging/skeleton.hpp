@@ -34,4 +34,7 @@ Skeleton grow_skeleton(const Figure& figure, const std::vector<geometry::Surface
 /// `hand.L` becomes `hand_tip.L`, since Blender mirrors bones by their ending.
 std::string with_suffix(const std::string& name, const std::string& suffix);
 
+/// For the joint at a part's first bend, second and so on. The second of two that are `marked` is a wrist or an ankle.
+std::string bend_name(const std::string& part, int bend, int marked);
+
 }  // namespace pegbar::builders

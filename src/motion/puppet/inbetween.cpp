@@ -7,10 +7,15 @@ constexpr double kUnmoved = 1e-5;  // Of the height, or in radians.
 
 }  // namespace
 
-Inbetweens::Inbetweens(const Puppet& puppet, PuppetPose from, PuppetPose to, const std::vector<int>& planted,
+Inbetweens::Inbetweens(const Puppet& puppet, PuppetPose from, PuppetPose to, std::vector<Hold> planted,
                        const std::optional<PointOn>& pivot)
-    : puppet_(puppet), from_(std::move(from)), to_(std::move(to)), anchor_{0, puppet.pieces[0].centre} {
-  find_still(planted, pivot);
+    : puppet_(puppet),
+      from_(std::move(from)),
+      to_(std::move(to)),
+      anchor_{0, puppet.pieces[0].centre},
+      still_(std::move(planted)),
+      must_stay_(count(still_)) {
+  find_still(pivot);
   if (!still_.empty()) {
     anchor_ = {still_[0].piece, still_[0].drawn};
   } else if (pivot) {
@@ -30,7 +35,7 @@ double Inbetweens::travel_of(const PointOn& point) const {
          puppet_.height;
 }
 
-void Inbetweens::find_still(const std::vector<int>& planted_pieces, const std::optional<PointOn>& pivot) {
+void Inbetweens::find_still(const std::optional<PointOn>& pivot) {
   const auto turn_of = [&](int piece) { return std::abs(to_.turns[piece] - from_.turns[piece]); };
   const auto add = [&](const PointOn& point, bool whole) {
     if (travel_of(point) > kUnmoved) return;
@@ -43,8 +48,7 @@ void Inbetweens::find_still(const std::vector<int>& planted_pieces, const std::o
     still_.push_back({point.piece, point.drawn, point_on(puppet_, from_, point.piece, point.drawn),
                       whole ? std::optional(from_.turns[point.piece]) : std::nullopt});
   };
-  for (const int piece : planted_pieces) still_.push_back(planted(puppet_, from_, piece));
-  must_stay_ = count(still_);
+
   for (int piece = 0; piece < count(puppet_.pieces); ++piece) {
     if (turn_of(piece) < kUnmoved) add({piece, puppet_.pieces[piece].pin}, true);
   }

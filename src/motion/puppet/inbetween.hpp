@@ -14,9 +14,9 @@ struct PointOn {
 /// the same place at both keys stays there. If nothing is, the piece that moves least goes in a straight line.
 class Inbetweens {
  public:
-  /// `planted` are pieces that both keys have alike, and `pivot` is a point that the animator turned the puppet about.
+  /// `planted` are holds that both keys meet, and `pivot` is a point that the animator turned the puppet about.
   /// The puppet must outlive this.
-  Inbetweens(const Puppet& puppet, PuppetPose from, PuppetPose to, const std::vector<int>& planted = {},
+  Inbetweens(const Puppet& puppet, PuppetPose from, PuppetPose to, std::vector<Hold> planted = {},
              const std::optional<PointOn>& pivot = {});
 
   /// 0 is the first key, and 1 the second.
@@ -24,7 +24,7 @@ class Inbetweens {
 
  private:
   [[nodiscard]] double travel_of(const PointOn& point) const;
-  void find_still(const std::vector<int>& planted_pieces, const std::optional<PointOn>& pivot);
+  void find_still(const std::optional<PointOn>& pivot);
 
   const Puppet& puppet_;
   PuppetPose from_;

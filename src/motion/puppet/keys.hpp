@@ -10,7 +10,7 @@ struct PuppetKey {
   int frame = 1;
   PuppetPose arrival;    ///< Before its flips.
   PuppetPose departure;  ///< After them.
-  std::vector<int> planted = {};
+  std::vector<Hold> planted = {};
   std::optional<PointOn> pivot = {};
   Easing ease = {};
   int on = 1;

@@ -112,8 +112,8 @@ class PieceFinder {
     const Piece& piece = puppet_.pieces[index];
     const Piece& parent = puppet_.pieces[piece.parent];
     if (piece.limits) return std::copysign(1.0, piece.limits->first + piece.limits->second);
-    if (label_named(piece.name).role != Role::kShin)
-      return std::copysign(1.0, angle_from(piece.pin - parent.pin, piece.tip - piece.pin));
+    const bool is_knee = label_named(piece.name).role == Role::kShin && parent.children == 1;
+    if (!is_knee) return std::copysign(1.0, angle_from(piece.pin - parent.pin, piece.tip - piece.pin));
     const double forward = -std::sin(puppet_.yaw * kDegree);
     return -std::copysign(1.0, std::abs(forward) > 0.3 ? forward : parent.pin.x() - puppet_.pieces[0].centre.x());
   }
