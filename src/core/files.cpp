@@ -99,6 +99,35 @@ void PendingFile::commit() {
   if (cause) fail_to_write(target_, cause);
 }
 
+PendingFiles::PendingFiles(std::function<fs::path(int)> target) : target_(std::move(target)) {
+  folder_ = PendingFile(target_(0)).path();
+  std::error_code cause;
+  if (!fs::create_directory(folder_, cause)) fail_to_write(target_(0), cause);
+}
+
+PendingFiles::~PendingFiles() {
+  std::error_code already_gone;
+  fs::remove_all(folder_, already_gone);
+}
+
+void PendingFiles::write(int number, ByteView content) const {
+  const PendingFile file(target_(number));
+  file.write(content);
+  std::error_code cause;
+  fs::rename(file.path(), folder_ / std::to_string(number), cause);
+  if (cause) fail_to_write(target_(number), cause);
+}
+
+void PendingFiles::commit(int files) const {
+  for (int number = 0; number < files; ++number) {
+    PendingFile file(target_(number));
+    std::error_code cause;
+    fs::rename(folder_ / std::to_string(number), file.path(), cause);
+    if (cause) fail_to_write(target_(number), cause);
+    file.commit();
+  }
+}
+
 void write_file(const fs::path& file, ByteView content) {
   PendingFile pending(file);
   pending.write(content);

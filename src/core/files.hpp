@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,25 @@ class PendingFile {
   std::filesystem::path target_;
   std::filesystem::path destination_;  ///< The target, with links followed.
   std::filesystem::path temporary_;
+};
+
+/// Many files that take their targets' places only when all are whole, with no memory kept for each.
+class PendingFiles {
+ public:
+  /// `target` names the file for each number from 0. Throws InputError if the first cannot be written.
+  explicit PendingFiles(std::function<std::filesystem::path(int)> target);
+  ~PendingFiles();
+  PendingFiles(const PendingFiles&) = delete;
+  PendingFiles& operator=(const PendingFiles&) = delete;
+
+  /// May be called from several threads at once.
+  void write(int number, ByteView content) const;
+  /// Of those numbered below `files`.
+  void commit(int files) const;
+
+ private:
+  std::function<std::filesystem::path(int)> target_;
+  std::filesystem::path folder_;
 };
 
 /// Writes all of the content or leaves the earlier file as it was.

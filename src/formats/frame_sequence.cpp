@@ -1,7 +1,5 @@
 #include "formats/frame_sequence.hpp"
 
-#include <deque>
-
 #include <fmt/core.h>
 
 #include "core/files.hpp"
@@ -30,15 +28,15 @@ bool is_frame_sequence(const std::filesystem::path& file) {
 
 void write_frame_sequence(const std::filesystem::path& pattern, const Footage& footage, const Progress& progress) {
   const int at_once = std::clamp(kPixelsAtOnce / std::max(footage.size.area(), 1), 1, kMostAtOnce);
-  std::deque<PendingFile> files;
+  const PendingFiles files([&](int offset) { return numbered(pattern, footage.first + offset); });
   for (int done = 0; done < footage.length();) {
     const int more = std::min(at_once, footage.length() - done);
-    for (int i = done; i < done + more; ++i) files.emplace_back(numbered(pattern, footage.first + i));
-    parallel_for(more, [&](int i) { files[done + i].write(encode_png(footage.frame(footage.first + done + i))); });
+
+    parallel_for(more, [&](int i) { files.write(done + i, encode_png(footage.frame(footage.first + done + i))); });
     done += more;
     progress.report("rendering", static_cast<double>(done) / footage.length());
   }
-  for (PendingFile& file : files) file.commit();
+  files.commit(footage.length());
 }
 
 }  // namespace pegbar::formats

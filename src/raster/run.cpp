@@ -17,28 +17,59 @@ HWY_INLINE Floats along(const Ramp& ramp, int first) {
   return splat(ramp.start) + splat(ramp.step) * (hn::Iota(kFloats, 0) + splat(static_cast<float>(first)));
 }
 
+/// Along a run that is not in perspective: in 65536ths of a texel, from the centre of the border's.
+struct Stride {
+  HWY_INLINE Stride(const Ramp& ramp, int size, int length)
+      : first(fixed(static_cast<double>(ramp.start) * size + 0.5 + 1.0 / 512)),
+        step(fixed(static_cast<double>(ramp.step) * size)) {
+    const auto [low, high] = std::minmax({first, first + step * (length - 1)});
+    is_within = low >= 0 && high < (size + 1L) << 16;
+  }
+
+  HWY_INLINE static std::int64_t fixed(double texels) {
+    return std::abs(texels) < 1e6 ? static_cast<std::int64_t>(texels * 65536 + 0.5) : -1L << 40;
+  }
+
+  /// In 256ths. Lanes past the run's end repeat its last pixel.
+  [[nodiscard]] HWY_INLINE Words at(Ints pixels) const {
+    return hn::BitCast(kWords, hn::ShiftRight<8>(hn::Set(kInts, static_cast<int>(first)) +
+                                                 pixels * hn::Set(kInts, static_cast<int>(step))));
+  }
+
+  std::int64_t first;
+  std::int64_t step;
+  bool is_within = false;  ///< So that nothing need be wrapped.
+};
+
 /// In three short loops, so that no load waits on the small stores just before it.
 HWY_INLINE void sample_run(const Fill& fill, const Run& run, int level, RunWords& colours) {
   const Mipmap& texture = *fill.card->texture;
   const Level texels(texture, level);
   const int length = run.length;
-  const auto [wrap_u, wrap_v, nearest] = std::tuple(texture.wrap_u, texture.wrap_v, !texture.smooth);
-  const auto [across, down, one] = std::tuple(run.u, run.v, run.one);
+  const Stride across(run.u, texels.size.width, length);
+  const Stride down(run.v, texels.size.height, length);
+  const bool is_plain = !fill.in_perspective && texture.smooth && across.is_within && down.is_within;
+  if (is_plain && across.step == 1 << 16 && down.step == 0 && ((across.first | down.first) & 0xFF00) == 0) {
+    const PackedColour* const first = texels.texels + (down.first >> 16) * texels.stride + (across.first >> 16);
+    std::fill(std::copy_n(first, length, colours.begin()), colours.end(), 0);
+    return;
+  }
   HWY_ALIGN RunWords xs;
   HWY_ALIGN RunWords ys;
   HWY_ALIGN RunWords places;
-  for (int i = 0; i < length; i += lanes()) {
-    Floats u = along(across, i);
-    Floats v = along(down, i);
-    if (fill.in_perspective) {
-      u /= along(one, i);
-      v /= along(one, i);
-    }
-    const Words x = fine_texels(wrapped(u, wrap_u), texels.size.width, nearest);
-    const Words y = fine_texels(wrapped(v, wrap_v), texels.size.height, nearest);
+  const auto keep = [&](int i, Words x, Words y) HWY_ATTR {
     hn::Store(x, kWords, &xs[i]);
     hn::Store(y, kWords, &ys[i]);
     hn::Store(texels.place_of(x, y), kWords, &places[i]);
+  };
+  for (int i = 0; is_plain && i < length; i += lanes()) {
+    const Ints pixels = hn::Min(hn::Iota(kInts, 0) + hn::Set(kInts, i), hn::Set(kInts, length - 1));
+    keep(i, across.at(pixels), down.at(pixels));
+  }
+  for (int i = 0; !is_plain && i < length; i += lanes()) {
+    const Floats scale = splat(1) / along(run.one, i);
+    keep(i, fine_texels(wrapped(along(run.u, i) * scale, texture.wrap_u), texels.size.width, !texture.smooth),
+         fine_texels(wrapped(along(run.v, i) * scale, texture.wrap_v), texels.size.height, !texture.smooth));
   }
   HWY_ALIGN std::array<PackedColour, std::size_t{2} * kLongestRun> upper;
   HWY_ALIGN std::array<PackedColour, std::size_t{2} * kLongestRun> lower;

@@ -9,24 +9,31 @@ namespace {
 
 constexpr int kCardMargin = 2;  // Texels: the first two levels of a mipmap fade out within it.
 
-/// The least octagon round the paint and its margin, anticlockwise as seen.
-std::vector<Point2> octagon_round(const Cel& paint) {
+/// The least polygon of sixteen slopes round the paint and its margin, anticlockwise as seen. Each two normals in a row
+/// span a unit of area, so its corners are on whole pixels.
+std::vector<Point2> polygon_round(const Cel& paint) {
+  constexpr int kSides = 16;
+  std::array<cv::Point, kSides> normals{{{0, -1}, {-1, -2}, {-1, -1}, {-2, -1}}};
+  for (int side = 4; side < kSides; ++side) normals[side] = {normals[side - 4].y, -normals[side - 4].x};
+  std::array<int, kSides> reaches{};
+  reaches.fill(std::numeric_limits<int>::min());
   const Mask alpha = image::alpha_of(paint.pixels);
-  const cv::Rect box = with_margin(paint.rect());
-  // How far each corner of the box can be cut back along its sides.
-  std::array<int, 4> cuts{};
-  cuts.fill(std::min(box.width, box.height) / 2);
   for (int y = 0; y < alpha.rows; ++y) {
-    const std::span row(alpha[y], alpha.cols);
-    const auto left = static_cast<int>(std::ranges::find_if(row, std::identity()) - row.begin());
-    const auto right = static_cast<int>(std::find_if(row.rbegin(), row.rend(), std::identity()) - row.rbegin());
-    const int below = alpha.rows - 1 - y;
-    cuts = {std::min(cuts[0], left + y), std::min(cuts[1], left + below), std::min(cuts[2], right + below),
-            std::min(cuts[3], right + y)};
+    const cv::Rect run = cv::boundingRect(alpha.row(y));
+    const cv::Rect box = with_margin(run + paint.offset + cv::Point(0, y));
+    for (int side = 0; side < kSides && !run.empty(); ++side) {
+      const cv::Point& normal = normals[side];
+      reaches[side] =
+          std::max(reaches[side], normal.dot({normal.x > 0 ? box.br().x : box.x, normal.y > 0 ? box.br().y : box.y}));
+    }
   }
-  const cv::Point far = box.br();
-  return {{box.x + cuts[0], box.y}, {box.x, box.y + cuts[0]}, {box.x, far.y - cuts[1]}, {box.x + cuts[1], far.y},
-          {far.x - cuts[2], far.y}, {far.x, far.y - cuts[2]}, {far.x, box.y + cuts[3]}, {far.x - cuts[3], box.y}};
+  std::vector<Point2> corners;
+  for (int side = 0; side < kSides; ++side) {
+    const int next = (side + 1) % kSides;
+    const cv::Point corner = reaches[next] * normals[side] - reaches[side] * normals[next];
+    corners.emplace_back(corner.y, -corner.x);
+  }
+  return corners;
 }
 
 }  // namespace
@@ -54,10 +61,10 @@ int add_picture(Character& character, const std::string& name, const Cel& paint,
 
 Mesh add_card(Character& character, const std::string& name, const Cel& paint, const Affine2& placement, bool smooth) {
   Mesh card;
-  if (paint.empty()) return card;
+  if (paint.empty() || cv::countNonZero(image::alpha_of(paint.pixels)) == 0) return card;
   const cv::Rect box = with_margin(paint.rect());
   card.material = add_picture(character, name, paint, box, smooth);
-  std::vector<Point2> corners = octagon_round(paint);
+  std::vector<Point2> corners = polygon_round(paint);
   corners.erase(std::ranges::unique(corners).begin(), corners.end());
   if (corners.front() == corners.back()) corners.pop_back();
   for (const Point2& corner : corners) {

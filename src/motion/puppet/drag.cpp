@@ -5,6 +5,9 @@ namespace {
 
 constexpr double kNoGain = 1e-8;  // Of the height.
 
+// A pin that another planted limb must follow costs ten times as much, and turns once in this many sweeps.
+constexpr int kLegSweeps = 5;
+
 }  // namespace
 
 Drag::Drag(const Puppet& puppet, const PuppetPose& pose, int piece, const Point2& drawn,
@@ -36,12 +39,15 @@ double Drag::distance(const PuppetPose& pose, const Point2& target) const {
   return (point_on(puppet_, pose, piece_, drawn_) - target).norm();
 }
 
+bool Drag::moves_planted(int pin) const {
+  return std::ranges::any_of(planted_, [&](const Hold& hold) { return puppet_.is_with(hold.piece, piece_, pin); });
+}
+
 void Drag::swing(PuppetPose& pose, int pin, const Point2& target) const {
   const Point2 pivot = pin_of(puppet_, pose, pin);
   const Point2 point = point_on(puppet_, pose, piece_, drawn_);
   const double angle = angle_from(point - pivot, target - pivot);
-  const auto is_moved = [&](const Hold& hold) { return puppet_.is_with(hold.piece, piece_, pin); };
-  if (std::ranges::none_of(planted_, is_moved)) return turn_side(puppet_, pose, pin, piece_, angle);
+  if (!moves_planted(pin)) return turn_side(puppet_, pose, pin, piece_, angle);
   // The other leg has to follow, and may manage only some of the way.
   for (const double share : {1.0, 0.25}) {
     PuppetPose tried = pose;
@@ -56,9 +62,12 @@ void Drag::swing(PuppetPose& pose, int pin, const Point2& target) const {
 bool Drag::step(PuppetPose& pose, const Point2& target, int iterations) const {
   double left = distance(pose, target);
   for (int iteration = 0; iteration < iterations; ++iteration) {
-    for (const int pin : pins_) swing(pose, pin, target);
+    const bool with_legs = iteration % kLegSweeps == 0;
+    for (const int pin : pins_) {
+      if (with_legs || !moves_planted(pin)) swing(pose, pin, target);
+    }
     const double before = std::exchange(left, distance(pose, target));
-    if (before - left < kNoGain * puppet_.height) return false;
+    if (with_legs && before - left < kNoGain * puppet_.height) return false;
   }
   return true;
 }

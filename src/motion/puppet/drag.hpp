@@ -26,6 +26,7 @@ class Drag {
 
  private:
   [[nodiscard]] double distance(const PuppetPose& pose, const Point2& target) const;
+  [[nodiscard]] bool moves_planted(int pin) const;
   void swing(PuppetPose& pose, int pin, const Point2& target) const;
 
   const Puppet& puppet_;
