@@ -34,7 +34,8 @@ Image ellipse(cv::RNG& random, int alpha) {
   Image picture = grain({200, 300}, random);
   for (int y = 0; y < picture.rows; ++y) {
     for (int x = 0; x < picture.cols; ++x) {
-      picture(y, x)[3] = cv::saturate_cast<uchar>(alpha * std::min(100 * (0.985 - std::hypot((x - 99.5) / 100, (y - 149.5) / 150)), 1.0));
+      picture(y, x)[3] = cv::saturate_cast<uchar>(
+          alpha * std::min(100 * (0.985 - std::hypot((x - 99.5) / 100, (y - 149.5) / 150)), 1.0));
     }
   }
   return picture;
@@ -87,15 +88,18 @@ void time_drags(const std::filesystem::path& file) {
   const int hand = piece("hand.L");
   std::vector<int> every(puppet.pieces.size());
   std::ranges::iota(every, 0);
-  const std::vector feet{motion::planted(puppet, drawn, piece("foot.L")), motion::planted(puppet, drawn, piece("foot.R"))};
+  const std::vector feet{motion::planted(puppet, drawn, piece("foot.L")),
+                         motion::planted(puppet, drawn, piece("foot.R"))};
   const Point2& tip = puppet.pieces[hand].tip;
-  for (const auto& [name, drag] : {std::pair("an arm", motion::Drag(puppet, drawn, hand, tip, motion::limb_pins(puppet, hand))),
-                                   {"every pin, one foot planted", motion::Drag(puppet, drawn, hand, tip, every, {feet[0]})},
-                                   {"every pin, both feet planted", motion::Drag(puppet, drawn, hand, tip, every, feet)}}) {
+  for (const auto& [name, drag] :
+       {std::pair("an arm", motion::Drag(puppet, drawn, hand, tip, motion::limb_pins(puppet, hand))),
+        {"every pin, one foot planted", motion::Drag(puppet, drawn, hand, tip, every, {feet[0]})},
+        {"every pin, both feet planted", motion::Drag(puppet, drawn, hand, tip, every, feet)}}) {
     constexpr int kSteps = 2000;
     const double time = bench::milliseconds([&] {
       motion::PuppetPose pose = drawn;
-      for (int step = 0; step < kSteps; ++step) drag.step(pose, tip + 0.25 * Point2(std::cos(step / 10.0) - 0.7, std::sin(step / 7.0)));
+      for (int step = 0; step < kSteps; ++step)
+        drag.step(pose, tip + 0.25 * Point2(std::cos(step / 10.0) - 0.7, std::sin(step / 7.0)));
     });
     fmt::print("an IK step, {:<30} {:.4f} ms\n", name, time / kSteps);
   }

@@ -34,14 +34,17 @@ class CutoutTest : public CommandTest {
   }
 
   /// In the rig's units, at a time of its first clip.
-  [[nodiscard]] Affine2 bone(const std::string& name, float seconds = 0) const { return bone_of(rig_.character, name, 0, seconds); }
+  [[nodiscard]] Affine2 bone(const std::string& name, float seconds = 0) const {
+    return bone_of(rig_.character, name, 0, seconds);
+  }
 
   static Affine2 bone_of(const Character& character, const std::string& name, int clip, float seconds) {
     const bool plays = clip != kNone && !character.clips.empty();
     const rig::Pose pose = plays ? rig::sample(character, character.clips[clip], seconds) : rig::rest_pose(character);
     const auto joint = std::ranges::find(character.joints, name, &Joint::name) - character.joints.begin();
     const Affine world = rig::world_transforms(character, pose).at(joint);
-    return affine_of(world.linear().topLeftCorner<2, 2>().cast<double>(), on_plane(world.translation()) * character.views[0].pixels_per_metre);
+    return affine_of(world.linear().topLeftCorner<2, 2>().cast<double>(),
+                     on_plane(world.translation()) * character.views[0].pixels_per_metre);
   }
 
   void expect_at(const std::string& name, float seconds, const Point2& own, const Point2& world) const {

@@ -13,10 +13,16 @@ using CutoutUse = testing::CutoutTest;
 
 /// A figure of bars that faces right. In `kick` its near thigh swings forward and its near arm shortens to half.
 std::string kicker() {
-  json rig = json::parse(R"({"bones": [{"name": "root"}], "skins": [{"name": "default"}], "animations": {"kick": {"bones": {
+  json rig =
+      json::parse(R"({"bones": [{"name": "root"}], "skins": [{"name": "default"}], "animations": {"kick": {"bones": {
     "front-thigh": {"rotate": [{}, {"time": 1, "value": 70}]}, "front-arm": {"scale": [{}, {"time": 1, "x": 0.5}]}}}}})");
   const auto add = [&](const std::string& name, const std::string& parent, int x, int turn, int length, int width) {
-    rig["bones"].push_back({{"name", name}, {"parent", parent}, {"x", x}, {"y", parent == "root" ? 100 : 0}, {"rotation", turn}, {"length", length}});
+    rig["bones"].push_back({{"name", name},
+                            {"parent", parent},
+                            {"x", x},
+                            {"y", parent == "root" ? 100 : 0},
+                            {"rotation", turn},
+                            {"length", length}});
     rig["slots"].push_back({{"name", name}, {"bone", name}, {"attachment", "bar"}});
     rig["skins"][0]["attachments"][name]["bar"] = {{"x", length / 2}, {"width", length + 10}, {"height", width}};
   };
@@ -35,7 +41,9 @@ std::string kicker() {
 }
 
 Vec3 place(const Character& character, const std::string& joint, float seconds) {
-  return rig::world_transforms(character, rig::sample(character, character.clips.at(0), seconds))[testing::joint_named(character, joint)].translation();
+  return rig::world_transforms(
+             character, rig::sample(character, character.clips.at(0), seconds))[testing::joint_named(character, joint)]
+      .translation();
 }
 
 TEST_F(CutoutUse, ItBuildsASolidThatFacesForwardAndPlaysAsTheRigDoesFromTheSide) {
@@ -50,7 +58,9 @@ TEST_F(CutoutUse, ItBuildsASolidThatFacesForwardAndPlaysAsTheRigDoesFromTheSide)
   }
   EXPECT_LT(place(solid, "front-shin", 0).x(), -0.02);
   EXPECT_GT(place(solid, "rear-shin", 0).x(), 0.02);
-  const auto arm = [&](float seconds) { return (place(solid, "front-forearm", seconds) - place(solid, "front-arm", seconds)).norm(); };
+  const auto arm = [&](float seconds) {
+    return (place(solid, "front-forearm", seconds) - place(solid, "front-arm", seconds)).norm();
+  };
   EXPECT_NEAR(arm(1), arm(0), 0.05 * arm(0));
   EXPECT_NEAR(render::bounds(render::posed_meshes(solid, rig::rest_pose(solid))).min().y(), 0, 1e-3);
 }
@@ -60,7 +70,9 @@ TEST_F(CutoutUse, ItMovesAnotherCharacterEvenWithoutItsPictures) {
   write_file(folder_ / "man.glb", formats::encode_glb(testing::mannequin()));
   ASSERT_EQ(shell("rm -r images bar.png; pegbar animate man.glb rig.json --clip kick -o kicking.glb"), "0");
   const Character man = formats::read_gltf(folder_ / "kicking.glb");
-  const auto thigh = [&](const std::string& side) { return (place(man, "shin" + side, 1) - place(man, "thigh" + side, 1)).normalized(); };
+  const auto thigh = [&](const std::string& side) {
+    return (place(man, "shin" + side, 1) - place(man, "thigh" + side, 1)).normalized();
+  };
   EXPECT_GT(thigh(".R").z(), 0.85);
   EXPECT_LT(thigh(".L").y(), -0.9);
 }
@@ -72,7 +84,8 @@ TEST_F(CutoutUse, EveryRigOfTheCorpusIsWhereItsOwnRuntimePutsIt) {
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(corpus / "expected")) {
     if (file.extension() != ".json") continue;
     const json expected = json::parse(read_file(file));
-    write_file(folder_ / "rig.glb", formats::encode_glb(ops::import_cutout(corpus / expected["rig"].get<std::string>()).character));
+    write_file(folder_ / "rig.glb",
+               formats::encode_glb(ops::import_cutout(corpus / expected["rig"].get<std::string>()).character));
     const Character character = formats::read_gltf_untextured(folder_ / "rig.glb");
     const double units = character.views[0].pixels_per_metre;
     double worst = 0;
@@ -80,11 +93,15 @@ TEST_F(CutoutUse, EveryRigOfTheCorpusIsWhereItsOwnRuntimePutsIt) {
       const auto found = std::ranges::find(character.clips, name, &Clip::name);
       ASSERT_EQ(found == character.clips.end(), name.empty());
       for (const json& sample : clip["samples"]) {
-        const std::vector<Affine> world = rig::world_transforms(character, name.empty() ? rig::rest_pose(character) : rig::sample(character, *found, sample["time"]));
+        const std::vector<Affine> world = rig::world_transforms(
+            character, name.empty() ? rig::rest_pose(character) : rig::sample(character, *found, sample["time"]));
         for (int k = 0; k < count(expected["bones"]); ++k) {
           if (std::ranges::contains(expected.value("inactive", json::array()), expected["bones"][k])) continue;
           const Point2 wanted(sample["positions"][k][0].get<double>(), sample["positions"][k][1].get<double>());
-          worst = std::max(worst, (units * on_plane(world[testing::joint_named(character, expected["bones"][k])].translation()) - wanted).norm());
+          worst = std::max(
+              worst,
+              (units * on_plane(world[testing::joint_named(character, expected["bones"][k])].translation()) - wanted)
+                  .norm());
         }
       }
     }

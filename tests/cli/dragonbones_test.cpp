@@ -13,7 +13,8 @@ using ::testing::HasSubstr;
 std::string armature(const std::string& displays, const std::string& animation, const std::string& others = "") {
   return R"({"version": "5.5", "frameRate": 24, "armature": [{"name": "main",
     "bone": [{"name": "a", "parent": "root", "transform": {"y": 10}}, {"name": "root"}], "slot": [{"name": "s", "parent": "a"}],
-    "skin": [{"slot": [{"name": "s", "display": [)" + displays + R"(]}]}], "animation": [{"name": "go", "duration": 24)" + animation + "}]}" + others + "]}";
+    "skin": [{"slot": [{"name": "s", "display": [)" +
+         displays + R"(]}]}], "animation": [{"name": "go", "duration": 24)" + animation + "}]}" + others + "]}";
 }
 
 TEST_F(DragonBones, FramesTweenHoldAndWindAsTheySay) {
@@ -29,7 +30,8 @@ TEST_F(DragonBones, AnAtlasMayBeTurnedTrimmedAndScaled) {
   Image page;
   cv::rotate(bar(), page, cv::ROTATE_90_CLOCKWISE);
   write_file(folder_ / "rig_tex.png", formats::encode_png(page));
-  write("rig_tex.json", R"({"imagePath": "rig_tex.png", "scale": 0.5, "SubTexture": [{"name": "packed", "width": 20, "height": 40,
+  write("rig_tex.json",
+        R"({"imagePath": "rig_tex.png", "scale": 0.5, "SubTexture": [{"name": "packed", "width": 20, "height": 40,
     "rotated": true, "frameX": -10, "frameWidth": 50, "frameHeight": 20}]})");
   load(armature(R"({"name": "packed"})", ""));
   EXPECT_EQ(seen(-27, 7), red_);
@@ -38,14 +40,18 @@ TEST_F(DragonBones, AnAtlasMayBeTurnedTrimmedAndScaled) {
 }
 
 TEST_F(DragonBones, AWeightedMeshIsBoundAndDeformed) {
-  load(armature(R"({"type": "mesh", "name": "bar", "uvs": [0,0, 1,0, 1,1], "triangles": [0,1,2], "vertices": [0,0, 40,0, 40,20],
+  load(armature(
+      R"({"type": "mesh", "name": "bar", "uvs": [0,0, 1,0, 1,1], "triangles": [0,1,2], "vertices": [0,0, 40,0, 40,20],
     "weights": [1,1,1, 1,0,1, 2,0,0.5,1,0.5], "slotPose": [1,0,0,1,5,0], "bonePose": [0, 1,0,0,1,0,10, 1, 1,0,0,1,0,0]})",
-                R"(, "bone": [{"name": "a", "translateFrame": [{"x": 20}]}], "ffd": [{"name": "bar", "slot": "s", "frame": [{"offset": 1, "vertices": [4]}]}])"));
+      R"(, "bone": [{"name": "a", "translateFrame": [{"x": 20}]}], "ffd": [{"name": "bar", "slot": "s", "frame": [{"offset": 1, "vertices": [4]}]}])"));
   const Character& character = rig_.character;
   const render::Posed posed = render::posed_meshes(character, rig::sample(character, character.clips[0], 0));
   const std::vector<Point2> expected{{5, -4}, {65, 0}, {55, -20}};
   for (int vertex = 0; vertex < 3; ++vertex) {
-    EXPECT_LT((on_plane(posed.at(0).vertices.points[vertex]) * character.views[0].pixels_per_metre - expected[vertex]).norm(), 0.05) << vertex;
+    EXPECT_LT(
+        (on_plane(posed.at(0).vertices.points[vertex]) * character.views[0].pixels_per_metre - expected[vertex]).norm(),
+        0.05)
+        << vertex;
   }
 }
 
@@ -54,7 +60,8 @@ TEST_F(DragonBones, ANestedArmaturePlaysFromWhenItIsShownAndMayNotHoldItself) {
     return armature(R"({"name": "bar"}, {"type": "armature", "name": "inner", "transform": {"y": 40}})",
                     R"(, "slot": [{"name": "s", "displayFrame": [{"duration": 6}, {"value": 1}]}])",
                     R"(, {"name": "inner", "defaultActions": [{"gotoAndPlay": "slide"}], "bone": [{"name": "b"}],
-      "slot": [{"name": "t", "parent": "b"}], "skin": [{"slot": [{"name": "t", "display": [)" + display + R"(]}]}],
+      "slot": [{"name": "t", "parent": "b"}], "skin": [{"slot": [{"name": "t", "display": [)" +
+                        display + R"(]}]}],
       "animation": [{"name": "slide", "duration": 8, "playTimes": 0, "bone": [{"name": "b", "translateFrame":
       [{"duration": 8, "tweenEasing": 0}, {"duration": 0, "x": 80}]}]}]})");
   };
@@ -62,7 +69,8 @@ TEST_F(DragonBones, ANestedArmaturePlaysFromWhenItIsShownAndMayNotHoldItself) {
   EXPECT_EQ(seen(-10, -45, 6), clear_);
   EXPECT_EQ(seen(-10, -45, 7), red_);
   expect_at("s/2/b", 17.0F / 24, {0, 0}, {30, -50});
-  EXPECT_THAT(testing::complaint_of([&] { load(nested(R"({"type": "armature", "name": "inner"})")); }), HasSubstr("'inner' is in a cycle"));
+  EXPECT_THAT(testing::complaint_of([&] { load(nested(R"({"type": "armature", "name": "inner"})")); }),
+              HasSubstr("'inner' is in a cycle"));
 }
 
 }  // namespace

@@ -46,7 +46,8 @@ Character paper_figure(const std::vector<Strip>& strips, float yaw = 270) {
 
 /// In profile, facing right, with straight legs.
 Character walker(float leg = 0.5F, float arm = 0.4F) {
-  std::vector<Strip> strips{{"torso", "", {0, leg + 0.2F}, {0, leg + 0.4F}}, {"head", "torso", {0, leg + 0.4F}, {0, leg + 0.5F}}};
+  std::vector<Strip> strips{{"torso", "", {0, leg + 0.2F}, {0, leg + 0.4F}},
+                            {"head", "torso", {0, leg + 0.4F}, {0, leg + 0.5F}}};
   for (const auto& [side, x] : {std::pair<std::string, float>(".L", 0.03F), {".R", -0.03F}}) {
     const float top = leg + 0.35F;
     strips.insert(strips.end(), {{"thigh" + side, "torso", {x, leg}, {x, leg / 2}},
@@ -85,17 +86,26 @@ struct Played {
   Clip clip;
   Puppet puppet = puppet_of(character);
 
-  [[nodiscard]] std::vector<Affine2> moves(float frame) const { return moves_in(character, puppet, rig::sample(character, clip, (frame - 1) / 24)); }
-  [[nodiscard]] Point2 tip(const std::string& name, float frame) const { return moves(frame)[piece(puppet, name)] * puppet.pieces[piece(puppet, name)].tip; }
-  [[nodiscard]] double turn(const std::string& name, float frame) const { return angle_of(moves(frame)[piece(puppet, name)].linear().col(0)) / kDegree; }
+  [[nodiscard]] std::vector<Affine2> moves(float frame) const {
+    return moves_in(character, puppet, rig::sample(character, clip, (frame - 1) / 24));
+  }
+  [[nodiscard]] Point2 tip(const std::string& name, float frame) const {
+    return moves(frame)[piece(puppet, name)] * puppet.pieces[piece(puppet, name)].tip;
+  }
+  [[nodiscard]] double turn(const std::string& name, float frame) const {
+    return angle_of(moves(frame)[piece(puppet, name)].linear().col(0)) / kDegree;
+  }
 };
 
-Played keyed(const Character& character, const std::vector<std::pair<int, PoseEdits>>& poses, std::vector<std::string>* said = nullptr) {
+Played keyed(const Character& character, const std::vector<std::pair<int, PoseEdits>>& poses,
+             std::vector<std::string>* said = nullptr) {
   KeyedClip clip;
   for (const auto& [frame, pose] : poses) clip.keys.push_back({.frame = frame, .pose = pose});
   std::vector<std::string> warnings;
   const Puppet puppet = puppet_of(character);
-  return {character, bake_keys(character, puppet, make_keys(character, puppet, clip, said == nullptr ? warnings : *said), 24, poses.back().first)};
+  return {character,
+          bake_keys(character, puppet, make_keys(character, puppet, clip, said == nullptr ? warnings : *said), 24,
+                    poses.back().first)};
 }
 
 PoseEdits edits(const std::function<void(PoseEdits&)>& fill) {
@@ -135,7 +145,9 @@ TEST(PuppetDrag, TheFarthestPinIsDominantAndLocksThoseBeyondThePart) {
   const int shoulder = piece(puppet, "upper_arm.L");
   const int elbow = shoulder + 1;
   const int wrist = shoulder + 2;
-  const auto pins_for = [&](const Point2& point) { return Drag(puppet, drawn_pose(puppet), elbow, point, {shoulder, elbow, wrist}).pins(); };
+  const auto pins_for = [&](const Point2& point) {
+    return Drag(puppet, drawn_pose(puppet), elbow, point, {shoulder, elbow, wrist}).pins();
+  };
   EXPECT_THAT(pins_for(puppet.pieces[wrist].pin + Point2(0, 0.02)), ElementsAre(elbow, shoulder));
   EXPECT_THAT(pins_for(puppet.pieces[elbow].pin - Point2(0, 0.02)), ElementsAre(wrist));
 }
@@ -151,7 +163,8 @@ TEST(PuppetDrag, ReachesWhatItCanWithinItsLimitsAndItsBudget) {
     PuppetPose pose = drawn_pose(puppet);
     const Drag drag(puppet, pose, forearm, wrist, limb_pins(puppet, forearm));
     EXPECT_TRUE(drag.step(pose, shoulder + Point2(reach, 0), 1));
-    while (drag.step(pose, shoulder + Point2(reach, 0))) EXPECT_LE(pin_angle(puppet, pose, forearm), 60 * kDegree + 1e-9);
+    while (drag.step(pose, shoulder + Point2(reach, 0)))
+      EXPECT_LE(pin_angle(puppet, pose, forearm), 60 * kDegree + 1e-9);
     const double shortest = 0.4 * std::cos(30 * kDegree);
     EXPECT_LT((point_on(puppet, pose, forearm, wrist) - shoulder - Point2(std::max(reach, shortest), 0)).norm(), 1e-4);
   }
@@ -211,7 +224,8 @@ RC_GTEST_PROP(PuppetKeys, PlantedFeetNeverSlide, (unsigned seed)) {
   Dice dice{std::mt19937(seed)};
   std::vector<std::pair<int, PoseEdits>> poses{{4, crouching(dice.between(20, 200))}};
   for (int frame = 7; frame < 20; frame += 3) {
-    PoseEdits pose = dice.below(2) == 0 ? turning({}, "", dice.between(-30, 30)) : turning("foot.L", "torso", dice.between(-15, 15));
+    PoseEdits pose =
+        dice.below(2) == 0 ? turning({}, "", dice.between(-30, 30)) : turning("foot.L", "torso", dice.between(-15, 15));
     pose.move = dice.point(80);
     poses.emplace_back(frame, pose);
   }
@@ -229,7 +243,8 @@ TEST(PuppetKeys, StraightLegsBendForwardAndWhatTheyCannotFollowIsWarnedOf) {
   // Two links of 0.25 that span 0.4 stand 0.15 out.
   EXPECT_LT((played.tip("thigh.L", 9) - Point2(0.18, 0.2)).norm(), 1e-3);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("frame 17: with 'foot.L' and 'foot.R' planted, the move can go only")));
-  EXPECT_THAT(testing::complaint_of([] { keyed(walker(), {{3, crouching(50)}, {5, turning("thigh.L", "hat", 5)}}); }), HasSubstr("frame 5: the puppet has no part 'hat'"));
+  EXPECT_THAT(testing::complaint_of([] { keyed(walker(), {{3, crouching(50)}, {5, turning("thigh.L", "hat", 5)}}); }),
+              HasSubstr("frame 5: the puppet has no part 'hat'"));
 }
 
 TEST(PuppetKeys, ACartwheelGoesRightRoundItsPivot) {
@@ -262,7 +277,8 @@ TEST(PuppetKeys, EaseHoldStepAndFlipKeepTheirTimes) {
   flipped.ease = Easing{true};
   flipped.flips = {{{}, "foot.L"}};
   const Played played = keyed(walker(), {{9, eased}, {21, on_twos}, {25, flipped}});
-  for (const auto& [frame, angle] : {std::pair(5.F, 10), {12.F, 40}, {14.9F, 40}, {15.F, 30}, {16.9F, 30}, {24.9F, 0}, {25.F, 10}}) {
+  for (const auto& [frame, angle] :
+       {std::pair(5.F, 10), {12.F, 40}, {14.9F, 40}, {15.F, 30}, {16.9F, 30}, {24.9F, 0}, {25.F, 10}}) {
     EXPECT_NEAR(played.turn("head", frame), angle, 0.01) << frame;
   }
   EXPECT_NEAR(played.tip("foot.L", 24.9F).x(), 0.13, 1e-5);

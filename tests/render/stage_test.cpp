@@ -78,7 +78,10 @@ TEST(Stage, DepthOfFieldIsThatOfAThinLens) {
 }
 
 TEST(Stage, NearerPlanesAreTintedAndBlendedOverFartherOnesWhateverTheirOrder) {
-  for (const auto& [blend, red] : {std::pair(BlendMode::kNormal, 150), {BlendMode::kMultiply, 139}, {BlendMode::kScreen, 211}, {BlendMode::kAdd, 250}}) {
+  for (const auto& [blend, red] : {std::pair(BlendMode::kNormal, 150),
+                                   {BlendMode::kMultiply, 139},
+                                   {BlendMode::kScreen, 211},
+                                   {BlendMode::kAdd, 250}}) {
     Set set;
     Staging& top = set.add({200, 0, 0, 255}, {0, 0, 1}, 1);
     top.tint = Keyed(Vec4(0.5F, 1, 1, 1));
@@ -102,7 +105,8 @@ TEST(Stage, ShadowsGrowAndSoftenTowardTheLampAndKeepTheirColour) {
   const Image bare = set.frame();
   set.add({255, 0, 0, 255}, {0.1F, 0, 0}, 0.4F);
   const auto shadow = [&] {
-    return Spread([&, frame = set.frame()](int x) { return 1 - frame(100, x)[1] / static_cast<double>(bare(100, x)[1]); });
+    return Spread(
+        [&, frame = set.frame()](int x) { return 1 - frame(100, x)[1] / static_cast<double>(bare(100, x)[1]); });
   };
   EXPECT_NEAR(shadow().total, 40, 0.3);
   EXPECT_LT(shadow().blur, 1);
