@@ -6,7 +6,7 @@ namespace pegbar {
 
 float bezier_at(const Vec2& from, std::span<const Vec2> inner, const Vec2& to, float x, int chords) {
   if (to.x() <= from.x()) return to.y();
- if (inner.size() < 2) return std::lerp(from.y(), to.y(), (x - from.x()) / (to.x() - from.x()));
+  if (inner.size() < 2) return std::lerp(from.y(), to.y(), (x - from.x()) / (to.x() - from.x()));
   if (inner.size() >= 5) {
     const std::size_t knot = (inner.size() + 1) / 6 * 3 - 1;
     return x < inner[knot].x() ? bezier_at(from, inner.first(knot), inner[knot], x, chords)

@@ -8,7 +8,8 @@
 namespace pegbar {
 
 /// The y of a chain of cubic Béziers where its x, which must not fall, is `x`. `inner` holds the points between the
-/// chain's ends: two handles, then a knot and two more for each further curve. With none it is a straight line. If there are `chords`, that many straight pieces stand for each curve.
+/// chain's ends: two handles, then a knot and two more for each further curve. With none it is a straight line. If
+/// there are `chords`, that many straight pieces stand for each curve.
 float bezier_at(const Vec2& from, std::span<const Vec2> inner, const Vec2& to, float x, int chords = 0);
 
 /// The pace of a move from one key to the next.

@@ -134,7 +134,7 @@ struct Key {
 struct Timeline {
   int dial = 0;
   std::vector<Key> keys = {};  ///< By time.
- int chords = 0; ///< As for `bezier_at`.
+  int chords = 0;              ///< As for `bezier_at`.
 };
 
 struct Animation {

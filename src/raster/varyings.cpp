@@ -9,8 +9,6 @@ namespace {
 /// More taps than this sharpen only surfaces that are nearly edge on.
 constexpr float kMostTaps = 4;
 
-
-
 /// A pixel that spans fewer texels than this is shaded at its centre, even if that is just off the triangle, so that
 /// no edge shows in a sharp texture. The reach stays within an atlas's gutter.
 constexpr float kSharpFootprint = 2;

@@ -24,7 +24,8 @@ void turn_dials(const Animation& animation, float seconds, std::vector<float>& d
     const Key& key = next[-1];
     const bool holds = key.stepped || next == timeline.keys.end() || seconds == key.time;
     dials[timeline.dial] =
-        holds ? key.value : bezier_at({key.time, key.value}, key.handles, {next->time, next->value}, seconds, timeline.chords);
+        holds ? key.value
+              : bezier_at({key.time, key.value}, key.handles, {next->time, next->value}, seconds, timeline.chords);
   }
   for (const Animation& cue : animation.cues) {
     if (seconds < cue.start || seconds >= cue.end) continue;

@@ -39,7 +39,7 @@ class SpineAnimationReader {
       animation_.duration = std::max(animation_.duration, on_the_beat(event.number("time", 0)));
     }
     for (cutout::Timeline& timeline : animation_.timelines) timeline.chords = kSpineChords;
- return std::move(animation_);
+    return std::move(animation_);
   }
 
  private:

@@ -7,9 +7,9 @@
 namespace pegbar::motion {
 namespace {
 
-constexpr double kGirdle = 0.45;   // A first bone shorter than this share of the next is a collar or a pelvis.
-constexpr double kPointing = 0.2;  // Radians by which a foot or a knee must stick out to tell the way that it faces.
-constexpr double kCheatedTurn = 0.9; // The share of the distance between twin limbs that is taken out in profile.
+constexpr double kGirdle = 0.45;      // A first bone shorter than this share of the next is a collar or a pelvis.
+constexpr double kPointing = 0.2;     // Radians by which a foot or a knee must stick out to tell the way that it faces.
+constexpr double kCheatedTurn = 0.9;  // The share of the distance between twin limbs that is taken out in profile.
 constexpr double kTrackRate = 30;
 
 bool says(const std::string& name, std::string_view list) {
@@ -189,12 +189,13 @@ PointTrack track_of(const Character& character, const Clip& clip) {
   }
   PointTrack track{kTrackRate, {}, {}};
   std::vector<PointOn> points;
- std::vector<Point2> shifts;
- Point2 shift = Point2::Zero();
+  std::vector<Point2> shifts;
+  Point2 shift = Point2::Zero();
   const auto add = [&](const std::string& name, const PointOn& point) {
     track.joints.push_back(name);
     points.push_back(point);
- shifts.push_back(shift); };
+    shifts.push_back(shift);
+  };
   const auto pin = [&](int piece) { return PointOn{piece, puppet.pieces[piece].pin}; };
   if (cast.head != kNone) add("head", pin(cast.head));
   for (int place = 0; place < kCastLimbs; ++place) {
@@ -202,7 +203,8 @@ PointTrack track_of(const Character& character, const Clip& clip) {
     if (!limb) continue;
     // A figure that faces sideways is drawn with its hips and shoulders turned to the viewer, to show all four limbs.
     const CastLimb twin = cast.limbs[place ^ 1].value_or(*limb);
-    shift = kCheatedTurn * std::abs(std::sin(puppet.yaw * kDegree)) * (pin(twin.upper).drawn - pin(limb->upper).drawn) / 2;
+    shift =
+        kCheatedTurn * std::abs(std::sin(puppet.yaw * kDegree)) * (pin(twin.upper).drawn - pin(limb->upper).drawn) / 2;
     const bool is_leg = place >= kLeftLeg;
     const std::string side = place % 2 == 0 ? "left_" : "right_";
     add(side + (is_leg ? "hip" : "shoulder"), pin(limb->upper));

@@ -6,6 +6,8 @@ namespace {
 
 constexpr double kGripFade = 0.15;  // Seconds over which a limb is brought to its grip, and let go.
 
+constexpr double kDeepestSinking = 0.03;  // Of the height: less would lift a planted foot whenever the other scuffs.
+
 Point2 sole_of(const Puppet& puppet, const PuppetPose& pose, int piece) {
   const Point2 up = axes_of(pose, piece).row(1);
   return std::ranges::min(puppet.pieces[piece].hull, {}, [&](const Point2& point) { return up.dot(point); });
@@ -13,6 +15,15 @@ Point2 sole_of(const Puppet& puppet, const PuppetPose& pose, int piece) {
 
 double height_of(const Puppet& puppet, const PuppetPose& pose, int piece) {
   return point_on(puppet, pose, piece, sole_of(puppet, pose, piece)).y() - puppet.ground;
+}
+
+/// Of its lowest point. It does not stand on a cape, a tail or its hair.
+double clearance_of(const Puppet& puppet, const PuppetPose& pose) {
+  double lowest = pose.place.y() - puppet.ground + puppet.height;
+  for (int piece = 0; piece < count(puppet.pieces); ++piece) {
+    if (puppet.pieces[piece].bears_weight) lowest = std::min(lowest, height_of(puppet, pose, piece));
+  }
+  return lowest;
 }
 
 /// How far the point that grips moves from one pose to the next.
@@ -28,12 +39,8 @@ std::vector<PuppetPose> rough_poses(const Puppet& puppet, const Lead& lead) {
   for (int frame = 0; frame < count(lead.frames); ++frame) {
     const Lead::Frame& now = lead.frames[frame];
     PuppetPose pose = now.pose;
-    double lowest = std::numeric_limits<double>::max();
-    for (int piece = 0; piece < count(puppet.pieces); ++piece) {
-      if (piece > 0) turn_side(puppet, pose, piece, piece, 0);
-      lowest = std::min(lowest, height_of(puppet, pose, piece));
-    }
-    pose.place.y() += now.clearance - lowest;
+    for (int piece = 1; piece < count(puppet.pieces); ++piece) turn_side(puppet, pose, piece, piece, 0);
+    pose.place.y() += now.clearance - clearance_of(puppet, pose);
     if (frame > 0) pose.place.x() += poses.back().place.x() - lead.frames[frame - 1].pose.place.x();
     double slip = 0;
     int grips = 0;
@@ -120,6 +127,9 @@ std::vector<PuppetPose> follow_lead(const Puppet& puppet, const Lead& lead) {
   for (int frame = 0; frame < count(poses); ++frame) {
     std::ranges::stable_sort(by_frame[frame], std::greater(), [](const auto& entry) { return entry.second.weight; });
     correct(puppet, by_frame[frame], poses[frame]);
+    // Arms that are shorter than the head is tall cannot reach the floor.
+    const double floor = std::min(lead.frames[frame].clearance, 0.0) - kDeepestSinking * puppet.height;
+    poses[frame].place.y() += std::max(floor - clearance_of(puppet, poses[frame]), 0.0);
   }
   return poses;
 }

@@ -90,6 +90,8 @@ class PieceFinder {
                 .pin = on_plane(world_[joint].translation()),
                 .order = paper_[joint].order};
     shape(piece);
+    const bool hangs_loose = is_loose(label_named(piece.name).role) || paper_[joint].points.empty();
+    piece.bears_weight = character_.parts.empty() || !hangs_loose;
     for (const Pin& pin : character_.puppet.value_or(Puppetry()).pins) {
       if (pin.joint != piece.name) continue;
       piece.pin_name = pin.name;

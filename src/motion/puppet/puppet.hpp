@@ -25,7 +25,8 @@ struct Piece {
   Point2 centre = Point2::Zero();
   Point2 tip = Point2::Zero();  ///< Its far end.
   std::string tip_name = {};
-  int order = 0;  ///< Of its nearest part.
+  bool bears_weight = true;  ///< False for what is loose, and for a bone that carries no paint among those that do.
+  int order = 0;             ///< Of its nearest part.
 };
 
 struct Puppet {
