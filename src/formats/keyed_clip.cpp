@@ -26,13 +26,14 @@ PivotEdit read_pivot_edit(const Entry& item, bool turns) {
 }
 
 DragEdit read_drag(const Entry& item) {
-  const Fields fields(item, {"part", "from", "to", "by", "angle", "pins"});
+  const Fields fields(item, {"part", "from", "to", "by", "angle", "pins", "sweeps"});
   DragEdit drag;
   drag.part = fields.needed("part").text();
   if (const Entry* from = fields["from"]) drag.from = read_pair(*from);
   if (const Entry* by = fields["by"]) drag.by = read_pair(*by);
   if (fields["to"] != nullptr || fields["by"] == nullptr) drag.to = read_pair(fields.needed("to"));
   if (const Entry* angle = fields["angle"]) drag.angle = angle->number();
+  if (const Entry* sweeps = fields["sweeps"]) drag.sweeps = read_frames(*sweeps);
   if (fields["pins"] != nullptr) drag.pins = names_in(fields, "pins");
   return drag;
 }

@@ -28,6 +28,7 @@ struct DragEdit {
   Vec2 by = Vec2::Zero();      ///< Added to that.
   std::optional<float> angle;  ///< That the part is to have in the picture, from the drawing.
   std::optional<std::vector<std::string>> pins;
+  std::optional<int> sweeps = {};  ///< Of the pins, after which it stops however far it has come.
 };
 
 /// Changes to the pose of the key before, in the order in which they are made.

@@ -24,8 +24,8 @@ Imported build_any(const BuildRequest& request, const Progress& progress) {
   const std::filesystem::path& first = request.files.art.front();
   const bool is_flat = request.method == builders::Method::kPuppet || formats::names_a_puppet(first);
   if (formats::is_cutout(first)) {
-    if (request.files.art.size() > 1 || request.view)
-      throw InputError("{}: is a whole character in one view; give it alone", first.string());
+    if (request.files.art.size() > 1 || request.view || !request.files.hints.empty())
+      throw InputError("{}: is a whole rig in one view; give it alone, with no --view or --hints", first.string());
     const CutoutOptions options{{request.skins}, request.height, request.yaw};
     return is_flat ? import_cutout(first, options, progress)
                    : inflate_cutout(first, options, request.triangles, progress);

@@ -110,10 +110,9 @@ Json describe_pins(const Character& character) {
     const Json limits =
         piece.limits ? Json{std::round(piece.limits->first / kDegree), std::round(piece.limits->second / kDegree)}
                      : Json();
-    if (piece.parent == kNone) add(piece.name, Json::array({piece.name}), piece.pin, {});
-    if (piece.parent != kNone)
-      add(piece.pin_name.empty() ? piece.name : piece.pin_name,
-          Json::array({puppet.pieces[piece.parent].name, piece.name}), piece.pin, limits);
+    Json parts = Json::array({piece.name});
+    if (piece.parent != kNone) parts.insert(parts.begin(), puppet.pieces[piece.parent].name);
+    add(piece.pin_name.empty() ? piece.name : piece.pin_name, parts, piece.pin, limits);
     if (!piece.tip_name.empty()) add(piece.tip_name, Json::array({piece.name}), piece.tip, {});
   }
   return pins;

@@ -58,6 +58,23 @@ int view_named(const std::vector<SheetView>& views, const std::string& name) {
   return static_cast<int>((is_by_angle ? &*facing : &find_named(views, name, "view")) - views.data());
 }
 
+void add_unplanned(const std::vector<PlannedPin>& further, std::vector<PlannedPin>& pins) {
+  for (const PlannedPin& other : further) {
+    const auto is_alike = [&](const PlannedPin& pin) { return std::ranges::is_permutation(pin.parts, other.parts); };
+    if (std::ranges::none_of(pins, is_alike)) pins.push_back(other);
+  }
+}
+
+std::vector<PlannedPin> pins_of(const Character& character, const std::vector<builders::Fastening>& fastenings) {
+  std::vector<PlannedPin> pins;
+  for (int drawing = 0; drawing < count(fastenings); ++drawing) {
+    const auto& [parent, pin, name, limits] = fastenings[drawing];
+    const std::string& part = character.parts[drawing].name;
+    if (pin) pins.push_back({name.empty() ? part : name, {character.parts[parent].name, part}, pin, limits});
+  }
+  return pins;
+}
+
 }  // namespace
 
 PinnedPuppet pin_puppet(const ArtFiles& files, const PuppetOptions& options, const Progress& progress) {
@@ -71,12 +88,7 @@ PinnedPuppet pin_puppet(const ArtFiles& files, const PuppetOptions& options, con
     const std::vector<SheetView>& views = art.sheet.views;
     const std::optional<std::string> wanted = options.view ? options.view : plan.view;
     const int view = wanted ? view_named(views, *wanted) : art.figure.reference;
-    for (const PlannedPin& bend : builders::cut_at_bends(art.sheet, view, art.figure)) {
-      const auto is_planned_too = [&](const PlannedPin& pin) {
-        return std::ranges::is_permutation(pin.parts, bend.parts);
-      };
-      if (std::ranges::none_of(plan.pins, is_planned_too)) plan.pins.push_back(bend);
-    }
+    add_unplanned(builders::cut_at_bends(art.sheet, view, art.figure), plan.pins);
     const std::vector<builders::Fastening> fastenings =
         builders::fasten(art.sheet, view, art.figure, plan.pins, art.markers, art.warnings);
     const float height = options.height.value_or(plan.height.value_or(art.height.value_or(1)));
@@ -86,12 +98,8 @@ PinnedPuppet pin_puppet(const ArtFiles& files, const PuppetOptions& options, con
     const float yaw = options.yaw.value_or(plan.yaw.value_or(drawn_yaw));
     if (character.puppet) character.puppet->yaw = yaw;
 
-    PuppetPlan found{is_planned ? plan.art : first, {}, {}, views[view].name, yaw, height};
-    for (int drawing = 0; drawing < count(fastenings); ++drawing) {
-      const auto& [parent, pin, name, limits] = fastenings[drawing];
-      const std::string& part = character.parts[drawing].name;
-      if (pin) found.pins.push_back({name.empty() ? part : name, {character.parts[parent].name, part}, pin, limits});
-    }
+    const PuppetPlan found{
+        is_planned ? plan.art : first, {}, pins_of(character, fastenings), views[view].name, yaw, height};
     art.warnings.append_range(left_out(art.sheet.ignored));
     return PinnedPuppet{{std::move(character), art.warnings}, found};
   });

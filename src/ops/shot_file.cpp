@@ -43,9 +43,10 @@ const Character& LoadedProps::character_for(const ShotCharacter& instance) {
 const Clip* LoadedProps::clip_for(const ShotCharacter& instance, const ClipCue& cue) {
   const Character& character = character_for(instance);
   if (cue.file.empty()) {
-    if (character.clips.empty())
+    if (character.clips.empty()) {
       throw InputError(R"({} has no clips, so none is named '{}'; give the "clip" as a file)", instance.file.string(),
                        cue.name);
+    }
     return concerning(instance.file, [&] { return &find_named(character.clips, cue.name, "clip"); });
   }
   const std::tuple key(&character, cue.file, cue.name);

@@ -27,7 +27,7 @@ struct Stride {
   }
 
   HWY_INLINE static std::int64_t fixed(double texels) {
-    return std::abs(texels) < 1e6 ? static_cast<std::int64_t>(texels * 65536 + 0.5) : -1L << 40;
+    return std::abs(texels) < 1e6 ? static_cast<std::int64_t>(std::floor(texels * 65536 + 0.5)) : -1L << 40;
   }
 
   /// In 256ths. Lanes past the run's end repeat its last pixel.

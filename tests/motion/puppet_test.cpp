@@ -320,7 +320,8 @@ TEST(PuppetRetarget, ACaptureWalksItTheWayThatItFaces) {
   const float last = 1 + 24 * rig::duration(played.clip);
   EXPECT_GT(played.tip("head", last).x(), 1);
   int standing = 0;
-  for (float frame = 2; frame < last; ++frame) {  // NOLINT(bugprone-float-loop-counter): whole numbers.
+  for (int number = 2; number < static_cast<int>(last); ++number) {
+    const auto frame = static_cast<float>(number);
     const auto step = [&](const char* foot) { return (played.tip(foot, frame) - played.tip(foot, frame - 1)).norm(); };
     standing += std::min(step("foot.L"), step("foot.R")) < 0.005 ? 1 : 0;
     EXPECT_GT(played.tip("foot.L", frame).y(), -0.005);

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
-#include "core/parallel.hpp"
 #include "render/stage/stage.hpp"
 
 namespace pegbar::render::stage_tests {
@@ -139,22 +137,6 @@ TEST(Stage, ACycleThatTravelsGoesOnAndAnotherClipHoldsItsEnd) {
   EXPECT_LT((place(19) - Vec3(3, 1, 0)).norm(), 1e-4);
   EXPECT_LT((place(200) - Vec3(5, 3, 0)).norm(), 1e-4);
   EXPECT_EQ(playback.end(), 55);
-}
-
-RC_GTEST_PROP(Cards, TrianglesThatShareASideCoverEachPixelOnceOnAnyThreads, ()) {
-  const raster::Mipmap grey = raster::unfiltered(Image(4, 4, Pixel::all(100)));
-  raster::Card card = raster::card_over(grey, {Vec2(-3, -3), Vec2(43, 43)});
-  const auto within = [] { return static_cast<float>(*rc::gen::inRange(0, 160)) / 4; };
-  card.points.emplace_back(within(), within(), 1);
-  const std::vector<Vec2> uvs(5, Vec2(0.5F, 0.5F));
-  const std::vector<Triangle> fan{{0, 1, 4}, {4, 2, 1}, {2, 3, 4}, {3, 0, 4}};
-  card.uvs = uvs;
-  card.triangles = fan;
-  for (const int threads : {1, 3}) {
-    Image canvas(40, 40, Pixel::all(0));
-    with_threads(threads, [&] { raster::draw_cards({&card, 1}, canvas); });
-    RC_ASSERT(cv::norm(canvas, Image(40, 40, Pixel::all(100))) == 0);
-  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@ namespace pegbar::cutout {
 namespace {
 
 constexpr double kNoLength = 1e-4;
+constexpr int kBendHalvings = 23;  // Of a full turn: to a millionth of a radian.
 
 /// Lengthens or shortens a bone, as far as the constraint allows, by `ratio`.
 void stretch_by(double ratio, const Constraint& constraint, const float* dials, Local& local) {
@@ -47,7 +48,7 @@ void bend_limb(const Constraint& constraint, const float* dials, Armature& armat
   const Linear2 to_own = top.affine().linear() * carrier.linear().inverse();
   const Point2 way = to_own * (armature.world(constraint.target).translation() - carrier.translation());
   const double straight = angle_of(end.place) - end.shear.x() + (end.scale.x() < 0 ? kFullTurn / 2 : 0);
-  const double side = dials[kBend] * (top.scale.prod() < 0 ? -1 : 1);
+  const double side = dials[kBend] * std::copysign(1.0, top.scale.prod());
   const auto tip_at = [&](double bend) -> Point2 {
     Local bent = end;
     bent.rotation = straight + side * bend;
@@ -57,7 +58,8 @@ void bend_limb(const Constraint& constraint, const float* dials, Armature& armat
   const double wanted = softened(way.norm(), reach, dials[kSoftness] * std::abs(top.scale.x()));
   // An upper bone that is scaled unevenly swings the tip round an ellipse, so the bend is searched for.
   double bend = 0;
-  for (double step = kFullTurn / 4; step > 1e-6 && wanted < reach; step /= 2) {
+  for (int halving = 2; halving < kBendHalvings && wanted < reach; ++halving) {
+    const double step = std::ldexp(kFullTurn, -halving);
     if (tip_at(bend + step).norm() > wanted) bend += step;
   }
   top.rotation += dials[kMix] * angle_from(tip_at(bend), way);

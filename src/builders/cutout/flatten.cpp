@@ -55,6 +55,7 @@ class Flattener {
       const rig::PartState& state = rest.parts[index];
       std::tie(part.shown, part.order, part.tint, part.visible) =
           std::tie(state.shown, state.order, state.tint, state.visible);
+      if (part.tint.w() == 0) part.tint.w() = 1;
     }
     return std::move(flat_);
   }

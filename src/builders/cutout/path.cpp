@@ -1,3 +1,5 @@
+#include <map>
+
 #include "builders/cutout/armature.hpp"
 #include "core/lists.hpp"
 
@@ -105,9 +107,8 @@ void apply_path(const Constraint& constraint, Armature& armature) {
     place = next;
     distance += gaps[i];
   }
-  std::vector<std::pair<int, int>> top_down;
-  for (int i = 0; i < count(worlds); ++i) top_down.emplace_back(constraint.bones[i], i);
-  std::ranges::sort(top_down);
+  std::map<int, int> top_down;
+  for (int i = 0; i < count(worlds); ++i) top_down[constraint.bones[i]] = i;
   for (const auto& [bone, i] : top_down) armature.set_world(bone, worlds[i]);
 }
 

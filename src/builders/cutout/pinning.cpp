@@ -52,20 +52,9 @@ class Fastener {
       };
       if (!is_in(sheet_.views[view_]) && std::ranges::any_of(sheet_.views, is_in)) continue;
       const std::vector<int> under = drawings_under(marker);
-      const Fastening pin{kNone, marker.at, marker.name};
-      const std::size_t before = offers.size();
-      for (const Tie& tie : found_) {
-        const bool is_named = name_key(names_[tie.to]) == name_key(marker.name);
-        const bool is_on =
-            std::ranges::contains(under, tie.from) && std::ranges::contains(under, tie.to) && tie.fastening.pin;
-        if (is_named && !std::ranges::contains(under, tie.from) && under.size() == 2) continue;
-        if (is_named || is_on)
-          offers.insert(
-              {is_named ? -1 : (tie.fastening.pin.value_or(marker.at) - marker.at).norm(), {tie.from, tie.to, pin}});
-      }
-      if (offers.size() > before) continue;
+      if (offer_found_ties(marker, under, offers)) continue;
       if (under.size() >= 2) {
-        offers.insert({0, {under[under.size() - 2], under.back(), pin}});
+        offers.insert({0, {under[under.size() - 2], under.back(), {kNone, marker.at, marker.name}}});
       } else if (sheet_.views[view_].page.empty()) {
         warnings.push_back(fmt::format("the pivot marker at ({:.0f}, {:.0f}) is left out: it is not on two parts",
                                        marker.at.x(), marker.at.y()));
@@ -127,7 +116,8 @@ class Fastener {
 
   [[nodiscard]] std::optional<Vec2> found_pin(int index, const Stencils& stencils) const {
     const PartDrawing* drawing = figure_.parts[index].in_view(view_);
-    const std::optional<Pivot> pivot = drawing == nullptr ? std::nullopt : pivot_in(figure_, stencils, index, view_);
+    if (drawing == nullptr) return std::nullopt;
+    const std::optional<Pivot> pivot = pivot_in(figure_, stencils, index, view_);
     return pivot ? std::optional(drawing->placement.to_canvas(pivot->sighting.on_plane)) : std::nullopt;
   }
 
@@ -141,14 +131,31 @@ class Fastener {
     std::vector<cv::Point> nearest;
     cv::findNonZero(own & (distance <= least + 1), nearest);
     const cv::Scalar middle = nearest.empty() ? cv::Scalar() : cv::mean(nearest);
-    return Vec2(middle[0] + window.x + 0.5, middle[1] + window.y + 0.5);
+    return Vec2(middle[0], middle[1]) + Vec2(window.x + 0.5, window.y + 0.5);
   }
 
   [[nodiscard]] Vec2 usual_pin(int from, int to) const {
     for (const Tie& tie : found_) {
-      if (std::minmax(tie.from, tie.to) == std::minmax(from, to) && tie.fastening.pin) return *tie.fastening.pin;
+      const std::optional<Vec2>& pin = tie.fastening.pin;
+      if (pin && std::minmax(tie.from, tie.to) == std::minmax(from, to)) return *pin;
     }
     return meeting_of(from, to);
+  }
+
+  /// Offers the marker as the pin of each found tie that it is named for or lies on, by how far it moves that pin.
+  bool offer_found_ties(const PivotMarker& marker, const std::vector<int>& under,
+                        std::multimap<float, Tie>& offers) const {
+    const std::size_t before = offers.size();
+    for (const Tie& tie : found_) {
+      const bool is_on_parent = std::ranges::contains(under, tie.from);
+      const Tie moved{tie.from, tie.to, {kNone, marker.at, marker.name}};
+      if (name_key(names_[tie.to]) == name_key(marker.name)) {
+        if (is_on_parent || under.size() != 2) offers.emplace(-1, moved);
+      } else if (is_on_parent && std::ranges::contains(under, tie.to) && tie.fastening.pin) {
+        offers.emplace((tie.fastening.pin.value_or(marker.at) - marker.at).norm(), moved);
+      }
+    }
+    return offers.size() > before;
   }
 
   /// With room for a hole that is drawn for the rivet.

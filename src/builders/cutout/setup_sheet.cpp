@@ -36,7 +36,8 @@ Cel draw_alternate(const Character& flat, const Part& part, const Alternate& alt
     card.points.emplace_back((view.origin + view.pixels_per_metre * Vec2(point.x(), -point.y())).homogeneous());
     box.extend(card.points.back().head<2>());
   }
-  if (!(box.sizes().maxCoeff() < 4 * kSheetPixels && box.min().norm() < limits::kImageSide)) return {};
+  const bool fits = box.sizes().maxCoeff() < 4 * kSheetPixels && box.min().norm() < limits::kImageSide;
+  if (!fits) return {};
   const Vec2 corner = box.min().array().floor();
   for (Vec3& point : card.points) point.head<2>() -= corner;
   Image pixels(cvCeil(box.sizes().y()) + 1, cvCeil(box.sizes().x()) + 1, Pixel::all(0));

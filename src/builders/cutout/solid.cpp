@@ -20,6 +20,10 @@ constexpr float kBoldestInk = 0.005F;  // Of the height. Painted sprites have da
 struct Footing {
   Triangle corners{};
   Vec3 shares = Vec3::UnitX();
+
+  [[nodiscard]] Vec3 among(const std::vector<Vec3>& points) const {
+    return shares[0] * points[corners[0]] + shares[1] * points[corners[1]] + shares[2] * points[corners[2]];
+  }
 };
 
 /// The place on the triangles that is nearest to a point, as seen along z.
@@ -166,16 +170,10 @@ class Rerigger {
       rig::PartState state{std::vector<float>(morph + 1)};
       state.morph_weights.back() = 1;
       const std::vector<Vec3> moved = rig::deform(flat_, part, drawn, state, flat_world_).points;
-      mesh.morphs.push_back({drawn.morphs[morph].name,
-                             mapped(footings,
-                                    [&](const Footing& footing) {
-                                      Vec3 offset = Vec3::Zero();
-                                      for (int k = 0; k < 3; ++k)
-                                        offset += footing.shares[k] *
-                                                  (moved[footing.corners[k]] - points[footing.corners[k]]);
-                                      return offset;
-                                    }),
-                             {}});
+      const auto offset_at = [&](const Footing& footing) -> Vec3 {
+        return footing.among(moved) - footing.among(points);
+      };
+      mesh.morphs.push_back({drawn.morphs[morph].name, mapped(footings, offset_at), {}});
     }
   }
 

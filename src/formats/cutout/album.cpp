@@ -27,19 +27,19 @@ DecodedPicture read_counted(const fs::path& file, ArtBudget& budget) {
 }
 
 /// Windows and macOS find a file whatever its case, so a name in a skeleton may not be as it is on the disk.
-std::optional<fs::path> find_file(const fs::path& bounds, fs::path folder, std::string name) {
+std::optional<fs::path> find_file(const fs::path& bounds, fs::path reached, std::string name) {
   std::ranges::replace(name, '\\', '/');
   for (const fs::path& step : fs::path(name)) {
     std::error_code missing;
-    fs::path next = folder / step;
+    fs::path next = reached / step;
     if (!fs::exists(next, missing)) {
-      for (const fs::path& other : fs::directory_iterator(folder, missing)) {
+      for (const fs::path& other : fs::directory_iterator(reached, missing)) {
         if (folded(other.filename().string()) == folded(step.string())) next = other;
       }
     }
-    folder = next;
+    reached = next;
   }
-  const std::optional<fs::path> file = path_within(bounds, folder);
+  const std::optional<fs::path> file = path_within(bounds, reached);
   std::error_code missing;
   return file && fs::is_regular_file(*file, missing) ? file : std::nullopt;
 }

@@ -1,5 +1,7 @@
 
 
+#include <ranges>
+
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/lists.hpp"
@@ -54,7 +56,13 @@ class ArmatureReader {
     armature_.rate = entry.number("frameRate", root_.number("frameRate", 24));
     entry.expect(armature_.rate >= limits::kLeastTrackRate, "an armature with a frame rate");
     if (mount != kNone) prefix_ = rig_.bones[mount].name + "/";
-    for (const Entry& bone : parents_first(entry.list("bone"))) read_bone(bone, mount);
+    const std::vector<Entry> bones = parents_first(entry.list("bone"));
+    const auto is_root = [](const Entry& bone) { return bone.text("parent", "").empty(); };
+    // Limbs are found, and a puppet is posed, in one tree.
+    const bool needs_root = mount == kNone && std::ranges::count_if(bones, is_root) > 1;
+    const int top =
+        needs_root ? assembly_.add_bone({.name = entry.text("name", "") + " root"}, {0, 0, 0, 1, 1, 0, 0, 0}) : mount;
+    for (const Entry& bone : bones) read_bone(bone, top);
     for (const Entry& slot : entry.list("slot")) read_slot(slot, mount != kNone);
     for (const Entry& constraint : entry.list("ik")) read_ik(constraint);
     if (!entry.list("path").empty()) assembly_.warn("path constraints of DragonBones 5.6 are not played");
@@ -116,7 +124,7 @@ class ArmatureReader {
     constraint.name = entry.at("name").text();
     constraint.bones = {armature_.bones.of(entry.at("bone"))};
     const int parent = rig_.bones[constraint.bones[0]].parent;
-    if (entry.number("chain", 0) > 0 && parent != kNone && !rig_.bones[parent].is_mount) {
+    if (entry.number("chain", 0) > 0 && std::ranges::contains(std::views::values(armature_.bones.places), parent)) {
       constraint.bones.insert(constraint.bones.begin(), parent);
     }
     constraint.target = armature_.bones.of(entry.at("target"));

@@ -46,7 +46,7 @@ class SpineAnimationReader {
   using Values = std::function<std::vector<float>(const Entry&)>;
 
   /// From 4.0 a curve has its own times and values for each dial, which `add` reads.
-  [[nodiscard]] std::vector<Beat> beats_of(const Entry& keys, const Values& values, bool stepped = false) const {
+  static std::vector<Beat> beats_of(const Entry& keys, const Values& values, bool stepped = false) {
     std::vector<Beat> beats;
     for (const Entry& key : keys.list()) {
       Beat& beat = beats.emplace_back(on_the_beat(key.number("time", 0)), values(key));

@@ -61,6 +61,26 @@ struct Correction {
   double weight = 0;
 };
 
+/// Spreads the corrections that count fully over the frames within `reach` of them.
+std::vector<Correction> faded_out(const std::vector<Correction>& exact, int reach) {
+  std::vector<Correction> faded = exact;
+  for (int frame = 0; frame < count(exact); ++frame) {
+    if (exact[frame].weight == 1) continue;
+    double pull = 0;
+    for (const int way : {-1, 1}) {
+      for (int gap = 1, other = frame + way; gap < reach && other >= 0 && other < count(exact); ++gap, other += way) {
+        if (exact[other].weight == 0) continue;
+        const double weight = smoothstep(static_cast<float>(reach), 0, static_cast<float>(gap));
+        faded[frame] = {faded[frame].shift + weight / gap * exact[other].shift, std::max(faded[frame].weight, weight)};
+        pull += weight / gap;
+        break;
+      }
+    }
+    if (pull > 0) faded[frame].shift /= pull;
+  }
+  return faded;
+}
+
 /// Within a grip they undo the slip, and to either side they fade.
 std::vector<Correction> corrections_for(const Puppet& puppet, const Lead& lead, const std::vector<PuppetPose>& poses,
                                         int piece) {
@@ -78,23 +98,7 @@ std::vector<Correction> corrections_for(const Puppet& puppet, const Lead& lead, 
       exact[frame].shift.y() = lead.frames[frame].heights[piece] - height_of(puppet, poses[frame], piece);
     }
   }
-  std::vector<Correction> faded = exact;
-  const auto reach = static_cast<int>(std::ceil(kGripFade * lead.rate));
-  for (int frame = 0; frame < frames; ++frame) {
-    if (exact[frame].weight == 1) continue;
-    double pull = 0;
-    for (const int way : {-1, 1}) {
-      for (int gap = 1, other = frame + way; gap < reach && other >= 0 && other < frames; ++gap, other += way) {
-        if (exact[other].weight == 0) continue;
-        const double weight = smoothstep(static_cast<float>(reach), 0, static_cast<float>(gap));
-        faded[frame] = {faded[frame].shift + weight / gap * exact[other].shift, std::max(faded[frame].weight, weight)};
-        pull += weight / gap;
-        break;
-      }
-    }
-    if (pull > 0) faded[frame].shift /= pull;
-  }
-  return faded;
+  return faded_out(exact, static_cast<int>(std::ceil(kGripFade * lead.rate)));
 }
 
 void correct(const Puppet& puppet, const std::vector<std::pair<int, Correction>>& corrections, PuppetPose& pose) {

@@ -148,9 +148,10 @@ class KeyMaker {
     PuppetPose wanted = pose_;
     if (edits.like) {
       const auto source = std::ranges::find_last(keys, *edits.like, &PuppetKey::frame);
-      if (source.empty())
+      if (source.empty()) {
         throw InputError(R"("like" names frame {}, and no earlier pose is keyed there; give the frame of one)",
                          *edits.like);
+      }
       const PuppetPose& like = source.front().departure;
       for (int piece = 0; piece < count(like.turns); ++piece)
         wanted.turns[piece] = like.turns[piece] * (like.flipped[piece] == pose_.flipped[piece] ? 1 : -1);
@@ -209,20 +210,24 @@ class KeyMaker {
     if (piece == 0 && !edit.pins) return carry("drag", {piece, drawn}, 0, target - point);
     std::vector<int> pins = edit.pins ? mapped(*edit.pins, [&](const std::string& name) { return pin_named(name); })
                                       : limb_pins(puppet_, piece);
-    if (!edit.angle || piece == 0) return reach({piece, drawn}, target, pins);
+    if (!edit.angle || piece == 0) return reach({piece, drawn}, target, pins, edit.sweeps);
     // The rest of the limb brings the part's pin to where it must then be.
     const Piece& own = puppet_.pieces[piece];
     PuppetPose set = pose_;
     set.turns[piece] = *edit.angle * kDegree;
     std::erase(pins, piece);
-    reach({own.parent, own.pin}, target - axes_of(set, piece) * (drawn - own.pin), pins);
+    reach({own.parent, own.pin}, target - axes_of(set, piece) * (drawn - own.pin), pins, edit.sweeps);
     bend(pose_, piece, short_way(set.turns[piece] - pose_.turns[piece]));
     meet_holds(puppet_, pose_, holds_);
   }
 
-  void reach(const PointOn& point, const Point2& target, const std::vector<int>& pins) {
+  void reach(const PointOn& point, const Point2& target, const std::vector<int>& pins, std::optional<int> sweeps) {
     const Drag drag(puppet_, pose_, point.piece, point.drawn, pins, holds_);
     if (drag.pins().empty() && !pins.empty() && !holds_.empty()) refuse_to_move();
+    if (sweeps) {
+      drag.step(pose_, target, *sweeps);
+      return;
+    }
     const Point2 start = point_on(puppet_, pose_, point.piece, point.drawn);
     // Led along the way, as by a hand, a limb does not curl up at its end.
     for (int step = 1; step < kEditSteps; ++step) drag.step(pose_, start + (target - start) * step / kEditSteps);

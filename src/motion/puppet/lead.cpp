@@ -66,8 +66,8 @@ Performance2d watch(const Character& character, const Clip& clip, const Puppet& 
   source.grips.assign(source.moves.size(), std::vector<Grip>(source.puppet.pieces.size()));
   for (int piece = 0; piece < count(source.puppet.pieces); ++piece) {
     for (int frame = 1, since = 1; frame <= count(source.moves); ++frame) {
-      if (frame < count(source.moves) && (source.grips[frame][piece] = grip_of(source, frame, piece)) != Grip::kNone)
-        continue;
+      if (frame < count(source.moves)) source.grips[frame][piece] = grip_of(source, frame, piece);
+      if (frame < count(source.moves) && source.grips[frame][piece] != Grip::kNone) continue;
       for (const bool is_brief = frame - since < kShortestGrip * kLeadRate; is_brief && since < frame; ++since)
         source.grips[since][piece] = Grip::kNone;
       since = frame + 1;

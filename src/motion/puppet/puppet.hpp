@@ -35,11 +35,13 @@ struct Puppet {
   double ground = 0;
   float yaw = 0;  ///< As in Puppetry.
 
-  [[nodiscard]] bool carries(int piece, int other) const { return other >= piece && other < pieces[piece].end; }
+  [[nodiscard]] bool carries(int carrier, int carried) const {
+    return carried >= carrier && carried < pieces[carrier].end;
+  }
 
-  /// Whether `piece` is on the same side of the pin of `pin` as `pressed`.
-  [[nodiscard]] bool is_with(int piece, int pressed, int pin) const {
-    return carries(pin, piece) == carries(pin, pressed);
+  /// Whether two pieces are on the same side of a third's pin.
+  [[nodiscard]] bool is_with(int first, int second, int divider) const {
+    return carries(divider, first) == carries(divider, second);
   }
 };
 

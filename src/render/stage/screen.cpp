@@ -68,7 +68,7 @@ void Cloth::draw(const ShadowScreen& screen, int frame, const Lamp& lamp, const 
   Image glow(canvas.rows / kGlowCell + 2, canvas.cols / kGlowCell + 2);
   for (int y = 0; y < glow.rows; ++y) {
     for (int x = 0; x < glow.cols; ++x) {
-      const Vec3 point = to_screen * Vec3(x * kGlowCell, y * kGlowCell, 1);
+      const Vec3 point = to_screen * Vec2(x * kGlowCell, y * kGlowCell).homogeneous();
       const float aside = point.z() > 0 ? (point.hnormalized() - lamp.place.head<2>()).norm() : 1e9F;
       const float light = lamp.brightness / std::hypot(1.0F, aside / lamp.place.z());
       Vec4 lit(0, 0, 0, 255);
