@@ -1,7 +1,7 @@
 #include "image/srgb.hpp"
 
 #include <charconv>
-#include <numeric>
+
 #include <span>
 
 #include "core/text.hpp"
@@ -27,7 +27,7 @@ Vec4 to_linear(const Vec4& srgb) {
 bool is_opaque(const Image& image) {
   for (int y = 0; y < image.rows; ++y) {
     const std::span row(image.ptr<std::uint32_t>(y), image.cols);
-    if (std::reduce(row.begin(), row.end(), ~0U, std::bit_and()) >> 24 != 255) return false;
+    if (std::ranges::fold_left(row, ~0U, std::bit_and()) >> 24 != 255) return false;
   }
   return true;
 }

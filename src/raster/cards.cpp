@@ -137,8 +137,9 @@ std::pair<int, int> span_of(const Shard& shard, double y) {
   return from < to ? std::pair(cvCeil(from), cvCeil(to)) : std::pair(0, 0);
 }
 
-/// The rows of a card that is turned cut across those of its texture, where the processor cannot guess what comes next.
-void prefetch(const Shard& shard, const cv::Rect& pixels) {
+/// The texels under some of a shard's pixels, if they are few enough for the cache. The rows of a card that is turned
+/// cut across those of its texture, where the processor cannot guess what comes next.
+Image texels_under(const Shard& shard, const cv::Rect& pixels) {
   const Image& texels = shard.fill.card->texture->levels[shard.fill.level];
   Eigen::AlignedBox2d reached;
   for (int corner = 0; corner < 4; ++corner) {
@@ -146,13 +147,8 @@ void prefetch(const Shard& shard, const cv::Rect& pixels) {
     reached.extend(Eigen::Vector2d(shard.u.dot(at) * texels.cols, shard.v.dot(at) * texels.rows) / shard.one.dot(at));
   }
   reached.clamp({Eigen::Vector2d::Zero(), Eigen::Vector2d(texels.cols, texels.rows)});
-  if (reached.isEmpty() || !(reached.volume() < kMostPrefetched)) return;
-  // Real reads, since a burst of hints is mostly dropped.
-  const int end = cvCeil(reached.max().x());
-  for (int y = cvFloor(reached.min().y()); y < reached.max().y(); ++y) {
-    const volatile PackedColour* const row = texels.ptr<PackedColour>(y);
-    for (int x = cvFloor(reached.min().x()); x < end; x += kCacheLine) static_cast<void>(row[x]);
-  }
+  const bool fits = !reached.isEmpty() && reached.volume() < kMostPrefetched;
+  return fits ? texels(pixels_of(reached.cast<float>())) : Image();
 }
 
 void paint_row(const Shard& shard, int y, Image& canvas) {
@@ -180,6 +176,16 @@ void paint_row(const Shard& shard, int y, Image& canvas) {
   }
 }
 
+/// Asks meanwhile for the texels that come `next`, a few at a time, since a burst of hints is mostly dropped.
+void paint_shard(const Shard& shard, const cv::Rect& pixels, const Image& next, Image& canvas) {
+  for (int y = 0, asked = 0; y < pixels.height; ++y) {
+    for (; asked * pixels.height < (y + 1) * next.rows; ++asked) {
+      for (int x = 0; x < next.cols; x += kCacheLine) __builtin_prefetch(&next(asked, x), 0, 2);
+    }
+    paint_row(shard, pixels.y + y, canvas);
+  }
+}
+
 }  // namespace
 
 void draw_cards(std::span<const Card> cards, Image& canvas) {
@@ -200,11 +206,12 @@ void draw_cards(std::span<const Card> cards, Image& canvas) {
   parallel_for(shards.empty() ? 0 : bands, [&](int band) {
     const cv::Rect rows(cv::Point(0, band * canvas.rows / bands),
                         cv::Point(canvas.cols, (band + 1) * canvas.rows / bands));
-    for (const Shard& shard : shards) {
-      const cv::Rect pixels = shard.box & rows;
-      if (pixels.empty()) continue;
-      prefetch(shard, pixels);
-      for (int y = pixels.y; y < pixels.br().y; ++y) paint_row(shard, y, canvas);
+    const auto is_in_band = [&](const Shard& shard) { return !(shard.box & rows).empty(); };
+    for (auto shard = std::ranges::find_if(shards, is_in_band); shard != shards.end();) {
+      const auto next = std::find_if(shard + 1, shards.end(), is_in_band);
+      paint_shard(*shard, shard->box & rows, next == shards.end() ? Image() : texels_under(*next, next->box & rows),
+                  canvas);
+      shard = next;
     }
   });
 }

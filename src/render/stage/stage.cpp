@@ -7,6 +7,7 @@
 #include "core/rotation.hpp"
 #include "image/sampling.hpp"
 #include "image/srgb.hpp"
+#include "render/backdrop.hpp"
 #include "rig/card.hpp"
 
 namespace pegbar::render {
@@ -62,10 +63,10 @@ Box2 seen_box(const Posed& posed, const Eigen::Matrix4f& projection) {
 /// One frame, while it is being painted from the back of the stage to the front.
 class Stage::Exposure {
  public:
-  Exposure(const Stage& stage, int frame) : shot_(stage.shot_), frame_(frame), canvas_(shot_.size) {
+  Exposure(const Stage& stage, int frame) : shot_(stage.shot_), frame_(frame), is_opaque_(stage.is_opaque()) {
     const Vec4 background = image::value_of(shot_.background);
     const Vec3 tone = background.head<3>() * background.w() / 255;
-    canvas_ = image::pixel_of({tone.x(), tone.y(), tone.z(), background.w()});
+    canvas_ = make_backdrop(shot_.size, image::pixel_of({tone.x(), tone.y(), tone.z(), background.w()}));
     if (!shot_.screen || !stage.cloth_) return;
     lamp_.emplace(*shot_.screen, frame, shot_.rate);
     stage.cloth_->draw(*shot_.screen, frame, *lamp_,
@@ -117,7 +118,7 @@ class Stage::Exposure {
 
   Image finish() && {
     flush();
-    if (!image::is_opaque(canvas_)) cv::cvtColor(canvas_, canvas_, cv::COLOR_mRGBA2RGBA);
+    if (!is_opaque_ && !image::is_opaque(canvas_)) cv::cvtColor(canvas_, canvas_, cv::COLOR_mRGBA2RGBA);
     return canvas_;
   }
 
@@ -167,7 +168,7 @@ class Stage::Exposure {
     if (seen.isEmpty()) return;
     const Vec2 corner = ((seen.min() - reach) / shrink).array().floor();
     const Vec2 size = ((seen.max() + reach) / shrink).array().ceil() - corner.array();
-    Image layer(cvRound(size.y()), cvRound(size.x()), Pixel::all(0));
+    Image layer = make_backdrop({cvRound(size.x()), cvRound(size.y())}, Pixel::all(0));
     view.projection.topRows<3>() /= shrink;
     view.projection.topRows<2>() -= corner * view.projection.row(3);
     view.pixels_per_metre /= shrink;
@@ -189,6 +190,7 @@ class Stage::Exposure {
 
   const Shot& shot_;
   int frame_;
+  bool is_opaque_;
   Image canvas_;  ///< Premultiplied.
   std::optional<Lamp> lamp_;
   std::vector<raster::Card> waiting_;
