@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "formats/sketch.hpp"
+#include "motion/puppet/keys.hpp"
 #include "motion/sketch/storyboard.hpp"
 #include "motion/spring/stretch.hpp"
 #include "motion/travel.hpp"
@@ -103,7 +104,11 @@ std::vector<std::string> pose_file(const PoseRequest& request, const Progress& p
     std::erase_if(character.clips, [&](const Clip& old) { return old.name == clip.name || is_bvh(request.character); });
   }
   clip.name = unused_name(clip.name, character.clips);
-  motion::add_stretch_tracks(character, body, take, clip);
+  if (character.puppet) {
+    clip = motion::laid_flat(character, clip);
+  } else {
+    motion::add_stretch_tracks(character, body, take, clip);
+  }
   if (!is_storyboard && !is_bvh(request.output)) rest_in(character, clip);
   // First, since that is the one that a viewer plays.
   character.clips.insert(character.clips.begin(), std::move(clip));

@@ -65,6 +65,19 @@ TEST_F(PuppetCommand, APlanComesBeforeAMarkerAndThatBeforeTheOverlap) {
       AllOf(HasSubstr("b.puppet.json: the pin between 'body' and 'tail' makes a cycle"), EndsWith("remove one\n1")));
 }
 
+TEST_F(PuppetCommand, ASketchPosesItInItsPlane) {
+  const std::string sketch = testing::source_path("examples/sketches/wave.svg");
+  ASSERT_EQ(shell("pegbar build 'my doll' --method puppet -o a.glb && pegbar pose a.glb '" + sketch +
+                  "' -o b.glb >/dev/null"),
+            "0");
+  float farthest = 0;
+  for (const Joint& joint : formats::read_gltf(folder_ / "b.glb").joints) {
+    EXPECT_LT(joint.rest.rotation.vec().head<2>().norm(), 1e-5) << joint.name;
+    farthest = std::max(farthest, joint.rest.rotation.angularDistance(Quat::Identity()));
+  }
+  EXPECT_GT(farthest, 1);
+}
+
 TEST_F(PuppetCommand, ALimbIsCutAtItsBends) {
   draw_bars();
   write("bars.hints.json", R"({"parts": {"tail": {"joint": {"left": [100, 60]}, "bends": [{"left": [150, 60]}]}}})");

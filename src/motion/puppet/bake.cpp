@@ -2,6 +2,7 @@
 #include "core/limits.hpp"
 #include "core/lists.hpp"
 #include "motion/puppet/keys.hpp"
+#include "rig/frames.hpp"
 #include "rig/thin.hpp"
 
 namespace pegbar::motion {
@@ -58,6 +59,25 @@ Clip clip_of(const Character& character, const Puppet& puppet, const std::vector
   return rig::clip_through(
       character, times, mapped(poses, [&](const PuppetPose& pose) { return character_pose(character, puppet, pose); }),
       static_cast<float>(kThinning * puppet.height));
+}
+
+Clip laid_flat(const Character& character, const Clip& clip) {
+  const Puppet puppet = puppet_of(character);
+  const rig::Frames frames = rig::frames_of(clip);
+  std::vector<float> times;
+  std::vector<PuppetPose> poses;
+  for (int frame = 0; frame < frames.count; ++frame) {
+    times.push_back(frames.time(frame));
+    const std::vector<Affine2> moves = moves_in(character, puppet, rig::sample(character, clip, times.back()));
+    PuppetPose& pose = poses.emplace_back(drawn_pose(puppet));
+    pose.place = moves[0] * pose.place;
+    for (int index = 0; index < count(moves); ++index) {
+      const Piece& piece = puppet.pieces[index];
+      const Point2 way = piece.children > 1 ? Point2::UnitY() : Point2(piece.tip - piece.pin);
+      pose.turns[index] = angle_from(way, moves[index].linear() * way);
+    }
+  }
+  return {clip.name, clip_of(character, puppet, times, poses).tracks};
 }
 
 Clip bake_keys(const Character& character, const Puppet& puppet, const std::vector<PuppetKey>& keys, float rate,

@@ -116,7 +116,9 @@ Lead lead_of(const Body& body, const Take& take, const Puppet& puppet, float yaw
   const Vec3 right(std::cos(radians(yaw)), 0, -std::sin(radians(yaw)));
   const auto seen = [&](const Vec3& point) { return Point2(right.dot(point), point.y()); };
   const auto lean = [&](const Stance& stance, int joint) {
-    return angle_from(Point2::UnitY(), seen(stance.turns[joint == kNone ? body.hips : joint] * Vec3::UnitY()));
+    const Vec3 up = stance.turns[joint == kNone ? body.hips : joint] * Vec3::UnitY();
+    // A bow toward the camera would magnify the least lean to the side.
+    return angle_from(Point2::UnitY(), seen(up) + Point2(0, std::abs(up.dot(right.cross(Vec3::UnitY())))));
   };
   const float ground = floor_level(body, take);
   std::vector<Glimpse> glimpses = mapped(take.frames, [&](const Stance& stance) {

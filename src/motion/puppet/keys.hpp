@@ -26,6 +26,9 @@ std::vector<PuppetKey> make_keys(const Character& character, const Puppet& puppe
 Clip bake_keys(const Character& character, const Puppet& puppet, const std::vector<PuppetKey>& keys, float rate,
                int frames);
 
+/// A clip that turns the pieces out of their plane, with each laid back in it to point as it seemed to.
+Clip laid_flat(const Character& character, const Clip& clip);
+
 /// As tracks that keep what is planted within 1e-4 of the height.
 Clip clip_of(const Character& character, const Puppet& puppet, const std::vector<float>& times,
              const std::vector<PuppetPose>& poses);
