@@ -55,6 +55,20 @@ TEST_F(DragonBones, AWeightedMeshIsBoundAndDeformed) {
   }
 }
 
+TEST_F(DragonBones, ASharedMeshTakesItsKeysAndSlotsChangePlacesUnderSeveralRoots) {
+  load(R"({"version": "5.5", "armature": [{"name": "main", "bone": [{"name": "a"}, {"name": "b"}],
+    "slot": [{"name": "s", "parent": "a"}, {"name": "t", "parent": "b", "color": {"rM": 0}}], "skin": [{"slot": [
+      {"name": "s", "display": [{"type": "mesh", "name": "bar", "uvs": [0,0, 1,0, 0,1], "triangles": [0,1,2],
+        "vertices": [0,0, 40,0, 0,20]}]},
+      {"name": "t", "display": [{"type": "mesh", "name": "copy", "path": "bar", "share": "bar"}]}]}],
+    "animation": [{"name": "go", "duration": 4, "zOrder": {"frame": [{"duration": 2}, {"zOrder": [0, 1]}]},
+      "ffd": [{"name": "bar", "slot": "s", "frame": [{"vertices": [-50,0, -50,0, -50,0]}]}]}]}]})");
+  EXPECT_EQ(seen(5, -4, 2), clear_);
+  EXPECT_EQ(seen(-45, -4, 2), Pixel(0, 0, 0, 255));
+  EXPECT_EQ(seen(-45, -4, 3), red_);
+  EXPECT_EQ(std::ranges::count(rig_.character.joints, kNone, &Joint::parent), 1);
+}
+
 TEST_F(DragonBones, ANestedArmaturePlaysFromWhenItIsShownAndMayNotHoldItself) {
   const auto nested = [](const std::string& display) {
     return armature(R"({"name": "bar"}, {"type": "armature", "name": "inner", "transform": {"y": 40}})",

@@ -71,6 +71,32 @@ TEST_F(Spine, TransformAndPathConstraintsPlaceTheirBones) {
   EXPECT_NEAR((bone("b") * Point2(10, 0)).y(), 80, 0.2);
 }
 
+TEST_F(Spine, ATransformConstraintMayBeLocalOrRelative) {
+  const std::string bones = R"(, {"name": "a", "parent": "root", "x": 3}, {"name": "stand", "parent": "root", "y": 100},
+    {"name": "goal", "parent": "stand", "x": 40, "rotation": 90, "scaleX": 2})";
+  for (const auto& [modes, tip] : {std::pair<std::string, Point2>(R"("local": true)", {40, 20}),
+                                   {R"("relative": true)", {43, 120}},
+                                   {R"("local": true, "relative": true)", {43, 20}}}) {
+    load(skeleton(bones, R"(, "transform": [{"name": "t", "bones": ["a"], "target": "goal", )" + modes + "}]"));
+    expect_at("a", 0, {10, 0}, tip);
+  }
+}
+
+TEST_F(Spine, APathSpacesItsBonesInEachWayAndGoesOnPastItsEnd) {
+  const std::string bones =
+      R"(, {"name": "a", "parent": "root", "length": 10}, {"name": "b", "parent": "a", "length": 30})";
+  for (const auto& [spacing, height] : {std::pair<std::string, int>(R"("length", "spacing": 5)", 20),
+                                        {R"("fixed", "spacing": 120)", 125},
+                                        {R"("proportional", "spacing": 1)", 20}}) {
+    load(skeleton(bones,
+                  showing(R"({"type": "path", "vertexCount": 6, "vertices": [0,-5, 0,0, 0,20, 0,40, 0,60, 0,70]})") +
+                      R"(, "path": [{"name": "p", "bones": ["a", "b"], "target": "s", "positionMode": "fixed",
+                             "position": 5, "spacingMode": )" +
+                      spacing + "}]"));
+    expect_at("b", 0, {1, 0}, {0, height + 1});
+  }
+}
+
 TEST_F(Spine, CurvesOfOldAndNewVersionsEaseAlikeAndOldTurnsGoTheShortWay) {
   const std::string bones = R"(, {"name": "a", "parent": "root", "x": 5})";
   load(
