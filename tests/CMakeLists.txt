@@ -29,7 +29,7 @@ function(pegbar_tests folder)
   target_compile_options(${folder}_tests PRIVATE -O0)
   target_precompile_headers(${folder}_tests REUSE_FROM precompiled_for_tests)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=25" TIMEOUT 600 LABELS ${folder})
+    PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=25" TIMEOUT 600)
 endfunction()
 
 foreach(folder core image geometry rig raster formats builders motion render ops)

@@ -102,8 +102,7 @@ bool names_a_keyed_clip(const std::filesystem::path& file) {
 }
 
 KeyedClip read_keyed_clip(const std::filesystem::path& file) {
-  const Bytes text = read_file(file);
-  KeyedClip clip = concerning(file, [&] { return read_keyed({parse_json(text, "clip", kClipVersion), ""}); });
+  KeyedClip clip = read_typed(file, "clip", kClipVersion, read_keyed);
   clip.name = file.stem().stem();
   return clip;
 }

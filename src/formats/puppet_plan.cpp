@@ -78,9 +78,8 @@ bool names_a_puppet(const std::filesystem::path& file) {
 }
 
 PuppetPlan read_puppet_plan(const std::filesystem::path& file) {
-  const Bytes text = read_file(file);
-  return concerning(file,
-                    [&] { return read_plan({parse_json(text, "puppet", kPuppetVersion), ""}, file.parent_path()); });
+  return read_typed(file, "puppet", kPuppetVersion,
+                    [&](const Entry& root) { return read_plan(root, file.parent_path()); });
 }
 
 std::string puppet_plan_text(const PuppetPlan& plan) {

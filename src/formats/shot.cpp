@@ -202,9 +202,8 @@ bool names_a_shot(const std::filesystem::path& file) {
 }
 
 Shot read_shot(const std::filesystem::path& file) {
-  const Bytes text = read_file(file);
-  return concerning(file,
-                    [&] { return ShotReader(file.parent_path()).read({parse_json(text, "shot", kShotVersion), ""}); });
+  return read_typed(file, "shot", kShotVersion,
+                    [&](const Entry& root) { return ShotReader(file.parent_path()).read(root); });
 }
 
 }  // namespace pegbar::formats

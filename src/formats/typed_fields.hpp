@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/easing.hpp"
+#include "core/error.hpp"
 #include "formats/json_entry.hpp"
 
 /// What the files that animators type have in common.
@@ -26,6 +27,13 @@ class Fields {
   std::string path_;
   std::map<std::string, Entry> members_;
 };
+
+/// What `read` makes of a file of one of our formats. Throws InputError, naming the file.
+template <class Read>
+auto read_typed(const std::filesystem::path& file, std::string_view format, int newest_version, const Read& read) {
+  const Bytes text = read_file(file);
+  return concerning(file, [&] { return read(Entry{parse_json(text, format, newest_version), ""}); });
+}
 
 /// Whether a file is named like `NAME.kind.json`.
 bool is_json_of_kind(const std::filesystem::path& file, std::string_view kind);

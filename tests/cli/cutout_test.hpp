@@ -52,6 +52,16 @@ class CutoutTest : public CommandTest {
     EXPECT_LT((found - world).norm(), 0.05) << name << " at " << seconds << " is at " << found.transpose();
   }
 
+  /// Those of the first mesh that it shows, in the rig's units.
+  void expect_vertices(float seconds, const std::vector<Point2>& expected) const {
+    const Character& character = rig_.character;
+    const render::Posed posed = render::posed_meshes(character, rig::sample(character, character.clips.at(0), seconds));
+    for (int vertex = 0; vertex < count(expected); ++vertex) {
+      const Point2 found = on_plane(posed.at(0).vertices.points.at(vertex)) * character.views[0].pixels_per_metre;
+      EXPECT_LT((found - expected[vertex]).norm(), 0.05) << vertex;
+    }
+  }
+
   /// The colour at a point of the rig's space, on a frame of its first clip.
   [[nodiscard]] Pixel seen(int x, int y, int frame = 1) const {
     const Character& character = rig_.character;

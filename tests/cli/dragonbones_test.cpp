@@ -44,15 +44,7 @@ TEST_F(DragonBones, AWeightedMeshIsBoundAndDeformed) {
       R"({"type": "mesh", "name": "bar", "uvs": [0,0, 1,0, 1,1], "triangles": [0,1,2], "vertices": [0,0, 40,0, 40,20],
     "weights": [1,1,1, 1,0,1, 2,0,0.5,1,0.5], "slotPose": [1,0,0,1,5,0], "bonePose": [0, 1,0,0,1,0,10, 1, 1,0,0,1,0,0]})",
       R"(, "bone": [{"name": "a", "translateFrame": [{"x": 20}]}], "ffd": [{"name": "bar", "slot": "s", "frame": [{"offset": 1, "vertices": [4]}]}])"));
-  const Character& character = rig_.character;
-  const render::Posed posed = render::posed_meshes(character, rig::sample(character, character.clips[0], 0));
-  const std::vector<Point2> expected{{5, -4}, {65, 0}, {55, -20}};
-  for (int vertex = 0; vertex < 3; ++vertex) {
-    EXPECT_LT(
-        (on_plane(posed.at(0).vertices.points[vertex]) * character.views[0].pixels_per_metre - expected[vertex]).norm(),
-        0.05)
-        << vertex;
-  }
+  expect_vertices(0, {{5, -4}, {65, 0}, {55, -20}});
 }
 
 TEST_F(DragonBones, ASharedMeshTakesItsKeysAndSlotsChangePlacesUnderSeveralRoots) {

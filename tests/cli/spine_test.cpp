@@ -157,15 +157,7 @@ TEST_F(Spine, AMeshBoundInAnotherPoseFollowsItsWeightsAndItsLinkTakesItsDeforms)
                R"(, "animations": {"go": {"attachments": {"default": {"s": {"bar": {"deform":
                     [{}, {"time": 1, "offset": 6, "vertices": [10, 0]}]}}}}}})"),
        {"twin"});
-  const Character& character = rig_.character;
-  const render::Posed posed = render::posed_meshes(character, rig::sample(character, character.clips[0], 0.5F));
-  const std::vector<Point2> expected{{0, 20}, {40, 10}, {60, 5}, {0, 0}};
-  for (int vertex = 0; vertex < 4; ++vertex) {
-    EXPECT_LT(
-        (on_plane(posed.at(0).vertices.points[vertex]) * character.views[0].pixels_per_metre - expected[vertex]).norm(),
-        0.05)
-        << vertex;
-  }
+  expect_vertices(0.5F, {{0, 20}, {40, 10}, {60, 5}, {0, 0}});
 }
 
 TEST_F(Spine, OrderColourAndClippingAreKeyed) {
