@@ -6,7 +6,7 @@
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "formats/json_entry.hpp"
+#include "formats/typed_fields.hpp"
 
 namespace pegbar::formats {
 namespace {
@@ -94,11 +94,9 @@ Hints read_root(const Entry& root) {
 }  // namespace
 
 HintsFile read_hints(const std::filesystem::path& file) {
-  const Bytes text = read_file(file);
-  return concerning(file, [&] {
-    const Json root = parse_json(text, "hints", kHintsVersion);
-    HintsFile read{read_root({root, ""}), {}};
-    for (const auto& [key, entry] : Entry{root, ""}.members()) {
+  return read_typed(file, "hints", kHintsVersion, [](const Entry& root) {
+    HintsFile read{read_root(root), {}};
+    for (const auto& [key, entry] : root.members()) {
       if (folded(key) == "found") read.found = read_root(entry);
     }
     return read;
