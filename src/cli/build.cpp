@@ -26,8 +26,9 @@ Command build_command() {
   command.files("art", "ART", request->files.art,
                 "PSD, KRA, ORA, SVG or picture files, or a folder; Spine or DragonBones .json; a .puppet.json");
   command.file("-o,--output", "OUT", request->output, "A .glb; or a .puppet.json, to edit the pins");
-  command.value("--method", "sculpt|inflate|puppet", request->method, parse_method, "sculpt, inflate or puppet",
-                "Fit every view (default), blow each part up from one, or pin flat parts");
+  command.value("--method", "NAME", request->method, parse_method, "sculpt, inflate, morph, billboard or puppet",
+                "sculpt: one solid that fits every view (default); inflate: from one view; morph: 3D that changes with "
+                "the angle, to match each drawing; billboard: likewise in 2.5D; puppet: pinned flat parts");
   command.text("--view", "NAME", request->view, "The view to make a puppet of");
   command.value("--yaw", "DEG", request->yaw, parse_degrees, "an angle in degrees",
                 "Where a puppet or a cutout was drawn from: 270 if it faces right");

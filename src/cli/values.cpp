@@ -31,6 +31,8 @@ std::optional<std::pair<int, int>> parse_pair(std::string_view text, char separa
 
 std::optional<builders::Method> parse_method(std::string_view text) {
   if (folded(text) == "sculpt") return builders::Method::kSculpt;
+  if (folded(text) == "morph") return builders::Method::kMorph;
+  if (folded(text) == "billboard") return builders::Method::kBillboard;
   if (folded(text) == "puppet") return builders::Method::kPuppet;
   if (folded(text) == "inflate") return builders::Method::kInflate;
   return std::nullopt;

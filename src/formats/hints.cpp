@@ -35,6 +35,20 @@ std::vector<Marks> read_landmarks(const Entry& entry) {
   return landmarks;
 }
 
+std::vector<Marks> read_shared(const Entry& entry) {
+  std::vector<Marks> regions;
+  for (const Entry& item : entry.list()) {
+    Marks& region = regions.emplace_back();
+    for (const auto& [view, columns] : item.members()) {
+      columns.expect(columns.value.is_array() && columns.value.size() == 2, "two columns, as [from, to]");
+      const auto [from, to] = std::minmax({columns.list()[0].number(), columns.list()[1].number()});
+      region[view] = Vec2(from, to);
+    }
+    item.expect(region.size() == 2, "marked in two neighbouring views");
+  }
+  return regions;
+}
+
 PartHints read_part(const Entry& part) {
   PartHints hints;
   for (const auto& [typed, entry] : part.members()) {
@@ -57,10 +71,12 @@ PartHints read_part(const Entry& part) {
       hints.joint = read_marks(entry);
     } else if (key == "landmarks") {
       hints.landmarks = read_landmarks(entry);
+    } else if (key == "shared") {
+      hints.shared = read_shared(entry);
     } else if (key == "depth") {
       hints.depth = entry.number();
     } else {
-      entry.reject_key("layers, swaps, views, form, parent, joint, bends, tip, landmarks and depth");
+      entry.reject_key("layers, swaps, views, form, parent, joint, bends, tip, landmarks, shared and depth");
     }
   }
   return hints;

@@ -63,6 +63,7 @@ std::string text_of(const PartHints& part, bool spread) {
   if (!part.bends.empty()) lines.push_back(member("bends", text_of(part.bends, spread ? 3 : -1)));
   add(lines, "tip", part.tip);
   if (part.landmarks) lines.push_back(member("landmarks", text_of(*part.landmarks, spread ? 3 : -1)));
+  add(lines, "shared", part.shared);
   return enclosed("{}", lines, spread ? 2 : -1);
 }
 

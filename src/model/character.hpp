@@ -1,19 +1,15 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "geometry/surface.hpp"
 #include "image/cel.hpp"
 #include "model/clip.hpp"
+#include "model/mesh.hpp"
+#include "model/turning.hpp"
 
 namespace pegbar {
-
-/// An index that points at nothing.
-inline constexpr int kNone = -1;
 
 /// Applied in the order scale, shear, rotation, translation.
 struct Transform {
@@ -33,29 +29,6 @@ struct Joint {
 struct Skin {
   std::vector<int> joints;
   std::vector<Affine> inverse_binds;  ///< From a mesh's space to each joint's.
-};
-
-/// The joints that move one vertex, as places in its part's skin. The weights sum to 1.
-struct Influences {
-  std::array<std::uint16_t, 4> joints{};
-  std::array<float, 4> weights{};
-};
-
-struct MorphTarget {
-  std::string name;
-  std::vector<Vec3> position_offsets;  ///< One for each vertex, or empty.
-  std::vector<Vec3> normal_offsets;    ///< Likewise.
-};
-
-/// Triangles of one material. Each list holds a value for every vertex, or is empty.
-struct Mesh {
-  geometry::Surface surface;
-  std::vector<Vec3> normals;
-  std::vector<Vec2> uvs;      ///< (0, 0) is the texture's top-left corner.
-  std::vector<Vec4> colours;  ///< Linear, with straight alpha.
-  std::vector<Influences> influences;
-  std::vector<MorphTarget> morphs;
-  int material = kNone;
 };
 
 enum class Wrap { kRepeat, kClamp, kMirror };
@@ -148,6 +121,7 @@ struct Character {
   std::optional<Ink> ink;      ///< Only for a character that was built from art.
   std::vector<ArtView> views;  ///< Those drawn, and the rest of the eight standard ones.
   std::optional<Puppetry> puppet;
+  std::optional<Turning> turning;  ///< If it has one, its parts' own meshes only stand in for what this shows.
 };
 
 }  // namespace pegbar

@@ -35,7 +35,8 @@ struct PartHints {
   Marks tip;                                    ///< Its far end.
   std::optional<std::vector<Marks>> landmarks;  ///< If given, they replace the ones that would be found.
   std::vector<Marks> struck;                    ///< Found landmarks that the user has deleted.
-  float depth = 0;  ///< Pixels to move the part, and all it carries, toward the reference view's camera.
+  std::vector<Marks> shared;  ///< For two neighbouring views, the first and last column of what both show.
+  float depth = 0;            ///< Pixels to move the part, and all it carries, toward the reference view's camera.
 
   bool operator==(const PartHints&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "ops/build.hpp"
 
 #include "builders/build_character.hpp"
+#include "builders/turning/build_turning.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "formats/gltf.hpp"
@@ -14,8 +15,11 @@ Imported build_from_art(const BuildRequest& request, const Progress& progress) {
   StudiedArt art = study_art(request.files, progress);
   builders::BuildOptions options{request.method, request.triangles};
   options.height = request.height.value_or(art.height.value_or(options.height));
-  Character character =
-      concerning(request.files.label(), [&] { return builders::build_character(art.figure, options, progress); });
+
+  Character character = concerning(request.files.label(), [&] {
+    return changes_with_angle(options.method) ? builders::build_turning(art.sheet, art.figure, options, progress)
+                                              : builders::build_character(art.figure, options, progress);
+  });
   art.warnings.append_range(left_out(art.figure.ignored));
   return {std::move(character), art.warnings};
 }
@@ -26,6 +30,9 @@ Imported build_any(const BuildRequest& request, const Progress& progress) {
   if (formats::is_cutout(first)) {
     if (request.files.art.size() > 1 || request.view || !request.files.hints.empty())
       throw InputError("{}: is a whole rig in one view; give it alone, with no --view or --hints", first.string());
+    if (changes_with_angle(request.method))
+      throw InputError("{}: is drawn from one side, so it has no views to turn between; leave out --method",
+                       first.string());
     const CutoutOptions options{{request.skins}, request.height, request.yaw};
     return is_flat ? import_cutout(first, options, progress)
                    : inflate_cutout(first, options, request.triangles, progress);

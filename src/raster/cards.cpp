@@ -34,7 +34,7 @@ struct Shard {
   Vector3d u, v, one;
   cv::Rect box;
   std::array<std::vector<Flank>, 2> flanks = {};  ///< Those on its left, and those on its right.
-  std::vector<Vector3d> rims = {};                ///< The coverage of a pixel, for each side that is soft.
+  std::vector<Vector3d> rims = {};  ///< The coverage of a pixel, for each side that is soft, or for a fade.
 
   /// `line` is positive within it.
   void add_side(const Vector3d& line) {
@@ -66,6 +66,10 @@ void choose_level(const Shard& shard, const Vector3d& at, Fill& fill) {
 /// those. Nothing if it is not seen.
 std::optional<Shard> shard_of(const Card& card, int triangle, std::span<const int> outline, cv::Size canvas) {
   const Triangle& corners = card.triangles[triangle];
+  const Vector3d fades = card.fades.empty()
+                             ? Vector3d::Ones()
+                             : Vector3d(card.fades[corners[0]], card.fades[corners[1]], card.fades[corners[2]]);
+  if (fades.maxCoeff() <= 0) return std::nullopt;
   const auto point = [&](int vertex) -> Vector3d { return card.points[vertex].cast<double>(); };
   const double volume = point(corners[0]).cross(point(corners[1])).dot(point(corners[2]));
   const auto [nearest, farthest] =
@@ -73,12 +77,15 @@ std::optional<Shard> shard_of(const Card& card, int triangle, std::span<const in
   if (!std::isnormal(volume) || farthest <= 0) return std::nullopt;
 
   Shard shard{{&card}, Vector3d::Zero(), Vector3d::Zero(), Vector3d::Zero(), {{}, canvas}};
+  Vector3d fade = Vector3d::Zero();
   for (int k = 0; k < 3; ++k) {
     const Vector3d weight = point(corners[(k + 1) % 3]).cross(point(corners[(k + 2) % 3])) / volume;
     shard.u += card.uvs[corners[k]].x() * weight;
     shard.v += card.uvs[corners[k]].y() * weight;
     shard.one += weight;
+    fade += fades[k] * point(corners[k]).z() * weight;
   }
+  if (fades.minCoeff() < 1) shard.rims.push_back(fade);
   Box2 box;
   for (const int vertex : outline)
     box.extend(card.points[vertex].hnormalized().cwiseMax(-kFarthestCorner).cwiseMin(kFarthestCorner));
@@ -108,7 +115,8 @@ std::optional<Shard> shard_of(const Card& card, int triangle, std::span<const in
 /// One polygon has fewer and longer runs than its triangles do.
 int whole_polygon(const Card& card) {
   const int corners = count(card.points);
-  if (corners > kMostSides || count(card.triangles) != corners - 2 || !card.neighbours.empty()) return kNone;
+  if (corners > kMostSides || count(card.triangles) != corners - 2 || !card.neighbours.empty() || !card.fades.empty())
+    return kNone;
   const auto turn = [&](int a, int b, int c) {
     return geometry::cross(card.uvs[b] - card.uvs[a], card.uvs[c % corners] - card.uvs[a]);
   };

@@ -17,6 +17,9 @@ struct Card {
   Vec4 tint = Vec4::Ones();  ///< sRGB, with straight alpha.
   BlendMode blend = BlendMode::kNormal;
   Mask stencil = {};  ///< Multiplies its alpha. Empty, or the size of the canvas.
+  /// Multiplies its alpha too, once it has been interpolated and held to between 0 and 1. For each vertex, or empty;
+  /// not with `neighbours`.
+  std::span<const float> fades = {};
 };
 
 /// Paints the cards in their order on a premultiplied canvas. There is no depth and one sample a pixel, which makes

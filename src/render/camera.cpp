@@ -4,6 +4,16 @@
 
 namespace pegbar::render {
 
+Vec3 Viewpoint::toward_eye(const Vec3& point) const {
+  // The line of sight lies in the planes of the point's column and of its row.
+  const Vec4 seen = projection * point.homogeneous();
+  const auto plane = [&](int axis) -> Vec3 {
+    return (seen.w() * projection.row(axis) - seen[axis] * projection.row(3)).head<3>().normalized();
+  };
+  const Vec3 sight = plane(0).cross(plane(1)).normalized();
+  return rotation.row(2).dot(sight) < 0 ? Vec3(-sight) : sight;
+}
+
 Eigen::Matrix3f Camera::rotation() const {
   return (Eigen::AngleAxisf(-radians(roll), Vec3::UnitZ()) * Eigen::AngleAxisf(radians(pitch), Vec3::UnitX()) *
           Eigen::AngleAxisf(-radians(std::remainder(yaw, 360.0F)), Vec3::UnitY()))

@@ -9,6 +9,9 @@ struct Viewpoint {
   Eigen::Matrix4f projection;  ///< As Camera's.
   Eigen::Matrix3f rotation;    ///< As Camera's, but it may mirror.
   float pixels_per_metre = 1;
+
+  /// From a point to the eye, of unit length.
+  [[nodiscard]] Vec3 toward_eye(const Vec3& point) const;
 };
 
 /// Circles a point, and looks at it.

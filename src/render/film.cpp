@@ -72,8 +72,8 @@ Image Film::contact_sheet(int number) const {
 }
 
 Film::Moment Film::moment_at(int frame) const {
-  Moment moment{
-      posed_meshes(character_, timing_.pose(character_, frame)), {}, extent_.dolly.at(timing_.elapsed(frame))};
+  Moment moment{timing_.pose(character_, frame), {}, {}, extent_.dolly.at(timing_.elapsed(frame))};
+  moment.posed = posed_meshes(character_, moment.pose);
   if (options_.shadow) moment.shadow = cast_shadow(moment.posed, extent_.ground, extent_.size);
   return moment;
 }
@@ -86,7 +86,12 @@ Image Film::shoot(const Moment& moment, float turn) const {
   // Frames on transparency are for laying over ground of their own.
   if (extent_.dolly.moves() && options_.shadow && is_opaque()) draw_floor(extent_.ground, extent_.size, camera, canvas);
   draw_shadow(moment.shadow, camera, canvas);
-  renderer_.draw(moment.posed, camera.viewpoint(), canvas);
+  const Viewpoint view = camera.viewpoint();
+  if (character_.turning) {
+    renderer_.draw(posed_meshes(character_, moment.pose, view.toward_eye(bounds(moment.posed).center())), view, canvas);
+  } else {
+    renderer_.draw(moment.posed, view, canvas);
+  }
   return canvas;
 }
 

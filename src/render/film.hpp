@@ -44,6 +44,7 @@ class Film {
  private:
   /// What does not depend on the camera's angle.
   struct Moment {
+    rig::Pose pose;
     Posed posed;
     GroundShadow shadow;
     Vec3 dolly;

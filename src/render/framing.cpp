@@ -84,11 +84,13 @@ Camera frame_film(const Character& character, const Timing& timing, const Extent
   camera.centre = Vec2::Zero();
   Box2 seen;
   for (const int frame : sample_frames(timing)) {
-    const Posed posed = posed_meshes(character, timing.pose(character, frame));
+    const rig::Pose pose = timing.pose(character, frame);
+    Posed posed = posed_meshes(character, pose);
     for (int step = 0; step < (timing.is_turning() ? kTurnSamples : 1); ++step) {
       Camera turned = camera;
       turned.target += extent.dolly.at(timing.elapsed(frame));
       turned.yaw += 360 * static_cast<float>(step) / kTurnSamples;
+      if (character.turning) posed = posed_meshes(character, pose, turned.rotation().row(2));
       seen.extend(seen_bounds(posed, turned, extent.ground));
     }
   }

@@ -1,5 +1,8 @@
 #include "render/posed.hpp"
 
+#include "core/lists.hpp"
+#include "rig/turning.hpp"
+
 namespace pegbar::render {
 
 namespace {
@@ -35,6 +38,23 @@ Posed posed_meshes(const Character& character, const rig::Pose& pose) {
     }
   }
   std::ranges::stable_sort(posed, {}, [](const PosedMesh& mesh) { return mesh.state.order; });
+  return posed;
+}
+
+Posed posed_meshes(const Character& character, const rig::Pose& pose, const Vec3& toward_camera) {
+  if (!character.turning) return posed_meshes(character, pose);
+  const std::vector<Affine> world = rig::world_transforms(character, pose);
+  Posed posed;
+  for (const rig::Showing& showing : rig::turn_toward(character, pose, world, toward_camera)) {
+    const Sweep& sweep = character.turning->sweeps[showing.sweep];
+    rig::PartState state = pose.parts[sweep.part];
+    state.morph_weights = showing.weights;
+    state.tint.w() *= showing.opacity;
+    rig::Deformed vertices =
+        rig::deform(character, character.parts[sweep.part], sweep.mesh, state, world, showing.facing);
+    const auto fade = [&](float reach) { return (reach - showing.turned) / character.turning->fade; };
+    posed.push_back({&sweep.mesh, std::move(state), std::move(vertices), {}, mapped(sweep.reaches, fade)});
+  }
   return posed;
 }
 

@@ -101,6 +101,8 @@ Renderer::Renderer(const Character& character, float size, const Style& style)
       for (const Mesh& mesh : alternate.meshes) meshes_.emplace(&mesh, prepare_mesh(mesh));
     }
   }
+  if (!character.turning) return;
+  for (const Sweep& sweep : character.turning->sweeps) meshes_.emplace(&sweep.mesh, prepare_mesh(sweep.mesh));
 }
 
 std::vector<raster::Card> Renderer::cards(const Posed& posed, const Viewpoint& view, cv::Size canvas) const {
@@ -116,14 +118,14 @@ std::vector<raster::Card> Renderer::cards(const Posed& posed, const Viewpoint& v
     cards.push_back({mapped(mesh.vertices.points, project), mesh.mesh->surface.triangles,
                      prepared.hard_edged ? std::span<const Triangle>(prepared.neighbours) : std::span<const Triangle>(),
                      mesh.mesh->uvs, prepared.texture,
-                     image::to_srgb(prepared.material.colour.cwiseProduct(mesh.state.tint)), mesh.state.blend,
-                     stencil});
+                     image::to_srgb(prepared.material.colour.cwiseProduct(mesh.state.tint)), mesh.state.blend, stencil,
+                     mesh.fades});
   }
   return cards;
 }
 
 void Renderer::draw(const Posed& posed, const Viewpoint& view, Image& canvas) const {
-  if (character_.puppet) {
+  if (character_.puppet || character_.turning) {
     const bool is_clear = !image::is_opaque(canvas);
     if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_RGBA2mRGBA);
     raster::draw_cards(cards(posed, view, canvas.size()), canvas);
@@ -169,6 +171,7 @@ Renderer::PreparedMesh Renderer::prepare_mesh(const Mesh& mesh) {
   }
   if (opaque) material.alpha = AlphaMode::kOpaque;
   material.unlit = style_.shading ? style_.shading == Shading::kFlat : material.unlit;
+  if (character_.turning) return prepared;
   prepared.neighbours = neighbours_across_sides(mesh.surface);
   prepared.hard_edged = character_.puppet && prepared.texture != nullptr &&
                         cuts_paint(mesh, prepared.neighbours, character_.textures[material.texture].image);

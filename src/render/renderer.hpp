@@ -28,7 +28,7 @@ class Renderer {
   /// Draws over what the canvas holds. May be called from several threads at once.
   void draw(const Posed& posed, const Viewpoint& view, Image& canvas) const;
 
-  /// A flat character's meshes, in their order. They point into the character and into this.
+  /// A flat character's meshes, in their order. They point into `posed`, the character and this.
   [[nodiscard]] std::vector<raster::Card> cards(const Posed& posed, const Viewpoint& view, cv::Size canvas) const;
 
  private:

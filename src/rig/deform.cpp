@@ -49,12 +49,14 @@ int chief_joint(const Character& character, const Part& part, const Mesh& mesh, 
 }
 
 Deformed deform(const Character& character, const Part& part, const Mesh& mesh, const PartState& state,
-                std::span<const Affine> world) {
+                std::span<const Affine> world, const std::optional<Affine>& facing) {
   Deformed result{.points = mesh.surface.points, .normals = mesh.normals};
   for (int i = 0; i < std::min(count(mesh.morphs), count(state.morph_weights)); ++i) {
     add_offsets(mesh.morphs[i].position_offsets, state.morph_weights[i], result.points);
     add_offsets(mesh.morphs[i].normal_offsets, state.morph_weights[i], result.normals);
   }
+  for (int vertex = 0; facing && vertex < count(result.points); ++vertex)
+    carry_vertex(facing->matrix(), vertex, result);
   if (part.skin != kNone && !mesh.influences.empty()) {
     apply_skin(character.skins[part.skin], mesh.influences, world, result);
     return result;

@@ -15,9 +15,10 @@ struct Deformed {
 };
 
 /// Morphs one of the part's meshes, then skins it, or carries it on the part's joint if it has no influences.
-/// `world` is what world_transforms gives for the pose that `state` comes from.
+/// `world` is what world_transforms gives for the pose that `state` comes from. `facing` moves the points after
+/// they are morphed.
 Deformed deform(const Character& character, const Part& part, const Mesh& mesh, const PartState& state,
-                std::span<const Affine> world);
+                std::span<const Affine> world, const std::optional<Affine>& facing = {});
 
 /// The joint that a vertex follows most; kNone for the world.
 int chief_joint(const Character& character, const Part& part, const Mesh& mesh, int vertex);

@@ -51,6 +51,7 @@ struct FigurePart {
   /// Oblique drawings that are no true projections. They tell how deep the part is, and paint what the others do not
   /// see.
   std::vector<PartDrawing> asides;
+  std::vector<std::string> painted_in;  ///< The layers that were folded into its drawings.
   std::vector<Lobe> lobes;
   Form form = Form::kSolid;
   int twin = kNone;

@@ -244,6 +244,8 @@ class FormFinder {
                                                 : image::composite(drawing.cel, host->cel));
     }
     figure_.ignored.push_back({parts_[index].name, fmt::format("it is painted into '{}'", parts_[into].name)});
+    parts_[into].painted_in.push_back(parts_[index].name);
+    parts_[into].painted_in.append_range(parts_[index].painted_in);
     gone_[index] = true;
   }
 

@@ -61,7 +61,7 @@ class Weigher {
     }
   }
 
-  [[nodiscard]] std::vector<Influences> weigh(int index) const {
+  [[nodiscard]] std::vector<Influences> weigh(int index, const std::vector<Vec3>& points) const {
     const FigurePart& part = figure_.parts[index];
     const int own = part.swap_of == kNone ? index : part.swap_of;
     const int body = part.is_worn() ? part.parent : own;
@@ -69,10 +69,11 @@ class Weigher {
     const std::vector<int> limbs = figure_.limbs_of(body);
     std::vector<Influences> influences;
     Eigen::VectorXf weights(count(skeleton_.bones));
-    for (int vertex = 0; vertex < count(surfaces_[index].points); ++vertex) {
-      const Vec3& point = surfaces_[index].points[vertex];
+    for (int vertex = 0; vertex < count(points); ++vertex) {
+      const Vec3& point = points[vertex];
       weights.setZero();
-      const int beneath = body == index ? vertex : geometry::nearest_vertex(surfaces_[body], point);
+      const int beneath =
+          &points == &surfaces_[body].points ? vertex : geometry::nearest_vertex(surfaces_[body], point);
       along_chain(weights, chain, chain.progress[beneath]);
       if (figure_.parts[body].parent != kNone && !bends_[body].rigid) {
         hand_over(weights, chain.carrier, (1 - bends_[body].limb_share(point)) * bends_[body].nearness(point));
@@ -140,7 +141,16 @@ std::vector<std::vector<Influences>> skin_weights(const Figure& figure, const st
                                                   const Skeleton& skeleton) {
   const Weigher weigher(figure, surfaces, skeleton);
   std::vector<std::vector<Influences>> weights(surfaces.size());
-  parallel_for(count(surfaces), [&](int part) { weights[part] = weigher.weigh(part); });
+  parallel_for(count(surfaces), [&](int part) { weights[part] = weigher.weigh(part, surfaces[part].points); });
+  return weights;
+}
+
+std::vector<std::vector<Influences>> skin_weights(const Figure& figure, const std::vector<Surface>& surfaces,
+                                                  const Skeleton& skeleton,
+                                                  const std::vector<std::vector<Vec3>>& points) {
+  const Weigher weigher(figure, surfaces, skeleton);
+  std::vector<std::vector<Influences>> weights(points.size());
+  parallel_for(count(points), [&](int part) { weights[part] = weigher.weigh(part, points[part]); });
   return weights;
 }
 

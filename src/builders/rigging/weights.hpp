@@ -12,6 +12,11 @@ namespace pegbar::builders {
 std::vector<std::vector<Influences>> skin_weights(const Figure& figure, const std::vector<geometry::Surface>& surfaces,
                                                   const Skeleton& skeleton);
 
+/// The same for other points, which are by part too and lie in or near its surface.
+std::vector<std::vector<Influences>> skin_weights(const Figure& figure, const std::vector<geometry::Surface>& surfaces,
+                                                  const Skeleton& skeleton,
+                                                  const std::vector<std::vector<Vec3>>& points);
+
 /// Takes the fifth weight from the first four, so that a bone fades to nothing before it is dropped.
 Influences strongest_four(const Eigen::VectorXf& weights);
 

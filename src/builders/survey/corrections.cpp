@@ -66,6 +66,7 @@ PartHints with_corrections(PartHints& found, const PartHints& corrections) {
   written.layers = corrections.layers;
   written.swaps = corrections.swaps;
   written.views = corrections.views;
+  written.shared = corrections.shared;
   written.depth = corrections.depth;
   if (corrections.form) std::tie(written.form, found.form) = std::pair(corrections.form, std::nullopt);
   if (corrections.parent) std::tie(written.parent, found.parent) = std::pair(corrections.parent, std::nullopt);

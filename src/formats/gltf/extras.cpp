@@ -68,6 +68,10 @@ static void from_json(const nlohmann::json& value, Pin& pin) {
 // NOLINTEND(misc-use-anonymous-namespace)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Puppetry, yaw, pins)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TurningPart, joint, centre, axes, broadside, depths)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sweep, part, alternate, yaw, span, level, above, below, drawn)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Turning, tilt_share, tilt_limit, fade, soft_depth, yaws, parts, rivals,
+                                                sweeps)
 
 }  // namespace pegbar
 
@@ -155,6 +159,11 @@ Extras parse(const json& ours, const tinygltf::Model& model) {
   if (ours.value("layout", json()) != layout_of(model)) return extras;
   extras.baking = ours.at("baking").get<Baking>();
   if (ours.contains("puppet")) extras.puppet = ours["puppet"].get<Puppetry>();
+  if (ours.contains("turning")) {
+    extras.turning = ours["turning"].get<Turning>();
+    for (const json& sweep : ours["turning"].at("sweeps"))
+      extras.sweeps.push_back({sweep.at("mesh"), sweep.at("skin")});
+  }
   if (ours.contains("capture")) {
     extras.capture = ours["capture"].get<CaptureSpace>();
     if (!std::isnormal(extras.capture->metres_per_unit)) refuse("the capture's unit in extras.pegbar has no size");
@@ -178,6 +187,10 @@ void write_extras(const Extras& extras, tinygltf::Model& model) {
   if (extras.ink) ours["ink"] = *extras.ink;
   if (extras.baking) ours["baking"] = *extras.baking;
   if (extras.puppet) ours["puppet"] = *extras.puppet;
+  if (extras.turning) ours["turning"] = *extras.turning;
+  for (int index = 0; index < count(extras.sweeps); ++index) {
+    ours["turning"]["sweeps"][index].update({{"mesh", extras.sweeps[index].mesh}, {"skin", extras.sweeps[index].skin}});
+  }
   if (extras.capture) ours["capture"] = *extras.capture;
   if (!in_range(ours))
     throw InputError("the character holds a number that is out of range; check what it was made from");

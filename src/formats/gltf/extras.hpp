@@ -48,6 +48,12 @@ struct Baking {
   std::vector<ClipRecord> clips;
 };
 
+/// Where a Sweep is in the file. No node has its mesh, so a viewer that knows nothing of the table leaves it out.
+struct SweepRecord {
+  int mesh = kNone;
+  int skin = kNone;  ///< That of its alternate's node, so that keys which hide the one hide the other.
+};
+
 /// What is kept under `extras.pegbar`. docs/gltf.md gives the format.
 struct Extras {
   std::optional<Ink> ink;
@@ -55,6 +61,8 @@ struct Extras {
   std::optional<Baking> baking;         ///< Not if another program has since rearranged the file.
   std::optional<CaptureSpace> capture;  ///< Likewise, as is the next.
   std::optional<Puppetry> puppet;
+  std::optional<Turning> turning = {};  ///< Its sweeps have no meshes.
+  std::vector<SweepRecord> sweeps = {};
 };
 
 /// Refuses a newer format version. The indices in the result are unchecked.

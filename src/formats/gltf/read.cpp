@@ -9,6 +9,7 @@
 #include "formats/gltf/materials.hpp"
 #include "formats/gltf/meshes.hpp"
 #include "formats/gltf/tracks.hpp"
+#include "formats/gltf/turning.hpp"
 #include "rig/pose.hpp"
 #include "rig/transform.hpp"
 
@@ -76,6 +77,7 @@ class Reader {
     } else {
       for (const int node : shown_meshes()) character_.parts.push_back(read_part(node));
     }
+    character_.turning = read_turning(extras, model_, accessors_, character_);
     for (const ClipRecord& record : baking.clips) character_.clips.push_back(read_clip(record));
     std::vector<int> joint_nodes;
     std::ranges::copy_if(order_, std::back_inserter(joint_nodes), [&](int node) { return joint_of_[node] != kNone; });

@@ -1,12 +1,14 @@
 #include <map>
 #include <set>
 
+#include "core/lists.hpp"
 #include "formats/gltf.hpp"
 #include "formats/gltf/extras.hpp"
 #include "formats/gltf/materials.hpp"
 #include "formats/gltf/meshes.hpp"
 #include "formats/gltf/skeleton.hpp"
 #include "formats/gltf/tracks.hpp"
+#include "formats/gltf/turning.hpp"
 #include "rig/pose.hpp"
 
 namespace pegbar::formats {
@@ -33,16 +35,12 @@ bool is_flat(const Part& part) {
   return !box.isEmpty() && box.sizes().z() < kOrderStep;
 }
 
-std::set<int> places_used(const std::vector<Mesh>& meshes) {
-  std::set<int> used;
-  for (const Mesh& mesh : meshes) {
-    for (const Influences& vertex : mesh.influences) {
-      for (int i = 0; i < 4; ++i) {
-        if (vertex.weights[i] > 0) used.insert(vertex.joints[i]);
-      }
+void add_places(const Mesh& mesh, std::set<int>& used) {
+  for (const Influences& vertex : mesh.influences) {
+    for (int i = 0; i < 4; ++i) {
+      if (vertex.weights[i] > 0) used.insert(vertex.joints[i]);
     }
   }
-  return used;
 }
 
 class Writer {
@@ -70,7 +68,9 @@ class Writer {
     survey_parts();
     for (int part = 0; part < count(parts_); ++part) add_part(part);
     for (const Clip& clip : character_.clips) add_clip(clip);
-    write_extras({character_.ink, character_.views, baking_, space, character_.puppet}, model_);
+    Extras extras{character_.ink, character_.views, baking_, space, character_.puppet};
+    if (character_.turning) add_turning(*character_.turning, mapped(parts_, &PartNodes::skins), model_, extras);
+    write_extras(extras, model_);
     return save_model(model_);
   }
 
@@ -80,6 +80,7 @@ class Writer {
     bool switched = false;      ///< Whether a clip hides, swaps or reorders it.
     std::vector<int> meshes;    ///< The nodes of those alternates that have a mesh.
     std::vector<int> switches;  ///< For each alternate, the node whose scale hides it and whose z orders it.
+    std::vector<int> skins;     ///< For each alternate, if it is skinned.
   };
 
   void add_skin(const Skin& skin) {
@@ -147,7 +148,11 @@ class Writer {
     AlternateRecord record{alternate.name, kNone, lift(index, part.order), {}};
     const std::vector<Mesh> meshes = baked_meshes(part, alternate, record);
 
-    const std::set<int> used = places_used(meshes);
+    std::set<int> used;
+    for (const Mesh& mesh : meshes) add_places(mesh, used);
+    // A sweep may follow any joint.
+    for (int place = 0; character_.turning && place < count(character_.skins[part.skin].joints); ++place)
+      used.insert(place);
     if (used.empty()) {
       record.node = skeleton_.add_node(name, part.joint == kNone ? skeleton_.root() : part.joint, rest);
       parts_[index].switches.push_back(record.node);
@@ -159,7 +164,8 @@ class Writer {
         parts_[index].switches.push_back(skeleton_.add_node(name + ".switch", skeleton_.root(), rest));
         skin = skeleton_.add_skin_under(parts_[index].switches.back(), skin, used);
       }
-      model_.nodes[record.node].skin = skin;
+      if (!meshes.empty()) model_.nodes[record.node].skin = skin;
+      parts_[index].skins.push_back(skin);
     }
     if (!meshes.empty()) {
       model_.nodes[record.node].mesh = add_meshes(model_, meshes, part.morph_weights);

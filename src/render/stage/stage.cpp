@@ -88,7 +88,7 @@ class Stage::Exposure {
     const float scale = staging.scale.number(frame_);
     if (tint.w() == 0 || scale <= 0) return;
     const auto [pose, shift] = item.playback.at(frame_);
-    const Posed posed = posed_meshes(*item.character, pose);
+    Posed posed = posed_meshes(*item.character, pose);
     const Box3 box = bounds(posed);
     if (box.isEmpty()) return;
     Eigen::Matrix3f axes = rotation_by(radians(staging.yaw.number(frame_)) * Vec3::UnitY()).toRotationMatrix();
@@ -111,6 +111,7 @@ class Stage::Exposure {
       spread = std::hypot(spread, lamp_->penumbra(std::min(middle.z(), 0.0F)));
     }
     view.projection *= to_stage.matrix();
+    if (item.character->turning) posed = posed_meshes(*item.character, pose, view.toward_eye(box.center()));
     paint(item, posed, view,
           {tint, is_shadow ? BlendMode::kMultiply : staging.blend, is_shadow,
            kDiscSpread * spread * camera.pixels_per_metre});

@@ -1,0 +1,161 @@
+#include "builders/turning/stacking.hpp"
+
+#include <numeric>
+
+#include "builders/figure/stencil.hpp"
+#include "core/lists.hpp"
+#include "core/parallel.hpp"
+
+namespace pegbar::builders {
+namespace {
+
+// Shares of the figure's height. Rivals are kept twice as far apart as they dissolve in, so that a sway shows neither
+// through the other; and further at a joint, where a limb that swings should keep its drawn seam for a while.
+constexpr float kSoftDepth = 0.018F;
+constexpr float kRivalGap = 2 * kSoftDepth;
+constexpr float kJointGap = 0.06F;
+constexpr float kRiderGap = 0.001F;
+
+constexpr int kEasings = 100;
+
+/// For two layers: 1 if the first must be over the second, -1 if under, and 0 if either will do.
+using Votes = cv::Mat1s;
+
+Stencil stencil_of_all(const Picture& picture, float step) {
+  Stencil all = stencil_of(picture.drawing, step);
+  for (const Cel& cel : picture.cels) {
+    if (cel.pixels.data == picture.drawing.cel.pixels.data) continue;
+    PartDrawing swapped = picture.drawing;
+    swapped.set_cel(cel);
+    all = all | stencil_of(swapped, step);
+  }
+  return all.grown(1);
+}
+
+/// What is not drawn is behind what it hangs from, or else on its host.
+void vote_on_missing(const Turnaround& turnaround, int station, int layer, Votes& votes) {
+  const int troupe = turnaround.layers[layer].troupe;
+  const bool is_host = turnaround.troupes[troupe].layer == layer;
+  const int other = is_host ? turnaround.carrier(troupe, station) : troupe;
+  if (other == kNone) return;
+  votes(layer, turnaround.troupes[other].layer) = is_host ? -1 : 1;
+  votes(turnaround.troupes[other].layer, layer) = is_host ? 1 : -1;
+}
+
+Votes votes_at(const Turnaround& turnaround, int station, float step) {
+  const int layers = count(turnaround.layers);
+  Votes votes = Votes::zeros(layers, layers);
+  std::vector<Stencil> stencils(layers);
+  for (int layer = 0; layer < layers; ++layer) {
+    const Picture* own = turnaround.picture(layer, station);
+    if (own == nullptr) {
+      vote_on_missing(turnaround, station, layer, votes);
+      continue;
+    }
+    stencils[layer] = stencil_of_all(*own, step);
+    for (int other = 0; other < layer; ++other) {
+      if (stencils[other].area == 0 || (stencils[layer] & stencils[other]).area == 0) continue;
+      const bool over = own->drawing.order >= turnaround.picture(other, station)->drawing.order;
+      votes(layer, other) = over ? 1 : -1;
+      votes(other, layer) = over ? -1 : 1;
+    }
+  }
+  return votes;
+}
+
+class Stacker {
+ public:
+  Stacker(const Turnaround& turnaround, float height, const std::vector<Votes>& rows)
+      : gaps_(cv::Mat1f::zeros(rows[0].size())) {
+    for (int one = 0; one < gaps_.rows; ++one) {
+      for (int other = 0; other < gaps_.rows; ++other) {
+        const auto any_is = [&](int vote) {
+          return std::ranges::any_of(rows, [&](const Votes& row) { return row(one, other) == vote; });
+        };
+        if (!any_is(1) && !any_is(-1)) continue;
+        const int mine = turnaround.layers[one].troupe;
+        const int theirs = turnaround.layers[other].troupe;
+        const bool joined = turnaround.troupes[mine].parent == theirs || turnaround.troupes[theirs].parent == mine;
+        const bool rides = mine == theirs && any_is(1) != any_is(-1);
+        gaps_(one, other) = height * (joined ? kJointGap : kRivalGap);
+        if (rides) gaps_(one, other) = height * kRiderGap;
+        if (!rides && one < other) rivals_.push_back({one, other});
+      }
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::array<int, 2>>& rivals() const { return rivals_; }
+
+  /// Moves the depths as little as will give every vote its way and every pair its gap. Of votes that go round in a
+  /// ring, some lose.
+  void stack(const Votes& votes, std::vector<float>& depths) const {
+    ease(votes, depths);
+    const std::vector<int> order = order_of(votes, depths);
+    Votes settled = Votes::zeros(votes.size());
+    for (int k = 0; k < count(order); ++k) {
+      for (int under = 0; under < k; ++under) settled(order[k], order[under]) = 1;
+    }
+    ease(settled, depths);
+    for (const int one : order) {
+      for (int under = 0; under < count(order); ++under) {
+        if (settled(one, under) > 0 && gaps_(one, under) > 0)
+          depths[one] = std::max(depths[one], depths[under] + gaps_(one, under));
+      }
+    }
+  }
+
+ private:
+  void ease(const Votes& votes, std::vector<float>& depths) const {
+    std::vector<cv::Point> pairs;
+    cv::findNonZero((votes > 0) & (gaps_ > 0), pairs);
+    for (int round = 0; round < kEasings; ++round) {
+      for (const cv::Point& pair : pairs) {
+        const float push = std::max(depths[pair.x] + gaps_(pair) - depths[pair.y], 0.0F) / 2;
+        depths[pair.y] += push;
+        depths[pair.x] -= push;
+      }
+    }
+  }
+
+  /// From the back: each time, the deepest of those that have least left to lie on.
+  static std::vector<int> order_of(const Votes& votes, const std::vector<float>& depths) {
+    std::vector<int> left(depths.size());
+    std::ranges::iota(left, 0);
+    std::vector<int> waits = mapped(left, [&](int one) { return cv::countNonZero(votes.row(one) > 0); });
+    std::vector<int> order;
+    while (!left.empty()) {
+      const int next =
+          order.emplace_back(std::ranges::min(left, {}, [&](int one) { return std::pair(waits[one], depths[one]); }));
+      std::erase(left, next);
+      for (const int one : left) waits[one] -= votes(one, next) > 0 ? 1 : 0;
+    }
+    return order;
+  }
+
+  cv::Mat1f gaps_;  ///< 0 for layers that never overlap.
+  std::vector<std::array<int, 2>> rivals_;
+};
+
+}  // namespace
+
+void stack_layers(const Turnaround& turnaround, const Figure& figure, Turning& turning) {
+  std::vector<Votes> drawn(turnaround.stations.size());
+  parallel_for(count(drawn),
+               [&](int station) { drawn[station] = votes_at(turnaround, station, stencil_step(figure)); });
+  const Stacker stacker(turnaround, figure.height, drawn);
+  turning.rivals = stacker.rivals();
+  turning.soft_depth = kSoftDepth * figure.height;
+  for (int station = 0; station < count(drawn); ++station) {
+    const Votes agreed = cv::min(cv::max(drawn[station] + drawn[turnaround.after(station)], -1), 1);
+    for (const float t : {0.0F, 0.5F}) {
+      const Heading heading = turnaround.heading(station, t);
+      std::vector<float> depths =
+          mapped(turning.parts, [&](const TurningPart& part) { return heading.toward.dot(part.centre); });
+      stacker.stack(t == 0 ? drawn[station] : agreed, depths);
+      turning.yaws.push_back(heading.yaw);
+      for (int layer = 0; layer < count(depths); ++layer) turning.parts[layer].depths.push_back(depths[layer]);
+    }
+  }
+}
+
+}  // namespace pegbar::builders
