@@ -45,11 +45,13 @@ class Slider::System {
   Slid solve(const SlideGoal& goal, bool to_silhouette) {
     begin(goal);
     std::vector<float> wishes = goal.front;
-    for (int vertex = 0; to_silhouette && vertex < count(wishes); ++vertex) wishes[vertex] += goal.margins[vertex];
+    for (int vertex = 0; to_silhouette && vertex < count(wishes); ++vertex)
+      wishes[vertex] += goal.margins[vertex][goal.axis];
     const std::vector<float> trust = add_wishes(wishes, to_silhouette);
     for (int side = 0; to_silhouette && side < count(twins_); ++side) {
       if (twins_[side] < 0) add_border(goal, side);
     }
+    for (int triangle = 0; to_silhouette && triangle < count(facets_); ++triangle) add_line(goal, triangle);
     Slid slid{goal.points, trust};
     const std::vector<float> places = unflipped();
     for (int vertex = 0; vertex < count(places); ++vertex) slid.points[vertex][goal.axis] = places[vertex];
@@ -137,13 +139,21 @@ class Slider::System {
     const Vec2 edge = (points_[to] - points_[from]).normalized();
     const Vec2 outward = (goal.axis == 0 ? 1 : -1) * Vec2(edge.y(), -edge.x());
     if (std::abs(outward.x()) < 0.02F) return;
-    const float wanted =
-        silhouette(goal, side, std::copysign(1.0F, outward.x())) + (goal.margins[from] + goal.margins[to]) / 2;
+    const float wanted = silhouette(goal, side, std::copysign(1.0F, outward.x())) +
+                         (goal.margins[from] + goal.margins[to])[goal.axis] / 2;
     add(triangle, (Vec3::Unit(side % 3) + Vec3::Unit((side + 1) % 3)) / 2, wanted,
         kSilhouettePull * square(outward.x()));
+  }
+
+  /// What lies along the border keeps its thickness.
+  void add_line(const SlideGoal& goal, int triangle) {
+    Vec2 outward = Vec2::Zero();
+    for (const int corner : triangles_[triangle]) outward += goal.margins[corner].normalized();
+    if (outward.isZero(0)) return;
+    const float along = outward.normalized()[goal.axis];
     const Facet& facet = facets_[triangle];
-    add(triangle, outward.x() * facet.along + outward.y() * facet.across, outward.x(),
-        kLineFirmness * facet.area * square(outward.x()));
+    add(triangle, along * facet.along + outward.normalized()[1 - goal.axis] * facet.across, along,
+        kLineFirmness * facet.area * square(along));
   }
 
   std::vector<float> unflipped() {

@@ -10,11 +10,11 @@ namespace pegbar::geometry {
 
 /// A flat picture of a solid, which then turns about a line of the picture. Lists are by vertex.
 struct SlideGoal {
-  int axis = 0;                ///< Along which everything moves: 0 for x and 1 for y.
-  std::vector<Vec2> points;    ///< Before the turn. No triangle may be turned over.
-  std::vector<float> front;    ///< Where the solid's near surface goes, along the axis,
-  std::vector<float> back;     ///< and its far surface.
-  std::vector<float> margins;  ///< How far along the axis the border lies past the solid's edge; 0 within.
+  int axis = 0;                        ///< Along which everything moves: 0 for x and 1 for y.
+  std::vector<Vec2> points;            ///< Before the turn. No triangle may be turned over.
+  std::vector<float> front;            ///< Where the solid's near surface goes, along the axis,
+  std::vector<float> back;             ///< and its far surface.
+  std::span<const Vec2> margins = {};  ///< From the solid's edge out to the border; zero within.
 };
 
 struct Slid {

@@ -55,8 +55,9 @@ void choose_level(const Shard& shard, const Vector3d& at, Fill& fill) {
   const auto slope = [&](const Vector3d& plane, int texels) -> Eigen::Vector2d {
     return texels / one * (plane - plane.dot(at) / one * shard.one).head<2>();
   };
-  const double shrink =
-      std::max(slope(shard.u, texture.size(0).width).norm(), slope(shard.v, texture.size(0).height).norm());
+  const auto [least, most] =
+      std::minmax({slope(shard.u, texture.size(0).width).norm(), slope(shard.v, texture.size(0).height).norm()});
+  const double shrink = shard.fill.card->pressed ? least : most;
   const auto [level, next_level] = level_for(texture, texture.smooth ? static_cast<float>(shrink) : 1);
   fill.level = level;
   fill.next_level = cvRound(256 * next_level);

@@ -20,6 +20,8 @@ struct Card {
   /// Multiplies its alpha too, once it has been interpolated and held to between 0 and 1. For each vertex, or empty;
   /// not with `neighbours`.
   std::span<const float> fades = {};
+  /// Some of it is pressed thin one way, and must not be blurred the other way for that.
+  bool pressed = false;
 };
 
 /// Paints the cards in their order on a premultiplied canvas. There is no depth and one sample a pixel, which makes

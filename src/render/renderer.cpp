@@ -119,7 +119,7 @@ std::vector<raster::Card> Renderer::cards(const Posed& posed, const Viewpoint& v
                      prepared.hard_edged ? std::span<const Triangle>(prepared.neighbours) : std::span<const Triangle>(),
                      mesh.mesh->uvs, prepared.texture,
                      image::to_srgb(prepared.material.colour.cwiseProduct(mesh.state.tint)), mesh.state.blend, stencil,
-                     mesh.fades});
+                     mesh.fades, character_.turning.has_value()});
   }
   return cards;
 }

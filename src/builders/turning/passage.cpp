@@ -106,7 +106,7 @@ class Traveller {
   }
 
   [[nodiscard]] SlideGoal goal_at(float t) const {
-    SlideGoal goal;
+    SlideGoal goal{0, {}, {}, {}, shell_.margins};
     const auto across = [&, right = heading(t).right](int vertex) {
       return std::lerp(right.dot(shell_.solid.points[vertex]), right.dot(arrival_[vertex]), t);
     };
@@ -114,7 +114,6 @@ class Traveller {
       goal.points.emplace_back(rest_[vertex].x(), std::lerp(rest_[vertex].y(), risen_[vertex].y(), t));
       goal.front.push_back(across(vertex));
       goal.back.push_back(across(shell_.behind[vertex]));
-      goal.margins.push_back(shell_.margins[vertex].x());
     }
     return goal;
   }
@@ -166,9 +165,9 @@ class Traveller {
     }
     for (int way = 0; way < 2; ++way) {
       const float pitch = radians(way == 0 ? kFullPitch : -kFullPitch);
-      SlideGoal goal{1, key.points, {}, {}, {}};
+      SlideGoal goal{1, key.points, {}, {}, shell_.margins};
       for (int vertex = 0; vertex < shell_.size(); ++vertex) {
-        const float margin = goal.margins.emplace_back(shell_.margins[vertex].y());
+        const float margin = shell_.margins[vertex].y();
         const Vec2 heights =
             std::cos(pitch) * (key.points[vertex].y() - margin) - std::sin(pitch) * spans[vertex].array();
         goal.front.push_back(heights[0]);

@@ -15,7 +15,7 @@ namespace {
 
 constexpr int kFaintest = 6;             // Of 255. Fainter paint need not be meshed.
 constexpr float kCellsPerEdge = 6;       // In the picture of where the paint is.
-constexpr float kMargin = 0.3F;          // Edges. The mesher cuts corners by less than this.
+constexpr float kMargin = 0.15F;         // Edges. The mesher seldom cuts a corner by more than this.
 constexpr float kSketchSide = 200;       // Pixels.
 constexpr float kLeastRoundness = 0.5F;  // Times the inflation that best fits the sculpted depth,
 constexpr float kMostRoundness = 2.5F;   // to which each vertex is held.
@@ -71,22 +71,24 @@ Mask widened(const Mask& mask) {
   return wider;
 }
 
-/// Widens the margin until no paint is left outside.
+/// Widens the margin wherever paint is left outside.
 cv::Mat1i mesh_round(const Mask& painted, const Coarse& coarse, Shell& shell) {
-  constexpr int kMostTries = 4;
+  constexpr int kMostTries = 6;
   const cv::Mat1f distance = image::signed_distance(painted);
   const float edge = shell.edge / coarse.scale();
   cv::Mat1i under;
+  cv::Mat1f reach = distance + (1 + kMargin * edge);
   for (int tries = 0; tries < kMostTries; ++tries) {
-    std::vector<geometry::Outline> outlines =
-        image::outlines(distance + (1 + kMargin * edge * static_cast<float>(tries + 1)), edge / 2);
+    std::vector<geometry::Outline> outlines = image::outlines(reach, edge / 2);
     for (geometry::Outline& outline : outlines) {
       for (Vec2& point : outline) point = coarse.to_plane * point;
     }
     shell.flat = geometry::triangulate(outlines, shell.edge);
     geometry::split_chords(shell.flat);
     under = coarse.triangles_under(shell.flat);
-    if (cv::countNonZero(widened(painted) & (under < 0)) == 0) break;
+    const Mask missed = painted & widened(under < 0);
+    if (cv::countNonZero(missed) == 0) break;
+    reach += cv::max(kMargin * edge * (1 - image::distance_from(missed) / (2 * edge)), 0);
   }
   const std::vector<bool> on_border = geometry::border_vertices(shell.flat);
   for (int vertex = 0; vertex < shell.size(); ++vertex) {
