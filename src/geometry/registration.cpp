@@ -13,7 +13,7 @@ constexpr std::array kSpreads{0.12F, 0.025F};
 constexpr int kRoundsPerSpread = 4;
 
 // Against a weight of 1 for keeping the shape.
-constexpr double kFairness = 0.01;
+constexpr double kFairness = 0.1;
 constexpr double kFeaturePull = 4;
 constexpr float kTurnSmoothing = 2e-4F;  // The thesis's alpha.
 
@@ -37,7 +37,8 @@ void turn_toward(const Eigen::Matrix3f& matrix, Quat& turn) {
 class Registration {
  public:
   Registration(const Surface& source, const Surface& target, std::span<const FeaturePoint> features)
-      : target_(target),
+      : source_(source),
+        target_(target),
         features_(features),
         moved_(source),
         size_(std::sqrt(area(source))),
@@ -128,7 +129,8 @@ class Registration {
     return theirs.dot(target_.points[closest] - moved_.points[vertex]) * theirs;
   }
 
-  /// Minus the gradient of the energy, a row for each vertex.
+  /// Minus the gradient of the energy, a row for each vertex. It is the displacement that is kept fair, since to smooth
+  /// the points themselves would shrink a tail or a finger.
   Eigen::MatrixXd forces(const Eigen::VectorXd& pulls) {
     std::vector<Eigen::Matrix3f> jacobians(facets_.size());
     for (int triangle = 0; triangle < count(facets_); ++triangle) jacobians[triangle] = jacobian_of(triangle);
@@ -146,9 +148,10 @@ class Registration {
     const auto rows_of = [](const std::vector<Vec3>& vectors) -> Eigen::MatrixXd {
       return Eigen::Map<const Eigen::Matrix3Xf>(vectors[0].data(), 3, count(vectors)).transpose().cast<double>();
     };
-    return rows_of(sums) - fairness_ * rows_of(moved_.points);
+    return rows_of(sums) - fairness_ * (rows_of(moved_.points) - rows_of(source_.points));
   }
 
+  const Surface& source_;
   const Surface& target_;
   std::span<const FeaturePoint> features_;
   Surface moved_;

@@ -139,8 +139,9 @@ class Slider::System {
     const Vec2 edge = (points_[to] - points_[from]).normalized();
     const Vec2 outward = (goal.axis == 0 ? 1 : -1) * Vec2(edge.y(), -edge.x());
     if (std::abs(outward.x()) < 0.02F) return;
-    const float wanted = silhouette(goal, side, std::copysign(1.0F, outward.x())) +
-                         (goal.margins[from] + goal.margins[to])[goal.axis] / 2;
+    float wanted = silhouette(goal, side, std::copysign(1.0F, outward.x()));
+    for (const int end : {from, to})
+      wanted += (goal.margins[end][goal.axis] + (goal.nudges.empty() ? 0 : goal.nudges[end])) / 2;
     add(triangle, (Vec3::Unit(side % 3) + Vec3::Unit((side + 1) % 3)) / 2, wanted,
         kSilhouettePull * square(outward.x()));
   }

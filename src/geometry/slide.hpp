@@ -15,6 +15,7 @@ struct SlideGoal {
   std::vector<float> front;            ///< Where the solid's near surface goes, along the axis,
   std::vector<float> back;             ///< and its far surface.
   std::span<const Vec2> margins = {};  ///< From the solid's edge out to the border; zero within.
+  std::vector<float> nudges = {};      ///< If any, how far past the silhouette the border is to go, along the axis.
 };
 
 struct Slid {

@@ -88,16 +88,32 @@ struct Coat {
   float opacity = 1;
 };
 
+/// The opacity of a further coat under those that are there, by which `under` has this share of where it meets `over`.
+float opacity_for(float share, int under, int over, std::span<const Coat> from_the_top) {
+  float clear = 1;
+  for (const Coat& coat : from_the_top) {
+    if (coat.part == under) share -= clear * coat.opacity;
+    if (coat.part == under || coat.part == over) clear *= 1 - coat.opacity;
+  }
+  return share <= 0 ? 0 : share / std::max(clear, share);
+}
+
 /// A part that lies just under a rival is painted again over it, faintly, so that they change places with no jump.
 std::vector<Coat> coats_of(const Turning& turning, const std::vector<Sight>& sights) {
-  std::vector<Coat> coats;
-  coats.reserve(sights.size());
-  for (const Sight& sight : sights) coats.push_back({sight.depth, count(coats)});
+  using Placed = std::pair<float, int>;
+  std::vector<std::pair<Placed, Placed>> close;
   for (const auto& [one, other] : turning.rivals) {
-    const auto [under, over] = std::minmax({std::pair(sights[one].depth, one), std::pair(sights[other].depth, other)});
-    const float gap = over.first - under.first;
-    if (gap < turning.soft_depth) coats.push_back({over.first, under.second, (1 - gap / turning.soft_depth) / 2});
+    const auto [under, over] = std::minmax({Placed(sights[one].depth, one), Placed(sights[other].depth, other)});
+    if (over.first - under.first < turning.soft_depth) close.emplace_back(over, under);
   }
+  std::ranges::sort(close, std::greater());
+  std::vector<Coat> coats;
+  for (const auto& [over, under] : close) {
+    const float share = (1 - (over.first - under.first) / turning.soft_depth) / 2;
+    coats.push_back({over.first, under.second, opacity_for(share, under.second, over.second, coats)});
+  }
+  for (int part = count(sights) - 1; part >= 0; --part) coats.push_back({sights[part].depth, part});
+  std::ranges::reverse(coats);
   std::ranges::stable_sort(coats, {}, &Coat::depth);
   return coats;
 }

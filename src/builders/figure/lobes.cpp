@@ -170,6 +170,10 @@ class OvalFinder {
 
  private:
   [[nodiscard]] float paint_score(const Vec2& centre, float height, const Vec4& colour) const {
+    // The head is too narrow at its very front and back for anything to stand out sideways from there.
+    for (const float side : {-0.6F, 0.6F}) {
+      if (image::nearest(picture_, lattice_.to_pixels(centre + Vec2(side * height, 0)))[3] == 0) return 0;
+    }
     float total = 0;
     for (int k = 0; k < 15; ++k) {
       const Vec2 offset(0.12F * static_cast<float>(k % 3 - 1), 0.13F * static_cast<float>(k % 5 - 2));

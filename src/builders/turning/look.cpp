@@ -39,6 +39,26 @@ cv::Mat1f seam_costs(const Look& first, const Look& second) {
 
 }  // namespace
 
+bool look_alike(const Shell& first, const Shell& second) {
+  constexpr int kSide = 40;
+  constexpr float kMostStretch = 1.25F;
+  constexpr double kMostGap = 70;  // Of 255, in any patch that is about a tenth as wide as they are.
+  const Eigen::Array2f stretch = first.paint_bounds().sizes().array() / second.paint_bounds().sizes().array();
+  if (!(stretch.max(stretch.inverse()) < kMostStretch).all()) return false;
+  const auto thumbnail = [](const Shell& shell) {
+    const Box2 box = shell.paint_bounds();
+    Image small(2 * kSide, 2 * kSide);
+    for (int index = 0; index < small.size().area(); ++index) {
+      const Vec2 share = Vec2(index % small.cols + 0.5, std::floor(index / (2.0 * kSide)) + 0.5) / small.cols;
+      small(index) = image::pixel_of(
+          image::bilinear(shell.sketch, shell.to_sketch * Vec2(box.min() + share.cwiseProduct(box.sizes()))));
+    }
+    cv::blur(small, small, cv::Size(kSide, kSide) / 5);
+    return small;
+  };
+  return cv::norm(thumbnail(first), thumbnail(second), cv::NORM_INF) < kMostGap;
+}
+
 Vec3 corner_shares(std::span<const Vec2> points, const Triangle& corners, const Vec2& point) {
   Vec3 shares;
   for (int k = 0; k < 3; ++k)

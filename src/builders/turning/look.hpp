@@ -7,6 +7,12 @@
 
 namespace pegbar::builders {
 
+/// The trust from which a vertex counts as shared.
+inline constexpr float kWellSeen = 0.6F;
+
+/// Whether two shells are the same picture but for a slight stretch, as a ball is from any side, or an ear that cheats.
+bool look_alike(const Shell& first, const Shell& second);
+
 /// A small picture of a shell that has been slid to the angle midway to its neighbour.
 struct Look {
   /// `slid` is the shell's, and `heading` the angle that it was slid to.

@@ -132,6 +132,27 @@ void add_sketch(const Plate& plate, Shell& shell) {
                     Eigen::Translation2f(-Vec2(whole.offset.x, whole.offset.y)) * plate.canvas_to_agreed().inverse();
 }
 
+/// Facets cut inside a round surface, and would leave a slim limb too slim from the side. For each vertex, how much
+/// further out its front and back must go to make up for that.
+std::vector<float> bulges(const Shell& shell, const DepthSpan& depths, const std::vector<Vec2>& spans) {
+  const auto half = [](const Vec2& span) { return (span[0] - span[1]) / 2; };
+  const auto within = [&](int vertex) { return shell.margins[vertex].isZero(0); };
+  std::vector<Vec2> sums(spans.size(), Vec2::Zero());
+  for (const Triangle& corners : shell.flat.triangles) {
+    Vec2 middle = Vec2::Zero();
+    float faceted = 0;
+    for (const int corner : corners) {
+      middle += shell.spot(corner) / 3;
+      faceted += within(corner) ? half(spans[corner]) / 3 : 0;
+    }
+    const float shortfall = half(depths.at(middle)) - faceted;
+    for (const int corner : corners)
+      sums[corner] += Vec2(shortfall, static_cast<float>(std::ranges::count_if(corners, within)) / 3);
+  }
+  return mapped(sums,
+                [&](const Vec2& sum) { return sum[1] > 0 ? std::clamp(sum[0] / sum[1], 0.0F, shell.edge / 3) : 0; });
+}
+
 void inflate_shell(const Heading& heading, const geometry::Surface& sculpted, Shell& shell) {
   const std::vector<float> heights = geometry::inflation_heights(shell.flat);
   const DepthSpan depths(sculpted, heading, shell.edge / 3);
@@ -139,16 +160,17 @@ void inflate_shell(const Heading& heading, const geometry::Surface& sculpted, Sh
   float fit = 0;
   float total = std::numeric_limits<float>::min();
   for (int vertex = 0; vertex < shell.size(); ++vertex) {
-    const Vec2 span = spans.emplace_back(depths.at(shell.flat.points[vertex].head<2>() - shell.margins[vertex]));
+    const Vec2 span = spans.emplace_back(depths.at(shell.spot(vertex)));
     fit += heights[vertex] * (span[0] - span[1]) / 2;
     total += square(heights[vertex]);
   }
+  const std::vector<float> extra = bulges(shell, depths, spans);
   shell.solid.points.resize(spans.size());
   for (int vertex = 0; vertex < shell.size(); ++vertex) {
     const float round = std::max(fit / total, 0.0F) * heights[vertex];
-    const float half =
-        std::clamp((spans[vertex][0] - spans[vertex][1]) / 2, kLeastRoundness * round, kMostRoundness * round);
-    const Vec2 spot = shell.flat.points[vertex].head<2>() - shell.margins[vertex];
+    const float half = std::clamp((spans[vertex][0] - spans[vertex][1]) / 2 + extra[vertex], kLeastRoundness * round,
+                                  kMostRoundness * round);
+    const Vec2 spot = shell.spot(vertex);
     shell.solid.points[vertex] = heading.lift(spot, spans[vertex].mean() + half);
     shell.behind.push_back(heights[vertex] > 0 ? count(shell.solid.points) : vertex);
     if (heights[vertex] > 0) shell.solid.points.push_back(heading.lift(spot, spans[vertex].mean() - half));
@@ -184,6 +206,12 @@ Vec2 DepthSpan::at(const Vec2& on_plane) const {
 
 std::vector<Vec2> Shell::points() const {
   return mapped(flat.points, [](const Vec3& point) -> Vec2 { return point.head<2>(); });
+}
+
+Box2 Shell::paint_bounds() const {
+  Box2 box;
+  for (int vertex = 0; vertex < size(); ++vertex) box.extend(spot(vertex));
+  return box;
 }
 
 Shell make_shell(const Plate& plate, const Heading& heading, const geometry::Surface& sculpted, float edge) {

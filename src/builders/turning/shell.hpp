@@ -32,6 +32,10 @@ struct Shell {
 
   [[nodiscard]] int size() const { return count(flat.points); }
   [[nodiscard]] std::vector<Vec2> points() const;
+
+  /// A vertex of `flat`, with the border drawn in to the paint.
+  [[nodiscard]] Vec2 spot(int vertex) const { return flat.points[vertex].head<2>() - margins[vertex]; }
+  [[nodiscard]] Box2 paint_bounds() const;
 };
 
 /// As thick as the other views say that the part is, and as round as its own outline makes it.

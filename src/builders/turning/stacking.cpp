@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "builders/figure/stencil.hpp"
+#include "builders/shape/relief.hpp"
 #include "core/lists.hpp"
 #include "core/parallel.hpp"
 
@@ -58,6 +59,38 @@ Votes votes_at(const Turnaround& turnaround, int station, float step) {
       const bool over = own->drawing.order >= turnaround.picture(other, station)->drawing.order;
       votes(layer, other) = over ? 1 : -1;
       votes(other, layer) = over ? -1 : 1;
+    }
+  }
+  return votes;
+}
+
+/// Where the two stations disagree, the solid that is nearer over most of their overlap is on top.
+Votes votes_between(const Turnaround& turnaround, const Figure& figure, int station, const Votes& first,
+                    const Votes& second) {
+  Votes votes(cv::Mat(cv::min(cv::max(first + second, -1), 1)));
+  const float step = stencil_step(figure);
+  const std::vector<Relief> reliefs = mapped(turnaround.troupes, [&](const Troupe& troupe) {
+    const geometry::Surface solid =
+        transformed(troupe.solid, figure.parts[troupe.host].pose.value_or(Eigen::Isometry3f::Identity()));
+    return solid.points.empty() ? Relief(solid, Heading(), {Vec2::Zero(), step, {1, 1}})
+                                : Relief(solid, turnaround.heading(station, 0.5F), step);
+  });
+  const auto rect_of = [&](const Relief& relief) {
+    return cv::Rect({cvRound(relief.lattice.origin.x() / step), cvRound(relief.lattice.origin.y() / step)},
+                    relief.lattice.size);
+  };
+  for (int one = 0; one < votes.rows; ++one) {
+    for (int other = 0; other < one; ++other) {
+      const Relief& mine = reliefs[turnaround.layers[one].troupe];
+      const Relief& theirs = reliefs[turnaround.layers[other].troupe];
+      const cv::Rect both = rect_of(mine) & rect_of(theirs);
+      if (first(one, other) * second(one, other) >= 0 || both.empty()) continue;
+      const cv::Mat1f near = mine.nearest.depth(both - rect_of(mine).tl());
+      const cv::Mat1f far = theirs.nearest.depth(both - rect_of(theirs).tl());
+      const Mask shared = (near > -FLT_MAX) & (far > -FLT_MAX);
+      const int lead = cv::countNonZero(shared & (near > far)) - cv::countNonZero(shared & (near < far));
+      votes(one, other) = static_cast<short>(std::clamp(lead, -1, 1));
+      votes(other, one) = static_cast<short>(-votes(one, other));
     }
   }
   return votes;
@@ -146,7 +179,7 @@ void stack_layers(const Turnaround& turnaround, const Figure& figure, Turning& t
   turning.rivals = stacker.rivals();
   turning.soft_depth = kSoftDepth * figure.height;
   for (int station = 0; station < count(drawn); ++station) {
-    const Votes agreed = cv::min(cv::max(drawn[station] + drawn[turnaround.after(station)], -1), 1);
+    const Votes agreed = votes_between(turnaround, figure, station, drawn[station], drawn[turnaround.after(station)]);
     for (const float t : {0.0F, 0.5F}) {
       const Heading heading = turnaround.heading(station, t);
       std::vector<float> depths =
