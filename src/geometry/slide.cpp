@@ -18,6 +18,8 @@ constexpr float kLineFirmness = 6;
 constexpr float kSilhouettePull = 25;
 constexpr float kLeastPull = 1e-3F;
 
+constexpr int kBorderSmoothings = 2;
+
 /// A triangle that is too thin is this many times as firm in the next round.
 constexpr float kFirming = 12;
 constexpr int kMostRounds = 12;
@@ -48,9 +50,7 @@ class Slider::System {
     for (int vertex = 0; to_silhouette && vertex < count(wishes); ++vertex)
       wishes[vertex] += goal.margins[vertex][goal.axis];
     const std::vector<float> trust = add_wishes(wishes, to_silhouette);
-    for (int side = 0; to_silhouette && side < count(twins_); ++side) {
-      if (twins_[side] < 0) add_border(goal, side);
-    }
+    if (to_silhouette) add_border(goal);
     for (int triangle = 0; to_silhouette && triangle < count(facets_); ++triangle) add_line(goal, triangle);
     Slid slid{goal.points, trust};
     const std::vector<float> places = unflipped();
@@ -132,18 +132,40 @@ class Slider::System {
     return way * farthest;
   }
 
-  void add_border(const SlideGoal& goal, int side) {
-    const int triangle = side / 3;
-    const int from = triangles_[triangle][side % 3];
-    const int to = triangles_[triangle][(side + 1) % 3];
-    const Vec2 edge = (points_[to] - points_[from]).normalized();
-    const Vec2 outward = (goal.axis == 0 ? 1 : -1) * Vec2(edge.y(), -edge.x());
-    if (std::abs(outward.x()) < 0.02F) return;
-    float wanted = silhouette(goal, side, std::copysign(1.0F, outward.x()));
-    for (const int end : {from, to})
-      wanted += (goal.margins[end][goal.axis] + (goal.nudges.empty() ? 0 : goal.nudges[end])) / 2;
-    add(triangle, (Vec3::Unit(side % 3) + Vec3::Unit((side + 1) % 3)) / 2, wanted,
-        kSilhouettePull * square(outward.x()));
+  void add_border(const SlideGoal& goal) {
+    struct Pull {
+      int side;
+      std::array<int, 2> ends;
+      float outward;  ///< Its normal, along the axis.
+      float move = 0;
+    };
+    std::vector<Pull> pulls;
+    for (int side = 0; side < count(twins_); ++side) {
+      if (twins_[side] >= 0) continue;
+      const std::array ends{triangles_[side / 3][side % 3], triangles_[side / 3][(side + 1) % 3]};
+      Pull pull{side, ends, (goal.axis == 0 ? 1.0F : -1.0F) * (points_[ends[1]] - points_[ends[0]]).normalized().y()};
+      if (std::abs(pull.outward) < 0.02F) continue;
+      pull.move = silhouette(goal, side, std::copysign(1.0F, pull.outward));
+      for (const int end : ends)
+        pull.move +=
+            (goal.margins[end][goal.axis] + (goal.nudges.empty() ? 0 : goal.nudges[end]) - points_[end].x()) / 2;
+      pulls.push_back(pull);
+    }
+    // The solid is faceted, and the line would wobble with it.
+    for (int pass = 0; pass < kBorderSmoothings; ++pass) {
+      std::vector<Vec2> sums(2 * points_.size(), Vec2::Zero());
+      const auto sum_at = [&](const Pull& pull, int end) -> Vec2& {
+        return sums[2 * pull.ends[end] + (pull.outward > 0 ? 1 : 0)];
+      };
+      for (const Pull& pull : pulls) {
+        for (int end = 0; end < 2; ++end) sum_at(pull, end) += std::abs(pull.outward) * Vec2(pull.move, 1);
+      }
+      for (Pull& pull : pulls) pull.move = (sum_at(pull, 0) + sum_at(pull, 1)).hnormalized()[0];
+    }
+    for (const auto& [side, ends, outward, move] : pulls) {
+      add(side / 3, (Vec3::Unit(side % 3) + Vec3::Unit((side + 1) % 3)) / 2,
+          (points_[ends[0]] + points_[ends[1]]).x() / 2 + move, kSilhouettePull * square(outward));
+    }
   }
 
   /// What lies along the border keeps its thickness.

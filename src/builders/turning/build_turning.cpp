@@ -22,7 +22,7 @@ constexpr int kTrianglesPerPart = 150;
 
 /// Two views show at once, and the margins and the small parts take more than their area's share.
 constexpr float kBudgetShare = 0.13F;
-constexpr float kMostEdgesHigh = 100;
+constexpr float kMostEdgesAcross = 26;
 constexpr float kFewestEdgesAcross = 6;
 constexpr float kShortestEdge = 4;  // Pixels.
 
@@ -37,7 +37,7 @@ constexpr float kFadesPerSpan = 11;
 constexpr float kTiltShare = 0.75F;
 constexpr float kTiltLimit = 45;
 
-std::vector<float> edges_for(const Turnaround& turnaround, const Figure& figure, int triangles) {
+std::vector<float> edges_for(const Turnaround& turnaround, int triangles) {
   const std::vector<float> areas = mapped(turnaround.troupes, [&](const Troupe& troupe) {
     float area = 0;
     for (int station = 0; station < count(turnaround.stations); ++station) {
@@ -46,10 +46,10 @@ std::vector<float> edges_for(const Turnaround& turnaround, const Figure& figure,
     return area / static_cast<float>(turnaround.stations.size());
   });
   const float area_of_each = std::reduce(areas.begin(), areas.end()) / (kBudgetShare * static_cast<float>(triangles));
-  const float usual =
-      std::max(std::sqrt(4 * area_of_each / std::numbers::sqrt3_v<float>), figure.height / kMostEdgesHigh);
+  const float usual = std::sqrt(4 * area_of_each / std::numbers::sqrt3_v<float>);
   return mapped(areas, [&](float area) {
-    return std::max(std::clamp(std::sqrt(area) / kFewestEdgesAcross, usual / 2, usual), kShortestEdge);
+    return std::max({std::clamp(std::sqrt(area) / kFewestEdgesAcross, usual / 2, usual),
+                     std::sqrt(area) / kMostEdgesAcross, kShortestEdge});
   });
 }
 
@@ -67,17 +67,51 @@ void add_shells(const Turnaround& turnaround, const std::vector<float>& edges, s
   });
 }
 
+std::array<PassageEnd, 2> ends_of(const Turnaround& turnaround, const TroupeMeshes& own, int station) {
+  const int next = turnaround.after(station);
+  return {{{&own.shells[station], turnaround.stations[station].heading},
+           {&own.shells[next], turnaround.stations[next].heading}}};
+}
+
+/// Few artists turn a face the whole way in a three-quarter view. For each troupe and station, the degrees that it
+/// falls short by, as the neighbouring view that shows it more clearly says.
+cv::Mat1f find_lags(const Turnaround& turnaround, const Figure& figure, const std::vector<TroupeMeshes>& meshes) {
+  constexpr float kClearGain = 0.15F;
+  constexpr float kSmallestFace = 0.12F;  // Of the figure's height.
+  const int stations = count(turnaround.stations);
+  const auto is_oblique = [&](int station) {
+    return std::abs(std::remainder(turnaround.stations[station].heading.yaw, 90.0F)) > 10;
+  };
+  std::vector passages(meshes.size(), std::vector<Lag>(stations));
+  for_each_plate(turnaround, [&](int troupe, int station) {
+    if (is_oblique(station) == is_oblique(turnaround.after(station)) ||
+        geometry::area(meshes[troupe].shells[station].flat) < square(kSmallestFace * figure.height))
+      return;
+    passages[troupe][station] = find_lag(ends_of(turnaround, meshes[troupe], station), turnaround.span(station));
+  });
+  cv::Mat1f lags = cv::Mat1f::zeros(count(meshes), stations);
+  for_each_plate(turnaround, [&](int troupe, int station) {
+    const int next = turnaround.after(station);
+    const Lag& before = passages[troupe][station];
+    const Lag& after = passages[troupe][next];
+    if (!is_oblique(next) || std::max(before.gain, after.gain) < kClearGain) return;
+    lags(troupe, next) = std::clamp(before.gain > after.gain ? before.degrees : -after.degrees, -turnaround.span(next),
+                                    turnaround.span(station));
+  });
+  return lags;
+}
+
 void add_sweeps(const Turnaround& turnaround, const Figure& figure, const PassageOptions& common,
                 std::vector<TroupeMeshes>& meshes) {
   const Stances stances(turnaround, figure);
+  const cv::Mat1f lags = find_lags(turnaround, figure, meshes);
   for_each_plate(turnaround, [&](int troupe, int station) {
     TroupeMeshes& own = meshes[troupe];
-    const int next = turnaround.after(station);
-    std::array<PassageEnd, 2> ends{{{&own.shells[station], turnaround.stations[station].heading},
-                                    {&own.shells[next], turnaround.stations[next].heading}}};
+    std::array<PassageEnd, 2> ends = ends_of(turnaround, own, station);
     mark_ends(turnaround, figure, troupe, station, ends);
     PassageOptions options = common;
     options.span = turnaround.span(station);
+    options.lag = lags(troupe, turnaround.after(station)) - lags(troupe, station);
     const bool swings = figure.parts[turnaround.troupes[troupe].host].pose.has_value();
     options.steps =
         2 *
@@ -135,7 +169,7 @@ Character build_turning(const ModelSheet& sheet, Figure& figure, const BuildOpti
     return TroupeMeshes{
         measure_troupe(troupe, figure), std::vector<Shell>(stations), std::vector<std::array<Sweep, 2>>(stations), {}};
   });
-  add_shells(turnaround, edges_for(turnaround, figure, options.triangles), meshes);
+  add_shells(turnaround, edges_for(turnaround, options.triangles), meshes);
 
   progress.report("turning", 0.5);
   Turning turning;

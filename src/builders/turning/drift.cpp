@@ -115,6 +115,36 @@ Costs along_paths(Costs& costs) {
 
 }  // namespace
 
+Lag find_lag(const Look& first, const Look& second) {
+  constexpr int kTries = 9;           // To each side,
+  constexpr float kFarthest = 0.36F;  // up to this share of the width.
+
+  std::array<Image, 2> soft;
+  cv::GaussianBlur(first.colours, soft[0], {}, 1.2);
+  cv::GaussianBlur(second.colours, soft[1], {}, 1.2);
+  const Mask both = (first.triangles >= 0) & (second.triangles >= 0);
+  const auto drift = [&](int k) { return kFarthest * static_cast<float>(both.cols * (k - kTries)) / kTries; };
+  std::array<float, 2 * kTries + 1> costs{};
+  for (int y = 0; y < both.rows; y += 2) {
+    const cv::Rect run = cv::boundingRect(both.row(y));
+    for (int x = run.x; x < run.br().x; x += 2) {
+      const float trust = std::min(first.trust(y, x), second.trust(y, x));
+      // A round row moves most in its middle.
+      const float share =
+          4.0F * static_cast<float>((x - run.x) * (run.br().x - x)) / static_cast<float>(run.width * both.cols);
+      for (int k = 0; trust > 0 && k < count(costs); ++k) {
+        const Vec2 half(share * drift(k) / 2, 0);
+        const Vec2 middle(x + 0.5, y + 0.5);
+        costs[k] +=
+            trust * image::colour_gap(image::nearest(soft[0], middle - half), image::nearest(soft[1], middle + half));
+      }
+    }
+  }
+  const auto best = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
+  if (std::abs(best - kTries) <= 1 || costs[kTries] == 0) return {};
+  return {2 * drift(best) / static_cast<float>(both.cols) / radians(1), 1 - costs[best] / costs[kTries]};
+}
+
 Drift::Drift(const Look& first, const Look& second, const Lattice& lattice, std::span<const Tie> ties)
     : nodes_{lattice.origin, kNodePitch * lattice.step, lattice.size / kNodePitch + cv::Size(1, 1)} {
   Vec2 reach = Vec2(lattice.size.width, lattice.size.height).cwiseProduct(Vec2(kReachAcross, kReachUp));

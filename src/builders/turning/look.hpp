@@ -43,6 +43,14 @@ class Drift {
   std::array<cv::Mat1f, 2> moves_;
 };
 
+struct Lag {
+  float degrees = 0;
+  float gain = 0;  ///< The share of the looks' difference that it explains.
+};
+
+/// By how much the face of a part has turned less than the camera, from the one look to the other.
+Lag find_lag(const Look& first, const Look& second);
+
 /// For each row of the lattice, the u left of which the first look is shown, and right of which the second. It keeps
 /// to where they agree, and leaves each the side that it shows better.
 std::vector<float> find_seam(const Look& first, const Look& second, const Lattice& lattice);

@@ -23,7 +23,9 @@ Lattice midway_lattice(const Pair& pair, float edge) {
 }
 
 /// Finds what the two ends both show, and sets each on its way to where the other has it.
-void bring_together(const Pair& pair, const std::array<PassageEnd, 2>& ends, const Lattice& lattice, Method method) {
+void bring_together(const Pair& pair, const std::array<PassageEnd, 2>& ends, const PassageOptions& options) {
+  for (int end = 0; options.lag != 0 && end < 2; ++end) pair[end]->hold_back(*ends[1 - end].shell, options.lag);
+  const Lattice lattice = midway_lattice(pair, ends[0].shell->edge);
   const std::array looks{pair[0]->look(lattice), pair[1]->look(lattice)};
   std::vector<Tie> ties;
   for (int k = 0; k < count(ends[0].marks); ++k)
@@ -42,7 +44,7 @@ void bring_together(const Pair& pair, const std::array<PassageEnd, 2>& ends, con
     }
   }
   for (int end = 0; end < 2; ++end) {
-    if (method == Method::kMorph) {
+    if (options.method == Method::kMorph) {
       pair[end]->turn_solid(*ends[1 - end].shell, features[end]);
     } else {
       pair[end]->turn_flat(*ends[1 - end].shell, moves[end], mapped(features[end], &geometry::FeaturePoint::vertex));
@@ -51,6 +53,14 @@ void bring_together(const Pair& pair, const std::array<PassageEnd, 2>& ends, con
 }
 
 }  // namespace
+
+Lag find_lag(const std::array<PassageEnd, 2>& ends, float span) {
+  if (ends[0].shell->size() == 0 || ends[1].shell->size() == 0 || look_alike(*ends[0].shell, *ends[1].shell)) return {};
+  Traveller first(ends[0], span);
+  Traveller second(ends[1], -span);
+  const Lattice lattice = midway_lattice({&first, &second}, ends[0].shell->edge);
+  return find_lag(first.look(lattice), second.look(lattice));
+}
 
 std::array<Course, 2> plan_passage(const std::array<PassageEnd, 2>& ends, const PassageOptions& options) {
   const bool in_depth = options.method == Method::kMorph;
@@ -70,7 +80,7 @@ std::array<Course, 2> plan_passage(const std::array<PassageEnd, 2>& ends, const 
     first.keep_face(*ends[1].shell);
     second.keep_face(*ends[0].shell);
   } else {
-    bring_together({&first, &second}, ends, midway_lattice({&first, &second}, ends[0].shell->edge), options.method);
+    bring_together({&first, &second}, ends, options);
   }
   courses[0].keys = first.keys(options.steps, in_depth);
   courses[1].keys = second.keys(options.steps, in_depth);

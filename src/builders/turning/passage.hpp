@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "builders/options.hpp"
-#include "builders/turning/shell.hpp"
+#include "builders/turning/look.hpp"
 
 namespace pegbar::builders {
 
@@ -36,7 +36,10 @@ struct PassageOptions {
   float span = 0;  ///< Degrees from the first end to the second.
   int steps = 2;   ///< Between keys; even.
   float fade = 1;  ///< As in Turning.
+  float lag = 0;   ///< Degrees by which the part's face turns less than the camera.
 };
+
+Lag find_lag(const std::array<PassageEnd, 2>& ends, float span);
 
 /// How a troupe turns from one drawing into the next. The course of an empty shell is empty.
 std::array<Course, 2> plan_passage(const std::array<PassageEnd, 2>& ends, const PassageOptions& options);

@@ -120,8 +120,7 @@ std::vector<int> patch_of(const Mask& touched, const cv::Mat1i& under, const geo
 }
 
 void add_sketch(const Plate& plate, Shell& shell) {
-  Cel whole;
-  for (const Picture& picture : plate.pictures) whole = image::composite(whole, picture.drawing.cel);
+  const Cel whole = plate.whole();
   const Vec2 size(whole.pixels.cols, whole.pixels.rows);
   const Vec2 small = (size * std::min(kSketchSide / size.maxCoeff(), 0.5F)).array().ceil();
   Image pixels;

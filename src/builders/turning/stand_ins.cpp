@@ -2,9 +2,9 @@
 
 #include "builders/texture/far_side.hpp"
 #include "builders/texture/ink.hpp"
-#include "builders/turning/turnaround.hpp"
+#include "builders/turning/shell.hpp"
 #include "core/parallel.hpp"
-#include "image/fields.hpp"
+#include "image/sampling.hpp"
 
 namespace pegbar::builders {
 namespace {
@@ -12,6 +12,10 @@ namespace {
 /// A stand-in is added only if no station is within this many degrees of it.
 constexpr float kMirrorGap = 30;
 constexpr float kFarSideGap = 60;
+
+constexpr float kClearLead = 0.4F;  // Of the parent's depth.
+constexpr float kDepthCells = 100;
+constexpr int kStreaks = 60;  // Up a part: anything thinner is one.
 
 bool is_open(const Turnaround& turnaround, const Heading& heading, float gap) {
   return turnaround.stations[turnaround.nearest_station(heading.yaw)].heading.toward.dot(heading.toward) <
@@ -50,12 +54,47 @@ Plate mirror_plate(const Turnaround& turnaround, int index, int station, const H
   return plate;
 }
 
-/// The same outline, round only the colours that reach its edge.
-Cel guessed_back(const PartDrawing& drawing, const Ink& ink, bool is_head) {
-  const float line = ink.width / drawing.placement.scale();
+/// Paints a plate's back with what the station nearest to each side of it shows of its solid there. False if no station
+/// sees that far round.
+bool paint_from_sides(const Turnaround& turnaround, const Troupe& troupe, const Plate& back, const Ink& ink,
+                      Image& pixels) {
+  const PartDrawing& own = back.pictures[0].drawing;
+  const DepthSpan depths(troupe.solid, own.heading, own.bounds().sizes().maxCoeff() / kDepthCells);
+  std::vector<std::tuple<Heading, Eigen::Affine2f, Image>> sides;
+  for (const float way : {-1.0F, 1.0F}) {
+    const int station = turnaround.nearest_station(own.heading.yaw + way * 60);
+    const Plate& plate = troupe.plates[station];
+    const Heading& heading = turnaround.stations[station].heading;
+    if (plate.pictures.empty() || heading.toward.dot(own.heading.toward) < -0.2F) return false;
+    PartDrawing side = plate.pictures[0].drawing;
+    side.set_cel(plate.whole());
+    sides.emplace_back(
+        heading, Eigen::Translation2f(-Vec2(side.cel.offset.x, side.cel.offset.y)) * plate.canvas_to_agreed().inverse(),
+        without_outline(side, ink).pixels);
+  }
+  const Eigen::Affine2f to_plane =
+      back.canvas_to_agreed() * Eigen::Translation2f(Vec2(own.cel.offset.x + 0.5, own.cel.offset.y + 0.5));
+  const float middle = (back.to_agreed * own.bounds().center()).x();
+  for (int y = 0; y < pixels.rows; ++y) {
+    for (int x = 0; x < pixels.cols; ++x) {
+      const Vec2 point = to_plane * Vec2(x, y);
+      const auto& [heading, to_cel, colours] = sides[point.x() < middle ? 0 : 1];
+      pixels(y, x) = image::nearest(colours, to_cel * heading.project(own.heading.lift(point, depths.at(point)[0])));
+    }
+  }
+  // What the side sees edge on comes out in streaks.
+  cv::medianBlur(pixels, pixels, 2 * std::clamp(pixels.rows / kStreaks, 1, 100) + 1);
+  return true;
+}
+
+/// The same outline, round what the sides show of the back, or else round the colours that reach its edge.
+Cel guessed_back(const Turnaround& turnaround, const Troupe& troupe, const Plate& back, const Ink& ink, bool is_head) {
+  const PartDrawing& drawing = back.pictures[0].drawing;
   const Image colours = without_outline(drawing, ink).pixels;
-  Image pixels;
-  cv::resize(guess_far_side(colours, drawing.coverage, line, is_head), pixels, colours.size());
+  Image pixels(colours.size());
+  if (!paint_from_sides(turnaround, troupe, back, ink, pixels))
+    cv::resize(guess_far_side(colours, drawing.coverage, ink.width / drawing.placement.scale(), is_head), pixels,
+               colours.size());
   Image changed;
   cv::absdiff(colours, drawing.cel.pixels | cv::Scalar(0, 0, 0, 255), changed);
   Mask unchanged;
@@ -65,23 +104,33 @@ Cel guessed_back(const PartDrawing& drawing, const Ink& ink, bool is_head) {
   return {pixels, drawing.cel.offset};
 }
 
-/// A limb has no face, and is much the same from behind.
+/// How many times a troupe, and those that it hangs from, lie clearly before their parents, less the times behind.
+int forwardness(const Turnaround& turnaround, const Troupe& troupe, const Vec3& toward) {
+  if (troupe.parent == kNone) return 0;
+  const Troupe& parent = turnaround.troupes[troupe.parent];
+  const Box3 box = geometry::bounds(parent.solid);
+  const float lead =
+      toward.dot(geometry::bounds(troupe.solid).center() - box.center()) / toward.cwiseAbs().dot(box.sizes());
+  return forwardness(turnaround, parent, toward) + (lead > kClearLead ? 1 : 0) - (lead < -kClearLead ? 1 : 0);
+}
+
+/// A limb has no face, and is much the same from behind. Its joints were drawn for one order, which it keeps if it can.
 Plate far_plate(const Turnaround& turnaround, const Troupe& troupe, int station, const FigurePart& part,
                 const Ink& ink) {
-  Plate plate = flipped_plate(troupe.plates[station], Heading(turnaround.stations[station].heading.yaw + 180), 0);
+  const Heading heading(turnaround.stations[station].heading.yaw + 180);
+  Plate plate = flipped_plate(troupe.plates[station], heading, 0);
   std::erase_if(plate.pictures, [&](const Picture& picture) { return turnaround.layers[picture.layer].is_decal; });
-  for (Picture& picture : plate.pictures) picture.drawing.order *= -1;
+  for (Picture& picture : plate.pictures)
+    picture.drawing.order += count(turnaround.layers) * forwardness(turnaround, troupe, heading.toward);
   const auto host = std::ranges::find(plate.pictures, troupe.layer, &Picture::layer);
   if (host == plate.pictures.end() || part.anatomy >= Anatomy::kTail ||
       (part.twin != kNone && part.anatomy != Anatomy::kOnHead))
     return plate;
-  Picture back = *host;
-  Cel whole;
-  for (const Picture& picture : plate.pictures) whole = image::composite(whole, picture.drawing.cel);
-  back.drawing.set_cel(whole);
-  back.drawing.set_cel(guessed_back(back.drawing, ink, part.anatomy == Anatomy::kHead));
+  host->drawing.set_cel(plate.whole());
+  plate.pictures = {*host};
+  Picture& back = plate.pictures[0];
+  back.drawing.set_cel(guessed_back(turnaround, troupe, plate, ink, part.anatomy == Anatomy::kHead));
   std::ranges::fill(back.cels, back.drawing.cel);
-  plate.pictures = {std::move(back)};
   return plate;
 }
 

@@ -10,8 +10,10 @@ namespace {
 using geometry::Slid;
 using geometry::SlideGoal;
 
-constexpr int kFewestShared = 12;       // Vertices, to fit a harmonic map to.
-constexpr float kFarthestNudge = 0.2F;  // Of the width: an outline that is farther off is another one.
+constexpr int kFewestShared = 12;         // Vertices, to fit a harmonic map to.
+constexpr float kFarthestNudge = 0.2F;    // Of the width: an outline that is farther off is another one.
+constexpr float kFarthestFeature = 0.1F;  // Of the size.
+constexpr float kMostSay = 5;
 constexpr int kMostCalmings = 3;
 
 template <class Vector>
@@ -61,27 +63,53 @@ std::optional<Vec3> Traveller::surface_at(const Look& own, const Lattice& lattic
 }
 
 void Traveller::turn_flat(const Shell& other, const std::vector<Vec2>& drift, const std::vector<int>& shared) {
+  const Heading from(heading(0.5F).yaw - held_back_ / 2);
   for (int vertex = 0; vertex < shell_.size(); ++vertex) {
     // The far side goes too, since the silhouette is taken from both.
-    arrival_[vertex] += heading(0.5F).lift(drift[vertex]);
-    if (shell_.behind[vertex] != vertex) arrival_[shell_.behind[vertex]] += heading(0.5F).lift(drift[vertex]);
+    arrival_[vertex] += from.lift(drift[vertex]);
+    if (shell_.behind[vertex] != vertex) arrival_[shell_.behind[vertex]] += from.lift(drift[vertex]);
   }
   settle(other);
   if (count(shared) >= kFewestShared) fit_maps(shared);
 }
 
-void Traveller::turn_solid(const Shell& other, const std::vector<geometry::FeaturePoint>& features) {
-  arrival_ = geometry::register_surface(shell_.solid, other.solid, features);
+void Traveller::turn_solid(const Shell& other, std::vector<geometry::FeaturePoint> features) {
+  const Affine back = holding(-1);
+  geometry::Surface target = other.solid;
+  for (Vec3& point : target.points) point = back * point;
+  for (geometry::FeaturePoint& feature : features) feature.place = back * feature.place;
+  // Two solids that are seen to meet from one side may lie far apart along the line of sight.
+  const Vec3 sight = holding(-0.5F).linear() * heading(0.5F).toward;
+  const float farthest = kFarthestFeature * std::sqrt(geometry::area(shell_.flat));
+  std::erase_if(features, [&](const geometry::FeaturePoint& feature) {
+    return std::abs(sight.dot(feature.place - shell_.solid.points[feature.vertex])) > farthest;
+  });
+  // A drawing of a limb from its end says less of its shape than one from its side.
+  own_say_ = std::clamp(square(geometry::area(shell_.flat) / geometry::area(other.flat)), 1 / kMostSay, kMostSay);
+  arrival_ = geometry::register_surface(shell_.solid, target, features);
   settle(other);
 }
 
+void Traveller::hold_back(const Shell& other, float degrees) {
+  const Vec3 middle = (geometry::bounds(shell_.solid).center() + geometry::bounds(other.solid).center()) / 2;
+  pivot_ =
+      triangulated({{heading(0), shell_.paint_bounds().center()}, {heading(1), other.paint_bounds().center()}}, middle);
+  held_back_ = span_ > 0 ? degrees : -degrees;
+  midway_ = slid_to(0.5F);
+}
+
+Affine Traveller::holding(float t) const {
+  return Eigen::Translation3f(pivot_) * Eigen::AngleAxisf(radians(t * held_back_), Vec3::UnitY()) *
+         Eigen::Translation3f(-pivot_);
+}
+
 void Traveller::keep_face(const Shell& other) {
+  hold_back(other, std::abs(span_));
   const Box2 from = shell_.paint_bounds();
   const Box2 to = other.paint_bounds();
-  const Vec3 pivot = pivot_.emplace(
-      triangulated({{heading(0), from.center()}, {heading(1), to.center()}}, geometry::bounds(shell_.solid).center()));
+
   // As it would be at the far end, turned back to face its own angle.
-  const Vec2 centre = to.center() - heading(1).project(pivot) + heading(0).project(pivot);
+  const Vec2 centre = to.center() - heading(1).project(pivot_) + heading(0).project(pivot_);
   for (Vec3& point : arrival_) {
     const Vec2 place = (heading(0).project(point) - from.center()).cwiseProduct(to.sizes()).cwiseQuotient(from.sizes());
     point = heading(0).lift(centre + place, heading(0).toward.dot(point));
@@ -91,12 +119,9 @@ void Traveller::keep_face(const Shell& other) {
 
 geometry::Surface Traveller::solid_at(float t) const {
   geometry::Surface solid = shell_.solid;
-  const Eigen::Matrix3f turn = Eigen::AngleAxisf(radians(t * span_), Vec3::UnitY()).toRotationMatrix();
-  for (int vertex = 0; vertex < count(arrival_); ++vertex) {
-    Vec3& point = solid.points[vertex];
-    point += t * (arrival_[vertex] - point);
-    if (pivot_) point = *pivot_ + turn * (point - *pivot_);
-  }
+  const Affine held = holding(t);
+  for (int vertex = 0; vertex < count(arrival_); ++vertex)
+    solid.points[vertex] = held * Vec3(solid.points[vertex] + progress(t) * (arrival_[vertex] - solid.points[vertex]));
   return solid;
 }
 
@@ -121,7 +146,7 @@ SlideGoal Traveller::goal_at(float t) const {
   const std::vector<Vec3> points = solid_at(t).points;
   const Vec3 right = heading(t).right;
   for (int vertex = 0; vertex < shell_.size(); ++vertex) {
-    goal.points.emplace_back(rest_[vertex].x(), std::lerp(rest_[vertex].y(), risen_[vertex].y(), t));
+    goal.points.emplace_back(rest_[vertex].x(), std::lerp(rest_[vertex].y(), risen_[vertex].y(), progress(t)));
     goal.front.push_back(right.dot(points[vertex]));
     goal.back.push_back(right.dot(points[shell_.behind[vertex]]));
   }

@@ -28,7 +28,11 @@ class Traveller {
   /// `drift` is how far off the other end has each vertex, midway, and `shared` are those that both show.
   void turn_flat(const Shell& other, const std::vector<Vec2>& drift, const std::vector<int>& shared);
 
-  void turn_solid(const Shell& other, const std::vector<geometry::FeaturePoint>& features);
+  void turn_solid(const Shell& other, std::vector<geometry::FeaturePoint> features);
+
+  /// Its face turns less than the camera, by this many degrees at the far end: few artists turn a three-quarter view
+  /// the whole way.
+  void hold_back(const Shell& other, float degrees);
 
   /// It keeps its face to the camera, and only moves and stretches into the other's place.
   void keep_face(const Shell& other);
@@ -37,8 +41,11 @@ class Traveller {
 
  private:
   [[nodiscard]] Heading heading(float t) const { return Heading(end_.heading.yaw + t * span_); }
+  /// How far its solid has gone toward the other's.
+  [[nodiscard]] float progress(float t) const { return t / (t + (1 - t) * own_say_); }
   [[nodiscard]] geometry::Surface solid_at(float t) const;
   [[nodiscard]] geometry::SlideGoal goal_at(float t) const;
+  [[nodiscard]] Affine holding(float t) const;
   geometry::Slid slid_to(float t);
   void settle(const Shell& other);
   void fit_maps(const std::vector<int>& shared);
@@ -54,7 +61,9 @@ class Traveller {
   std::vector<Vec3> arrival_;  ///< Its solid at the far end.
   std::vector<Vec2> risen_;    ///< `rest_`, at the heights of the far end.
   std::vector<float> nudges_;  ///< From its silhouette at the far end to the outline that is drawn there.
-  std::optional<Vec3> pivot_;  ///< If it keeps its face, the point that it turns about to do so.
+  float own_say_ = 1;          ///< Midway, the weight of its own solid over that of the other's.
+  Vec3 pivot_ = Vec3::Zero();
+  float held_back_ = 0;  ///< Degrees by which the solid turns with the camera, about the pivot.
   geometry::Slid midway_;
 
   std::vector<int> shared_;

@@ -139,6 +139,12 @@ Eigen::Affine2f Plate::canvas_to_agreed() const {
   return to_agreed * placed_over(pictures.front().drawing.cel, pictures.front().drawing.placement);
 }
 
+Cel Plate::whole() const {
+  Cel all;
+  for (const Picture& picture : pictures) all = image::composite(all, picture.drawing.cel);
+  return all;
+}
+
 const Picture* Turnaround::picture(int layer, int station) const {
   const std::vector<Picture>& pictures = troupes[layers[layer].troupe].plates[station].pictures;
   const auto found = std::ranges::find(pictures, layer, &Picture::layer);

@@ -38,6 +38,7 @@ struct Plate {
   Eigen::Affine2f to_agreed = Eigen::Affine2f::Identity();
 
   [[nodiscard]] Eigen::Affine2f canvas_to_agreed() const;
+  [[nodiscard]] Cel whole() const;
 };
 
 /// A body, and the layers that lie on it and move with it.
