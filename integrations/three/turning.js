@@ -23,6 +23,7 @@ import {
  * @typedef {SweepRecord & { index: number, geometry: BufferGeometry, paint: MeshBasicMaterial, skeleton: Skeleton }}
  *   Sweep
  * @typedef {{ sweep: Sweep, turned: number, weights: number[], facing: Matrix4 }} Showing
+ * @typedef {{ depth: number, part: number, opacity: number }} Coat
  */
 
 const VERSION = 1;
@@ -163,19 +164,37 @@ class Part {
 }
 
 /**
+ * The opacity of a further coat under those that are there, by which `under` has this share of where it meets `over`.
+ * @param {number} share @param {number} under @param {number} over @param {Coat[]} fromTheTop
+ */
+function opacityFor(share, under, over, fromTheTop) {
+  let clear = 1;
+  for (const { part, opacity } of fromTheTop) {
+    if (part === under) share -= clear * opacity;
+    if (part === under || part === over) clear *= 1 - opacity;
+  }
+  return share <= 0 ? 0 : share / Math.max(clear, share);
+}
+
+/**
  * The parts in painting order. One that lies just under a rival comes again over it, faintly.
  * @param {Part[]} parts @param {Table} table
  */
-function coatsOf(parts, table) {
-  const coats = parts.map(({ depth }, part) => ({ depth, part, opacity: 1 }));
-  for (const pair of table.rivals ?? []) {
-    const [under, over] = pair.toSorted((a, b) => parts[a].depth - parts[b].depth || a - b);
-    const gap = parts[over].depth - parts[under].depth;
-    if (gap < table.soft_depth) {
-      coats.push({ depth: parts[over].depth, part: under, opacity: (1 - gap / table.soft_depth) / 2 });
-    }
+function coatsOf(parts, { rivals = [], soft_depth: softDepth }) {
+  /** @type {(one: number, other: number) => number} */
+  const topFirst = (one, other) => parts[other].depth - parts[one].depth || other - one;
+  const close = rivals
+    .filter(([one, other]) => Math.abs(parts[one].depth - parts[other].depth) < softDepth)
+    .map((pair) => pair.toSorted(topFirst))
+    .sort((one, other) => topFirst(one[0], other[0]) || topFirst(one[1], other[1]));
+  /** @type {Coat[]} */
+  const secondCoats = [];
+  for (const [over, under] of close) {
+    const share = (1 - (parts[over].depth - parts[under].depth) / softDepth) / 2;
+    secondCoats.push({ depth: parts[over].depth, part: under, opacity: opacityFor(share, under, over, secondCoats) });
   }
-  return coats.sort((a, b) => a.depth - b.depth);
+  const firstCoats = parts.map(({ depth }, part) => ({ depth, part, opacity: 1 }));
+  return [...firstCoats, ...secondCoats.reverse()].sort((one, other) => one.depth - other.depth);
 }
 
 /** Unlit paint that fades out at each vertex's reach. */

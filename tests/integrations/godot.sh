@@ -1,7 +1,7 @@
 #!/bin/sh
 # Plays a character with integrations/godot in a headless Godot 3, and writes OUT_DIR/showings.json.
 #   sh godot.sh FILE.glb OUT_DIR SHOT...   where a SHOT is YAW,PITCH or YAW,PITCH,SECONDS
-# If GODOT names a Godot 3 that has a display, it also writes a picture of each shot as 0.png, 1.png and so on.
+# If GODOT names a Godot 3 that has a display, it also writes each shot as 0.png, 1.png and so on, premultiplied.
 set -eu
 
 if [ $# -lt 3 ]; then

@@ -46,7 +46,9 @@ func _run():
 		if OS.get_name() != "Server":
 			yield(self, "idle_frame")
 			yield(VisualServer, "frame_post_draw")
-			_viewport.get_texture().get_data().save_png("%s/%d.png" % [_out, shots.size()])
+			var picture = _viewport.get_texture().get_data()
+			picture.convert(Image.FORMAT_RGBA8)
+			picture.save_png("%s/%d.png" % [_out, shots.size()])
 		shots.append(_showings())
 	var file = File.new()
 	file.open(_out + "/showings.json", File.WRITE)

@@ -38,7 +38,7 @@ export async function shoot(bytes, shots) {
     pose(mixer, gltf.animations[0], seconds);
     turning.update(camera);
     showings = [];
-    for (const mesh of turning.group.children) mesh.onBeforeRender = note;
+    for (const mesh of turning.group.children) Object.assign(mesh, { onBeforeRender: note, frustumCulled: false });
     renderer.render(scene, camera);
     return { showings, png: renderer.domElement.toDataURL().split(",")[1] };
   });

@@ -13,6 +13,13 @@ const AT_REST = 0.0001
 const HIDDEN_SCALE = 0.001
 
 
+# The yaws from which a sweep shows.
+class Arc:
+	var sweep
+	var start
+	var width
+
+
 class Part:
 	var skin
 	var joint
@@ -21,7 +28,7 @@ class Part:
 	var to_ball
 	var broadside
 	var depths
-	var sweeps = []
+	var arcs = []
 
 	# In the last pose, and from the last camera.
 	var carried
@@ -59,7 +66,12 @@ func _init(file, skeleton):
 		if not _own_skins.has(part.skin):
 			_own_skins.append(part.skin)
 	for index in _table.sweeps.size():
-		_parts[int(_table.sweeps[index].part)].sweeps.append(index)
+		var sweep = _table.sweeps[index]
+		var arc = Arc.new()
+		arc.sweep = index
+		arc.start = sweep.yaw + min(sweep.span, 0.0)
+		arc.width = abs(sweep.span)
+		_parts[int(sweep.part)].arcs.append(arc)
 
 
 func follow_pose():
@@ -127,16 +139,17 @@ func _table_depth(part):
 
 func _showings_of(part):
 	var showings = []
-	for index in part.sweeps:
-		var sweep = _table.sweeps[index]
-		var along = _past(sweep.yaw + min(sweep.span, 0.0), part.yaw)
-		if along >= abs(sweep.span) - HAIR:
+	var yaw = part.yaw + HAIR
+	for arc in part.arcs:
+		if fposmod(yaw - arc.start, 360.0) >= arc.width:
 			continue
+		var sweep = _table.sweeps[arc.sweep]
 		if _carried(_file.skins[int(sweep.skin)], part.joint).basis.y.length() < HIDDEN_SCALE:
 			continue
-		var turned = along if sweep.span > 0.0 else -sweep.span - along
+		var along = _past(arc.start, part.yaw)
+		var turned = along if sweep.span > 0.0 else arc.width - along
 		var weights = _weights(sweep, turned, part.rise)
-		showings.append({"sweep": index, "turned": turned, "weights": weights, "facing": _facing(part, sweep.yaw)})
+		showings.append({"sweep": arc.sweep, "turned": turned, "weights": weights, "facing": _facing(part, sweep.yaw)})
 	return showings
 
 
@@ -170,17 +183,43 @@ func _coats():
 	var coats = []
 	for index in _parts.size():
 		coats.append({"depth": _parts[index].depth, "part": index, "opacity": 1.0})
+	coats = _by_depth(coats)
+	var second_coats = []
+	for ranks in _close_rivals(coats):
+		var over = coats[int(ranks.x)]
+		var under = coats[int(ranks.y)]
+		var share = (1.0 - (over.depth - under.depth) / _table.soft_depth) / 2.0
+		var opacity = _opacity_for(share, under.part, over.part, second_coats)
+		second_coats.append({"depth": over.depth, "part": under.part, "opacity": opacity})
+	Port.reverse(second_coats)
+	return _by_depth(coats + second_coats)
+
+
+# From the top down, each as the upper's and the lower's place in `coats`. Vectors sort by x and then by y.
+func _close_rivals(coats):
+	var ranks = {}
+	for rank in coats.size():
+		ranks[coats[rank].part] = rank
+	var pairs = []
 	for pair in _table.get("rivals", []):
-		var under = int(min(pair[0], pair[1]))
-		var over = int(max(pair[0], pair[1]))
-		if _parts[under].depth > _parts[over].depth:
-			var lower = over
-			over = under
-			under = lower
-		var gap = _parts[over].depth - _parts[under].depth
-		if gap < _table.soft_depth:
-			coats.append({"depth": _parts[over].depth, "part": under, "opacity": (1.0 - gap / _table.soft_depth) / 2.0})
-	return _by_depth(coats)
+		var one = ranks[int(pair[0])]
+		var other = ranks[int(pair[1])]
+		if abs(coats[one].depth - coats[other].depth) < _table.soft_depth:
+			pairs.append(Vector2(max(one, other), min(one, other)))
+	pairs.sort()
+	Port.reverse(pairs)
+	return pairs
+
+
+# The opacity of a further coat under those that are there, by which `under` has this share of where it meets `over`.
+static func _opacity_for(share, under, over, from_the_top):
+	var clear = 1.0
+	for coat in from_the_top:
+		if coat.part == under:
+			share -= clear * coat.opacity
+		if coat.part == under or coat.part == over:
+			clear *= 1.0 - coat.opacity
+	return 0.0 if share <= 0.0 else share / max(clear, share)
 
 
 # Godot's own sorts do not keep the order of equals.

@@ -15,6 +15,10 @@ static func decode_json(text):
 	return JSON.parse(text).result
 
 
+static func reverse(array):
+	array.invert()
+
+
 static func affine(linear, origin):
 	return Transform(linear, origin)
 
@@ -61,7 +65,7 @@ static func add_surface(mesh, arrays, offsets):
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, shapes, UNCOMPRESSED)
 
 
-# A pose is the bone's whole transform, as in glTF, and not a change from its rest.
+# A pose is the bone's whole transform, as in glTF, so the rests stay at the identity.
 static func skeleton(bones):
 	var made = Skeleton.new()
 	for bone in bones:

@@ -18,6 +18,10 @@ static func decode_json(text):
 	return JSON.parse_string(text)
 
 
+static func reverse(array):
+	array.reverse()
+
+
 static func affine(linear, origin):
 	return Transform3D(linear, origin)
 
