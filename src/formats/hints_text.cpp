@@ -9,24 +9,24 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-std::string text_of(const std::string& name) {
+std::string as_json(const std::string& name) {
   return name.empty() ? "null" : Json(name).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-std::string text_of(float number) {
+std::string as_json(float number) {
   return fmt::format("{}", number + 0.0F);
 }
 
-std::string text_of(bool flag) {
+std::string as_json(bool flag) {
   return flag ? "true" : "false";
 }
 
-std::string text_of(const Vec2& pixel) {
-  return fmt::format("[{}, {}]", text_of(std::round(10 * pixel.x()) / 10), text_of(std::round(10 * pixel.y()) / 10));
+std::string as_json(const Vec2& pixel) {
+  return fmt::format("[{}, {}]", as_json(std::round(10 * pixel.x()) / 10), as_json(std::round(10 * pixel.y()) / 10));
 }
 
 std::string member(const std::string& key, const std::string& value) {
-  return fmt::format("{}: {}", text_of(key), value);
+  return fmt::format("{}: {}", as_json(key), value);
 }
 
 /// On one line if `depth` is negative, and otherwise an item a line, indented that far.
@@ -37,32 +37,32 @@ std::string enclosed(std::string_view brackets, const Lines& items, int depth = 
 }
 
 template <class Value>
-std::string text_of(const std::map<std::string, Value>& values) {
-  return enclosed("{}", mapped(values, [](const auto& item) { return member(item.first, text_of(item.second)); }));
+std::string as_json(const std::map<std::string, Value>& values) {
+  return enclosed("{}", mapped(values, [](const auto& item) { return member(item.first, as_json(item.second)); }));
 }
 
 template <class Value>
-std::string text_of(const std::vector<Value>& values, int depth = -1) {
-  return enclosed("[]", mapped(values, [](const Value& value) { return text_of(value); }), depth);
+std::string as_json(const std::vector<Value>& values, int depth = -1) {
+  return enclosed("[]", mapped(values, [](const Value& value) { return as_json(value); }), depth);
 }
 
 template <class Values>
 void add(Lines& lines, const std::string& key, const Values& values) {
-  if (!values.empty()) lines.push_back(member(key, text_of(values)));
+  if (!values.empty()) lines.push_back(member(key, as_json(values)));
 }
 
-std::string text_of(const PartHints& part, bool spread) {
+std::string as_json(const PartHints& part, bool spread) {
   Lines lines;
-  if (part.form) lines.push_back(member("form", text_of(std::string(kFormNames[static_cast<int>(*part.form)]))));
-  if (part.parent) lines.push_back(member("parent", text_of(*part.parent)));
+  if (part.form) lines.push_back(member("form", as_json(std::string(kFormNames[static_cast<int>(*part.form)]))));
+  if (part.parent) lines.push_back(member("parent", as_json(*part.parent)));
   add(lines, "layers", part.layers);
   add(lines, "swaps", part.swaps);
   add(lines, "views", part.views);
-  if (part.depth != 0) lines.push_back(member("depth", text_of(part.depth)));
+  if (part.depth != 0) lines.push_back(member("depth", as_json(part.depth)));
   add(lines, "joint", part.joint);
-  if (!part.bends.empty()) lines.push_back(member("bends", text_of(part.bends, spread ? 3 : -1)));
+  if (!part.bends.empty()) lines.push_back(member("bends", as_json(part.bends, spread ? 3 : -1)));
   add(lines, "tip", part.tip);
-  if (part.landmarks) lines.push_back(member("landmarks", text_of(*part.landmarks, spread ? 3 : -1)));
+  if (part.landmarks) lines.push_back(member("landmarks", as_json(*part.landmarks, spread ? 3 : -1)));
   add(lines, "shared", part.shared);
   return enclosed("{}", lines, spread ? 2 : -1);
 }
@@ -70,12 +70,12 @@ std::string text_of(const PartHints& part, bool spread) {
 /// The user's are spread out to be edited; the record of what was found takes a line for each part.
 Lines members_of(const Hints& hints, bool spread) {
   Lines lines;
-  if (hints.height) lines.push_back(member("height", text_of(*hints.height)));
+  if (hints.height) lines.push_back(member("height", as_json(*hints.height)));
   add(lines, "views", hints.views);
   add(lines, "ignore", hints.ignore);
   add(lines, "joints", hints.joints);
   add(lines, "loose", hints.loose);
-  const auto part_line = [&](const auto& part) { return member(part.first, text_of(part.second, spread)); };
+  const auto part_line = [&](const auto& part) { return member(part.first, as_json(part.second, spread)); };
   lines.push_back(member("parts", enclosed("{}", mapped(hints.parts, part_line), spread ? 1 : 2)));
   return lines;
 }

@@ -9,7 +9,7 @@ namespace pegbar::motion {
 namespace {
 
 // Motion of the hips that is slower than about this, in seconds, is travel, and what is quicker is sway.
-constexpr float kSway = 0.2F;
+constexpr float kSwaySeconds = 0.2F;
 // A figure that goes further than this share of its height is going somewhere.
 constexpr float kJourney = 0.25F;
 
@@ -21,7 +21,7 @@ float share_of(const Take& take, int frame) {
 std::vector<Vec3> path_of(const Body& body, const Take& take) {
   const Vec3 start = take.frames.front().points[body.hips];
   const auto gone = [&](const Stance& stance) { return on_ground(stance.points[body.hips] - start); };
-  std::vector<Vec3> path = smoothed(mapped(take.frames, gone), kSway * take.rate);
+  std::vector<Vec3> path = smoothed(mapped(take.frames, gone), kSwaySeconds * take.rate);
   const Vec3 travel = path.back();
   float stray = 0;
   for (int frame = 0; frame < count(path); ++frame)

@@ -16,7 +16,7 @@ constexpr float kSameScale = 0.015F;
 constexpr float kSameGround = 0.004F;
 constexpr float kSameAxis = 0.02F;
 
-Box2 bounds_of(const Figure& figure, int view) {
+Box2 view_bounds(const Figure& figure, int view) {
   Box2 box;
   for (const FigurePart& part : figure.parts) {
     if (const PartDrawing* drawing = part.in_view(view)) box.extend(drawing->bounds());
@@ -45,7 +45,7 @@ int choose_reference(const Figure& figure) {
     }
     const bool square_on = heading.along(Heading(0)) || heading.along(Heading(90));
     const float frontal = 1 + (kFullerView - 1) * std::max(heading.toward.z(), 0.0F) + 0.02F * heading.toward.x();
-    const float tall = parts == 0 ? 1 : bounds_of(figure, view).sizes().y();
+    const float tall = parts == 0 ? 1 : view_bounds(figure, view).sizes().y();
     const float completeness = std::min(1.0F, 2 * parts / static_cast<float>(figure.parts.size()));
     merits.push_back(square(square(completeness)) * area / square(tall) * frontal * (square_on ? 1 : 0.5F));
   }
@@ -106,7 +106,7 @@ std::vector<float> middles(const Figure& figure) {
     total += weight;
   }
   for (int view = 0; view < count(found); ++view) {
-    const Box2 box = bounds_of(figure, view);
+    const Box2 box = view_bounds(figure, view);
     if (total > 0) found[view] /= total;
     if (total == 0 && !box.isEmpty()) found[view] = box.center().x();
   }
@@ -142,7 +142,7 @@ void align_views(Figure& figure) {
     move_view(figure, view, Eigen::Affine2f(Eigen::Scaling(1.0F, -1.0F)));
   }
   figure.reference = choose_reference(figure);
-  const Box2 whole = bounds_of(figure, figure.reference);
+  const Box2 whole = view_bounds(figure, figure.reference);
   figure.height = whole.sizes().y();
   if (figure.height < kSmallestFigure) {
     throw InputError("the drawing's height in pixels is {}, and must be at least {}; scale it up", figure.height,

@@ -15,13 +15,13 @@ constexpr float kContained = 0.93F;
 constexpr float kContainedIfFace = 0.5F;  // An eye may bulge past the outline in profile.
 constexpr float kWrapping = 0.6F;
 constexpr float kWrappingIfNamed = 0.15F;
-constexpr float kWindow = 0.25F;  // Of both parts: what shows of the one through the other.
+constexpr float kWindowShare = 0.25F;  // Of both parts: what shows of the one through the other.
 constexpr float kUnderJoint = 0.8F;
 
 constexpr float kLargestDecal = 0.3F;  // Of the host's area; more is a coat of paint, such as a shirt.
 constexpr float kSmallestSolid = 6;    // Stencil pixels: about 1% of the height across.
 constexpr float kDiscFill = 0.72F;     // Of a drawing's area in its largest inner disc.
-constexpr float kOtherColour = 30;     // Levels between the mean colours of hair and of the head under it.
+constexpr float kOtherThanSkin = 30;   // Levels between the mean colours of hair and of the head under it.
 
 /// How one part lies over another, across the views that draw both.
 struct Lying {
@@ -172,7 +172,7 @@ class FormFinder {
       put_on(index, host, bulges_out(index, host) ? Form::kCover : Form::kDecal);
     } else if ((part.anatomy == Anatomy::kWrap && on.inside > kWrappingIfNamed && on.on_top > 0.5F) ||
                (unnamed && on.views > 1 && on.least_inside > kWrapping && on.on_top > 0.99F && on.size > 0.15F &&
-                !has_twin(index) && image::colour_gap(mean_colour(index), mean_colour(host)) > kOtherColour)) {
+                !has_twin(index) && image::colour_gap(mean_colour(index), mean_colour(host)) > kOtherThanSkin)) {
       put_on(index, host, Form::kCover);
     }
     return part.is_worn();
@@ -198,13 +198,13 @@ class FormFinder {
     for (const PartDrawing& drawing : part.drawings) {
       const Stencil& own = stencils_[index][drawing.view];
       const Stencil hull = own.convex();
-      if (hull.area < (1 + kWindow) * own.area) continue;
+      if (hull.area < (1 + kWindowShare) * own.area) continue;
       for (int other = 0; other < count(parts_); ++other) {
         const Stencil& under = stencils_[other][drawing.view];
         if (other == index || gone_[other] || parts_[other].is_worn() || parts_[other].hints.form >= Form::kCover)
           continue;
         const float in_window = (hull & under).area - (own & under).area;
-        if (in_window < kWindow * std::max(under.area, own.area) || (hull & under).area < kWrapping * under.area)
+        if (in_window < kWindowShare * std::max(under.area, own.area) || (hull & under).area < kWrapping * under.area)
           continue;
         const Lying on = lying(index, other);
         if (on.on_top > 0.9F && on.inside > 2 * kWrappingIfNamed) return other;

@@ -9,9 +9,9 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr int kRows = 128;
-constexpr int kColumns = 96;
-constexpr int kReach = 10;              // Rows that a feature may be off by: 8% of the part.
+constexpr int kFeatureRows = 128;
+constexpr int kFeatureColumns = 96;
+constexpr int kFeatureReach = 10;       // Rows that a feature may be off by: 8% of the part.
 constexpr float kSmallestPart = 0.16F;  // Of the figure's height; in less, no one would see the difference.
 constexpr float kStretchCost = 0.4F;    // For each row gained or lost, against 1 for a colour that one row lacks.
 constexpr float kDriftCost = 0.01F;     // For each row, for each row that it is moved.
@@ -32,13 +32,13 @@ RowColours row_colours(const Figure& figure, int part, const PartDrawing& drawin
     if (decal != nullptr) dressed.cel = image::composite(dressed.cel, decal->cel);
   }
   const Box2 box = drawing.bounds();
-  const Vec2 step(box.sizes().x() / kColumns, rows.sizes().y() / kRows);
+  const Vec2 step(box.sizes().x() / kFeatureColumns, rows.sizes().y() / kFeatureRows);
   const auto solid = [&](const Vec2& point) {
     return box.contains(point) && image::nearest(drawing.coverage, drawing.to_cel(point)) > 200;
   };
-  RowColours colours = RowColours::Zero(6, kRows);
-  for (int row = 0; row < kRows; ++row) {
-    for (int column = 0; column < kColumns; ++column) {
+  RowColours colours = RowColours::Zero(6, kFeatureRows);
+  for (int row = 0; row < kFeatureRows; ++row) {
+    for (int column = 0; column < kFeatureColumns; ++column) {
       const Vec2 point = Vec2(box.min().x(), rows.min().y()) + step.cwiseProduct(Vec2(column + 0.5, row + 0.5));
       const float across = 2 * (point.x() - box.center().x()) / box.sizes().x();
       if (drawing.heading.lift({across, 0}, std::sqrt(1 - square(across))).dot(other.toward) < -0.2F) continue;
@@ -63,14 +63,15 @@ void warp_rows(PartDrawing& drawing, const std::vector<int>& offsets, const Box2
       6;  // Rows each way over which the offsets are averaged, so that nothing is visibly crushed.
   std::vector<float> from;
   std::vector<float> to;
-  for (int row = 0; row < kRows; ++row) {
-    const int window = std::min({kSmoothedRows, row, kRows - 1 - row});
+  for (int row = 0; row < kFeatureRows; ++row) {
+    const int window = std::min({kSmoothedRows, row, kFeatureRows - 1 - row});
     float offset = 0;
     for (int k = -window; k <= window; ++k)
       offset += static_cast<float>(offsets[row + k]) / static_cast<float>(2 * window + 1);
-    const auto height = [&](float place) { return rows.min().y() + rows.sizes().y() * place / (kRows - 1); };
+    const auto height = [&](float place) { return rows.min().y() + rows.sizes().y() * place / (kFeatureRows - 1); };
     const float source = height(static_cast<float>(row) + offset);
-    if (!from.empty() && source < from.back() + 0.4F * rows.sizes().y() / kRows && row + 1 < kRows) continue;
+    if (!from.empty() && source < from.back() + 0.4F * rows.sizes().y() / kFeatureRows && row + 1 < kFeatureRows)
+      continue;
     from.push_back(source);
     to.push_back(height(static_cast<float>(row)));
   }
@@ -132,9 +133,9 @@ void level_by_colour(const Figure& figure, int index, FigurePart& part) {
 
 std::vector<int> row_offsets(const Eigen::MatrixXf& fixed, const Eigen::MatrixXf& loose, bool on_guides) {
   const int rows = static_cast<int>(fixed.cols());
-  const int reach = kReach * rows / kRows;
+  const int reach = kFeatureReach * rows / kFeatureRows;
   const int choices = 2 * reach + 1;
-  const float drift = kDriftCost * kRows / static_cast<float>(rows);
+  const float drift = kDriftCost * kFeatureRows / static_cast<float>(rows);
   Eigen::MatrixXf costs = Eigen::MatrixXf::Constant(rows, choices, std::numeric_limits<float>::infinity());
   Eigen::MatrixXi before = Eigen::MatrixXi::Zero(rows, choices);
   costs(0, reach) = 0;

@@ -8,9 +8,9 @@ namespace pegbar::builders {
 namespace {
 
 // Intersections over unions, of two drawings of a part that are stretched to one box.
-constexpr float kSameOutline = 0.93F;  // Over the whole figure; tracing one from the other does better.
-constexpr float kSamePose = 0.6F;
-constexpr float kSameSize = 0.6F;  // The smaller area over the larger; less is a glimpse of the part.
+constexpr float kOppositeOutline = 0.93F;  // Over the whole figure; tracing one from the other does better.
+constexpr float kOppositePose = 0.6F;
+constexpr float kOppositeSize = 0.6F;  // The smaller area over the larger; less is a glimpse of the part.
 constexpr float kOutlineRows = 96;
 
 /// A part from the reference view's far side: as it was drawn, and as that view says its outline must be.
@@ -96,15 +96,15 @@ void conform_opposite_view(Figure& figure) {
     for (PartDrawing& drawing : part.drawings) {
       if (&drawing == reference || !drawing.heading.along(reference->heading)) continue;
       const auto [smaller, larger] = std::minmax({drawing.area(), reference->area()});
-      if (smaller < kSameSize * larger && !part.cut) continue;
+      if (smaller < kOppositeSize * larger && !part.cut) continue;
       pairs.push_back(facing(part, *reference, drawing));
-      shortfall += reference->area() * (kSameOutline - pairs.back().agreement);
+      shortfall += reference->area() * (kOppositeOutline - pairs.back().agreement);
       break;
     }
   }
   if (shortfall <= 0) return;
   for (const Facing& pair : pairs) {
-    if (pair.agreement >= kSamePose) {
+    if (pair.agreement >= kOppositePose) {
       conform(pair);
     } else {
       pair.part->drawings.erase(pair.part->drawings.begin() + (pair.drawn - pair.part->drawings.data()));

@@ -9,7 +9,7 @@ namespace pegbar::builders {
 namespace {
 
 // An island this much smaller than the largest is a slip of the pen; freckles are all about one size.
-constexpr double kSpeckShare = 0.003;
+constexpr double kSlipShare = 0.003;
 // So is a larger dot that is far off, by this share of the part's size.
 constexpr double kStrayShare = 0.03;
 constexpr double kStrayDistance = 0.4;
@@ -37,7 +37,7 @@ void PartDrawing::set_cel(Cel paint) {
     const cv::Rect both = main | cv::boundingRect(contours[island]);
     const bool far = std::max(both.width - main.width, both.height - main.height) >
                      kStrayDistance * std::max(main.width, main.height);
-    return areas[island] < (far ? kStrayShare : kSpeckShare) * largest;
+    return areas[island] < (far ? kStrayShare : kSlipShare) * largest;
   };
   std::vector<cv::Point2f> corners;
   perimeter = 4;

@@ -13,7 +13,7 @@ namespace pegbar::builders {
 namespace {
 
 // The front is the most telling view, unless another shows this much more, as the side of a dog does.
-constexpr float kFullerView = 1.45F;
+constexpr float kFullerThanFront = 1.45F;
 
 auto drawing_of(SheetView& view, int part) {
   return std::find_if(view.drawings.begin(), view.drawings.end(), [&](auto& drawing) { return drawing.part == part; });
@@ -27,7 +27,7 @@ int most_telling(const std::vector<Cel>& figures, const std::vector<float>& yaws
     const float facing = std::max(heading.toward.z(), -0.8F * heading.toward.z());
     const auto area = static_cast<float>(cv::countNonZero(image::alpha_of(figures[view].pixels) >= 128));
     merits[view] = area / square(static_cast<float>(figures[view].pixels.rows)) * (square_on ? 1 : 0.5F) *
-                   (1 + (kFullerView - 1) * facing + 0.02F * heading.toward.x());
+                   (1 + (kFullerThanFront - 1) * facing + 0.02F * heading.toward.x());
   }
   return static_cast<int>(std::max_element(merits.begin(), merits.end()) - merits.begin());
 }

@@ -12,7 +12,7 @@ using geometry::Surface;
 // In radii of the hinge.
 constexpr float kBendHalfWidth = 0.8F;  // Wide enough that a right angle does not pinch.
 constexpr float kFullReach = 1.3F;
-constexpr float kReach = 2.3F;
+constexpr float kFadedReach = 2.3F;
 
 /// The region in which a limb's first bone takes over from the bone that carries it.
 struct Bend {
@@ -25,7 +25,7 @@ struct Bend {
     return smoothstep(-kBendHalfWidth, rigid ? 0.2F : kBendHalfWidth, (point - centre).dot(outward) / radius);
   }
   [[nodiscard]] float nearness(const Vec3& point) const {
-    return smoothstep(kReach, kFullReach, (point - centre).norm() / radius);
+    return smoothstep(kFadedReach, kFullReach, (point - centre).norm() / radius);
   }
 };
 

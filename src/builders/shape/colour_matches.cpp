@@ -7,11 +7,11 @@ namespace {
 
 using geometry::Surface;
 
-constexpr float kStepsInGirth = 45;  // An eye is then several pixels wide.
-constexpr float kEdgeContrast = 30;  // Levels; shading changes more slowly.
-constexpr float kSameColour = 36;    // Levels.
-constexpr float kRimShare = 0.06F;   // Of the girth: the ink of the outline, and features too foreshortened to place.
-constexpr int kContextRows = 3;      // Above and below an edge, whose colours must agree too.
+constexpr float kStepsInGirth = 45;    // An eye is then several pixels wide.
+constexpr float kEdgeContrast = 30;    // Levels; shading changes more slowly.
+constexpr float kMatchingColour = 36;  // Levels.
+constexpr float kRimShare = 0.06F;     // Of the girth: the ink of the outline, and features too foreshortened to place.
+constexpr int kContextRows = 3;        // Above and below an edge, whose colours must agree too.
 
 struct Edge {
   float u = 0;
@@ -20,16 +20,16 @@ struct Edge {
   std::array<Pixel, 6> colours;  ///< Left and right of it: in its row, above and below.
 };
 
-struct Scan {
+struct ColourScan {
   Heading heading;
   std::vector<std::vector<Edge>> rows;
 };
 
-Scan scan(const PartDrawing& drawing, const Surface& surface, const std::vector<Vec3>& normals,
-          const Silhouette& silhouette, float girth) {
+ColourScan scan(const PartDrawing& drawing, const Surface& surface, const std::vector<Vec3>& normals,
+                const Silhouette& silhouette, float girth) {
   const Relief relief(surface, drawing.heading, girth / kStepsInGirth);
   const Image picture = drawing.colours_on(relief.lattice);
-  Scan result{drawing.heading, std::vector<std::vector<Edge>>(picture.rows)};
+  ColourScan result{drawing.heading, std::vector<std::vector<Edge>>(picture.rows)};
   for (int y = kContextRows; y + kContextRows < picture.rows; ++y) {
     const auto contrast = [&](int x) { return image::colour_gap(picture(y, x - 1), picture(y, x + 1)); };
     for (int x = 2; x + 2 < picture.cols; ++x) {
@@ -59,15 +59,15 @@ float mismatch(const Edge& a, const Heading& from_a, const Edge& b, const Headin
   if (a.normal.dot(from_b.toward) < 0 || b.normal.dot(from_a.toward) < 0) return 2;
   const float colour =
       std::max(image::colour_gap(a.colours[0], b.colours[0]), image::colour_gap(a.colours[1], b.colours[1]));
-  if (colour > kSameColour) return 2;
+  if (colour > kMatchingColour) return 2;
   float context = 0;
-  for (int k = 2; k < 6; ++k) context += image::colour_gap(a.colours[k], b.colours[k]) > kSameColour ? 0.12F : 0;
-  return (a.hit - b.hit).norm() / (kFarthestApart * girth) + 0.2F * colour / kSameColour + context;
+  for (int k = 2; k < 6; ++k) context += image::colour_gap(a.colours[k], b.colours[k]) > kMatchingColour ? 0.12F : 0;
+  return (a.hit - b.hit).norm() / (kFarthestApart * girth) + 0.2F * colour / kMatchingColour + context;
 }
 
 /// Pairs that each prefer the other.
-void match_row(const Scan& a, const Scan& b, int y, float girth, std::vector<ColourMatch>& matches) {
-  const auto best_for = [&](const Edge& edge, const Scan& own, const Scan& other) {
+void match_row(const ColourScan& a, const ColourScan& b, int y, float girth, std::vector<ColourMatch>& matches) {
+  const auto best_for = [&](const Edge& edge, const ColourScan& own, const ColourScan& other) {
     const Edge* best = nullptr;
     float best_cost = 1;
     for (const Edge& candidate : other.rows[y]) {
@@ -90,18 +90,20 @@ void match_row(const Scan& a, const Scan& b, int y, float girth, std::vector<Col
 std::vector<ColourMatch> match_colours(const std::vector<PartDrawing>& drawings, const Surface& surface,
                                        const std::vector<Silhouette>& silhouettes, float girth) {
   const std::vector<Vec3> normals = geometry::vertex_normals(surface);
-  std::vector<Scan> scans;
+  std::vector<ColourScan> scans;
   for (const PartDrawing& drawing : drawings) {
     const auto own = std::find_if(silhouettes.begin(), silhouettes.end(),
                                   [&](const Silhouette& one) { return one.heading.along(drawing.heading); });
     scans.push_back(scan(drawing, surface, normals, *own, girth));
   }
   std::vector<ColourMatch> matches;
-  for (const Scan& a : scans) {
+  for (const ColourScan& a : scans) {
     // Its neighbour is the next drawing round that is far enough on to give depth and near enough to share features.
-    const Scan* neighbour = nullptr;
-    const auto turn_to = [&](const Scan& other) { return std::fmod(other.heading.yaw - a.heading.yaw + 720, 360.0F); };
-    for (const Scan& b : scans) {
+    const ColourScan* neighbour = nullptr;
+    const auto turn_to = [&](const ColourScan& other) {
+      return std::fmod(other.heading.yaw - a.heading.yaw + 720, 360.0F);
+    };
+    for (const ColourScan& b : scans) {
       if (turn_to(b) >= 25 && turn_to(b) <= 100 && (neighbour == nullptr || turn_to(b) < turn_to(*neighbour)))
         neighbour = &b;
     }

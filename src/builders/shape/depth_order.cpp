@@ -20,7 +20,7 @@ constexpr float kShownShare = 0.8F;
 constexpr float kDeepestHinge = 0.85F;  // Of the way from the parent's middle to its surface.
 constexpr float kMostTilt = 0.5F;
 constexpr float kLargestPaw = 0.25F;  // Of the width of what it lies on.
-constexpr float kJointReach = 1.7F;   // Radii of a marked hinge, within which parts are rounded into each other.
+constexpr float kHingeReach = 1.7F;   // Radii of a marked hinge, within which parts are rounded into each other.
 
 /// The near and far sides of a body.
 struct Slab {
@@ -119,7 +119,7 @@ void place_by_layers(Figure& figure, int part, Surface& surface, const std::vect
     if (same_limb) continue;
     // A paw is all joint, and must still show.
     const bool is_paw = drawing.bounds().sizes().maxCoeff() < kLargestPaw * theirs->bounds().sizes().minCoeff();
-    const float joined = limb.hints.joint.empty() || is_paw ? 0 : kJointReach * limb.hinge.radius;
+    const float joined = limb.hints.joint.empty() || is_paw ? 0 : kHingeReach * limb.hinge.radius;
     narrow(leeway, own, Slab(placed[other], heading, step), drawing.order > theirs->order, limb.form == Form::kSheet,
            hinge, joined);
   }

@@ -15,7 +15,7 @@ constexpr float kOverruled = 0.4F;   // Girths round a hinted landmark in which 
 constexpr float kSlimmest =
     0.045F;  // Of the figure's height; on a slimmer limb the pen's wobble is as deep as any hollow.
 constexpr int kMostLandmarks = 80;
-constexpr float kHintedTrust = 30;
+constexpr float kHintedLandmarkTrust = 30;
 constexpr float kDecalTrust = 4;
 
 std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& part, const std::vector<Marks>& hinted,
@@ -31,7 +31,8 @@ std::vector<Landmark> hinted_landmarks(const Figure& figure, const FigurePart& p
       return one.heading.across(sightings[0].heading) > kLeastParallax;
     };
     if (std::none_of(sightings.begin(), sightings.end(), gives_depth)) continue;
-    Landmark& landmark = landmarks.emplace_back(Landmark{triangulated(sightings, Vec3::Zero()), kHintedTrust, {}});
+    Landmark& landmark =
+        landmarks.emplace_back(Landmark{triangulated(sightings, Vec3::Zero()), kHintedLandmarkTrust, {}});
     // The most frontal view keeps its picture: the spot that it shows there slides along its line of sight.
     const Sighting& frontal = *std::max_element(sightings.begin(), sightings.end(), [](auto& a, auto& b) {
       return a.heading.toward.z() < b.heading.toward.z();

@@ -11,10 +11,10 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr int kFlatColour = 10;        // Levels between neighbouring pixels of one patch.
-constexpr float kSameLumpColour = 30;  // Levels between two views of it.
-constexpr float kSameHeight = 0.3F;    // Of the patch's height, top and bottom together.
-constexpr float kSmallest = 0.004F;    // Of the silhouette's area, as is the next.
+constexpr int kFlatColour = 10;           // Levels between neighbouring pixels of one patch.
+constexpr float kSameLumpColour = 30;     // Levels between two views of it.
+constexpr float kSamePatchHeight = 0.3F;  // Of the patch's height, top and bottom together.
+constexpr float kSmallest = 0.004F;       // Of the silhouette's area, as is the next.
 constexpr float kLargest = 0.16F;
 constexpr float kBodyRoundness = 0.75F;  // Of the inner radius: a disc this large does not reach into a lump.
 constexpr float kSticksOut = 0.03F;      // Of the patch that such a disc must miss.
@@ -67,7 +67,7 @@ Mask core_of(const Silhouette& silhouette) {
 bool is_same_thing(const Patch& a, const Patch& b) {
   const float miss =
       std::abs(a.bounds.min().y() - b.bounds.min().y()) + std::abs(a.bounds.max().y() - b.bounds.max().y());
-  return miss < kSameHeight * a.bounds.sizes().y() && image::colour_gap(a.colour, b.colour) < kSameLumpColour;
+  return miss < kSamePatchHeight * a.bounds.sizes().y() && image::colour_gap(a.colour, b.colour) < kSameLumpColour;
 }
 
 Silhouette reshaped(Silhouette silhouette, const Mask& mask) {

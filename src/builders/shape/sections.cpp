@@ -11,7 +11,7 @@ namespace {
 using geometry::Volume;
 using Row = std::vector<float>;
 
-constexpr float kReach = 2.5F;  // Cells from the surface within which the field is a distance.
+constexpr float kFieldReach = 2.5F;  // Cells from the surface within which the field is a distance.
 
 // How much of a further view's fullness the section must show: all of it would grow the section to the visual hull.
 constexpr float kReachShare = 0.5F;
@@ -100,12 +100,12 @@ void measure(Volume& volume, const std::vector<float>& hull) {
   const std::array<int, 3> strides{1, volume.size.x(), volume.size.x() * volume.size.z()};
   for (int i = 0; i < count(field); ++i) {
     float cells = hull[i];
-    if (cells > -kReach && i >= strides[2] && i + strides[2] < count(field)) {
+    if (cells > -kFieldReach && i >= strides[2] && i + strides[2] < count(field)) {
       float slope = 1e-8F;
       for (const int stride : strides) slope += square((field[i + stride] - field[i - stride]) / 2);
       cells = std::min(cells, field[i] / std::sqrt(slope));
     }
-    volume.values[i] = volume.cell * std::clamp(cells, -kReach, kReach);
+    volume.values[i] = volume.cell * std::clamp(cells, -kFieldReach, kFieldReach);
   }
 }
 
@@ -121,7 +121,7 @@ Volume solid_from(const std::vector<Silhouette>& silhouettes, float cell, const 
   thicken_slivers(profiles[b]);
   const float lean = correlation(silhouettes[a], silhouettes[b]);
   const int slice_size = volume.size.x() * volume.size.z();
-  std::vector<float> hull(volume.values.size(), kReach);
+  std::vector<float> hull(volume.values.size(), kFieldReach);
   for (int y = 0; y < volume.size.y(); ++y) {
     float* slice_hull = &hull[volume.index(0, y, 0)];
     for (const Profiles& one : profiles) {

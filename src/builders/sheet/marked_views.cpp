@@ -19,7 +19,7 @@ struct ViewMark {
   std::vector<const Layer*> cores = {};
 };
 
-struct Survey {
+struct ViewCensus {
   std::vector<ViewMark> marks;
   std::vector<const Layer*> plain_cores;  ///< Heads and trunks with no mark.
   std::set<std::string> keys;
@@ -40,7 +40,7 @@ std::optional<ViewMark> mark_on_core(const LayerName& name, Anatomy around) {
   return ViewMark{words, *angle, noun != name.words().end() && first < noun};
 }
 
-void survey(const std::vector<Layer>& layers, Anatomy around, bool hidden, Survey& found) {
+void take_census(const std::vector<Layer>& layers, Anatomy around, bool hidden, ViewCensus& found) {
   for (const Layer& layer : layers) {
     const LayerName name(layer.name);
     if (!reason_in_name(layer.name).empty() || bounds_of(layer).empty()) continue;
@@ -54,7 +54,7 @@ void survey(const std::vector<Layer>& layers, Anatomy around, bool hidden, Surve
       continue;
     }
     if (is_core(name.anatomy()) && !hides && !layer.is_group) found.plain_cores.push_back(&layer);
-    survey(layer.children, name.has(Sense::kPart) ? name.anatomy() : around, hides, found);
+    take_census(layer.children, name.has(Sense::kPart) ? name.anatomy() : around, hides, found);
   }
 }
 
@@ -64,7 +64,7 @@ Cel picture_of(const Layer& layer) {
 
 /// Beside an unmarked head, a visible `head back` may be the hair behind it. Another view is as tall, and either stands
 /// apart or has the same outline.
-bool is_another_view(const ViewMark& mark, const Survey& found) {
+bool is_another_view(const ViewMark& mark, const ViewCensus& found) {
   const Layer& core = *mark.cores.front();
   const LayerName name(core.name);
   std::vector<const Layer*> others = found.plain_cores;
@@ -84,7 +84,7 @@ bool is_another_view(const ViewMark& mark, const Survey& found) {
 
 class Sorter {
  public:
-  explicit Sorter(Survey found) : found_(std::move(found)) {
+  explicit Sorter(ViewCensus found) : found_(std::move(found)) {
     std::ranges::stable_sort(found_.marks, std::greater(), [](const ViewMark& m) { return m.words.words().size(); });
   }
 
@@ -152,15 +152,15 @@ class Sorter {
     return best;
   }
 
-  Survey found_;
+  ViewCensus found_;
 };
 
 }  // namespace
 
 std::vector<ViewDraft> take_marked_views(ViewDraft& view) {
-  Survey found;
-  survey(view.layers, Anatomy::kUnknown, false, found);
-  const Survey all = found;
+  ViewCensus found;
+  take_census(view.layers, Anatomy::kUnknown, false, found);
+  const ViewCensus all = found;
   found.marks.clear();
   std::ranges::copy_if(all.marks, std::back_inserter(found.marks),
                        [&](const ViewMark& mark) { return is_another_view(mark, all); });

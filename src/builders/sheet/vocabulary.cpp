@@ -17,10 +17,13 @@ struct Entries {
   std::string_view text;
 };
 
+// In a namespace, so that the short names do not reach the sources that are compiled with this one.
+namespace vocabulary {
+
 using enum Anatomy;
 using enum Sense;
 
-constexpr auto kLexicon = std::to_array<Entries>({
+constexpr auto kEntries = std::to_array<Entries>({
     {kSide, kUnknown,
      "left l lf lft lt west gauche links linke linker linkes izq izquierda izquierdo esquerda esquerdo sinistra"
      " sinistro sx левая левый левое лев слева 左 왼쪽 왼,"
@@ -101,6 +104,8 @@ constexpr auto kLexicon = std::to_array<Entries>({
     {kNote, kUnknown, "note annotation label caption title signature watermark credit notizen, skeleton rig armature"},
 });
 
+}  // namespace vocabulary
+
 using Lexicon = std::unordered_map<std::string_view, std::vector<NameWord>>;
 
 std::vector<std::string_view> pieces_of(std::string_view text, char separator) {
@@ -129,7 +134,7 @@ void add_meaning(Lexicon& lexicon, const Entries& entries, const std::vector<std
 const Lexicon& lexicon() {
   static const Lexicon kWords = [] {
     Lexicon words;
-    for (const Entries& entries : kLexicon) {
+    for (const Entries& entries : vocabulary::kEntries) {
       for (const std::string_view meaning : pieces_of(entries.text, ',')) {
         add_meaning(words, entries, pieces_of(meaning, ' '));
       }
@@ -170,12 +175,13 @@ bool divide(std::string_view run, std::size_t begin, std::vector<NameWord>& word
     }
     if (size == 0) {
       size = std::min<std::size_t>(3, rest.size());
-      words.push_back({std::string(rest.substr(0, size)), kOther, kUnknown, false, begin + at, begin + at + size});
+      words.push_back(
+          {std::string(rest.substr(0, size)), Sense::kOther, Anatomy::kUnknown, false, begin + at, begin + at + size});
     }
     at += size;
   }
   // `leftarm` and `sideview` are compounds, and `older` is not.
-  const auto tells = [](const NameWord& word) { return word.sense == kPart || word.sense == kView; };
+  const auto tells = [](const NameWord& word) { return word.sense == Sense::kPart || word.sense == Sense::kView; };
   const bool likely = is_ideographic(run) || std::ranges::any_of(std::span(words).subspan(before), tells);
   if (!likely) words.resize(before);
   return likely;
@@ -214,10 +220,10 @@ std::vector<NameWord> read_words(std::string_view name) {
       }
     }
     if (run.front() >= '0' && run.front() <= '9') {
-      words.push_back(
-          {run.substr(std::min(run.find_first_not_of('0'), run.size() - 1)), kNumber, kUnknown, false, begin, end});
+      words.push_back({run.substr(std::min(run.find_first_not_of('0'), run.size() - 1)), Sense::kNumber,
+                       Anatomy::kUnknown, false, begin, end});
     } else if (!look_up(run, begin, end, words) && !divide(run, begin, words)) {
-      words.push_back({run, kOther, kUnknown, false, begin, end});
+      words.push_back({run, Sense::kOther, Anatomy::kUnknown, false, begin, end});
     }
   }
   return words;

@@ -8,10 +8,11 @@ namespace {
 
 using geometry::Surface;
 
-constexpr float kOtherColour = 24;    // Levels.
-constexpr float kShallowest = 0.4F;   // The sine of the angle at a crease; where it is less, the line would wander.
+constexpr float kOtherColour = 24;  // Levels.
+constexpr float kShallowestCrease =
+    0.4F;                             // The sine of the angle at a crease; where it is less, the line would wander.
 constexpr float kClearShare = 0.65F;  // Of a crease that must be both steep and a change of colour.
-constexpr float kReach = 3;           // Edges from the crease within which the distance matters.
+constexpr float kCreaseReach = 3;     // Edges from the crease within which the distance matters.
 
 /// Lowers `distances` to the crease with one other body, if that crease deserves a line.
 void add_crease(std::vector<float>& distances, const Surface& own, const Coat& own_coat, const Surface& other,
@@ -21,21 +22,21 @@ void add_crease(std::vector<float>& distances, const Surface& own, const Coat& o
   if (box.exteriorDistance(geometry::bounds(own)) > 0) return;
   const std::vector<Vec3> own_normals = geometry::vertex_normals(own);
   const std::vector<Vec3> other_normals = geometry::vertex_normals(other);
-  std::vector<float> found(own.points.size(), kReach * edge);
+  std::vector<float> found(own.points.size(), kCreaseReach * edge);
   float on_crease = 0;
   float clear = 0;
   for (int vertex = 0; vertex < count(found); ++vertex) {
     const Vec3& point = own.points[vertex];
-    if (box.exteriorDistance(point) > kReach * edge) continue;
+    if (box.exteriorDistance(point) > kCreaseReach * edge) continue;
     const int nearest = geometry::nearest_vertex(other, point);
     const Vec3 offset = point - other.points[nearest];
     const float height = offset.dot(other_normals[nearest]);
-    if (height > 0 && offset.norm() > 2 * kReach * edge) continue;
+    if (height > 0 && offset.norm() > 2 * kCreaseReach * edge) continue;
     const float sine = own_normals[vertex].cross(other_normals[nearest]).norm();
-    found[vertex] = std::min(height / std::max(sine, kShallowest), kReach * edge);
+    found[vertex] = std::min(height / std::max(sine, kShallowestCrease), kCreaseReach * edge);
     if (std::abs(height) > edge / 2) continue;
     ++on_crease;
-    if (sine > kShallowest && image::colour_gap(own_coat.fill[vertex], other_coat.fill[nearest]) > kOtherColour)
+    if (sine > kShallowestCrease && image::colour_gap(own_coat.fill[vertex], other_coat.fill[nearest]) > kOtherColour)
       ++clear;
   }
   if (clear <= kClearShare * on_crease) return;

@@ -13,12 +13,12 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr double kReduced = 160;    // Pixels along the longer side, at which the regions are found.
-constexpr float kOnePaint = 44;     // Levels over which crayon, or paper in uneven light, still is one colour.
-constexpr int kMostPaints = 12;     // Any more are details.
-constexpr float kOnTheRim = 0.22F;  // Of a region's border: with this much on the outline, it goes on round.
-constexpr float kLarge = 0.2F;      // Of the drawing: so does a region this large that touches the outline at all.
-constexpr float kSmall = 0.03F;     // Of the drawing: a region this small does so only if it spans it.
+constexpr double kReduced = 160;     // Pixels along the longer side, at which the regions are found.
+constexpr float kOnePaint = 44;      // Levels over which crayon, or paper in uneven light, still is one colour.
+constexpr int kMostMainPaints = 12;  // Any more are details.
+constexpr float kOnTheRim = 0.22F;   // Of a region's border: with this much on the outline, it goes on round.
+constexpr float kLarge = 0.2F;       // Of the drawing: so does a region this large that touches the outline at all.
+constexpr float kSmall = 0.03F;      // Of the drawing: a region this small does so only if it spans it.
 
 /// The commonest colours, each well apart from those before it.
 std::vector<Pixel> paints_of(const Image& picture, const Mask& inside) {
@@ -36,7 +36,7 @@ std::vector<Pixel> paints_of(const Image& picture, const Mask& inside) {
   std::vector<Pixel> paints;
   for (const auto& bin : ranked) {
     const auto is_near = [&](const Pixel& paint) { return image::colour_gap(paint, bin.second) < kOnePaint; };
-    if (count(paints) < kMostPaints && std::none_of(paints.begin(), paints.end(), is_near))
+    if (count(paints) < kMostMainPaints && std::none_of(paints.begin(), paints.end(), is_near))
       paints.push_back(bin.second);
   }
   return paints;

@@ -108,18 +108,18 @@ Cel without_marks(const PartDrawing& drawing, const PartDrawing& top, const Ink&
   return with_alpha(calm, shadow_of(top, drawing), drawing.cel.offset);
 }
 
-int bin_of(const Pixel& colour) {
+int palette_bin(const Pixel& colour) {
   return (colour[0] / 16 * 256) + (colour[1] / 16 * 16) + (colour[2] / 16);
 }
 
 /// The share of a drawing in each bin of colour.
 std::vector<float> palette_of(const PartDrawing& drawing) {
   const int stride = std::max(1, std::min(drawing.coverage.rows, drawing.coverage.cols) / 32);
-  std::vector<float> shares(bin_of(Pixel::all(255)) + 1);
+  std::vector<float> shares(palette_bin(Pixel::all(255)) + 1);
   for (int y = 0; y < drawing.coverage.rows; y += stride) {
     for (int x = 0; x < drawing.coverage.cols; x += stride) {
       if (drawing.coverage(y, x) >= 128)
-        shares[bin_of(drawing.cel.pixels(y, x))] += static_cast<float>(stride * stride) / drawing.painted;
+        shares[palette_bin(drawing.cel.pixels(y, x))] += static_cast<float>(stride * stride) / drawing.painted;
     }
   }
   return shares;
@@ -131,7 +131,7 @@ void match_joins_of(const Figure& figure, int index, PartDrawing& drawing,
   const FigurePart& part = figure.parts[index];
   drawing.cel.pixels = drawing.cel.pixels.clone();
   const auto is_own = [palette = palette_of(drawing)](const Pixel& paint) {
-    return palette[bin_of(paint)] > kOwnShare;
+    return palette[palette_bin(paint)] > kOwnShare;
   };
   for (const Join& join : joins_of(figure, index, drawing)) {
     if (part.cut && figure.parts[join.other].cut && part.swap_of == kNone) {

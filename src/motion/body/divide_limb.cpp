@@ -18,14 +18,14 @@ constexpr Parts kArmParts{Role::kCollar, Role::kUpperArm, Role::kForearm, Role::
 constexpr Parts kLegParts{Role::kPelvis, Role::kThigh, Role::kShin, Role::kFoot, Role::kToe};
 
 /// A limb's line of joints, and after them the end of the flesh, which has no joint.
-struct Chain {
+struct JointLine {
   std::vector<int> joints;
   std::vector<Vec3> points;
   std::vector<float> along;  ///< The length down to each point.
 };
 
-Chain measure_chain(const Survey& survey, int top) {
-  Chain chain{survey.chain(top), {}, {}};
+JointLine measure_chain(const Survey& survey, int top) {
+  JointLine chain{survey.chain(top), {}, {}};
   if (count(chain.joints) > kLongestChain) chain.joints.resize(kLongestChain);
   for (const int joint : chain.joints) chain.points.push_back(survey[joint].point);
   const Station& last = survey[chain.joints.back()];
@@ -37,10 +37,10 @@ Chain measure_chain(const Survey& survey, int top) {
   return chain;
 }
 
-using Places = std::array<int, 3>;
+using JointPlaces = std::array<int, 3>;
 
 /// Two straight bones of like length, with a short girdle before them and a hand or foot after, are the likeliest.
-float misshapenness(const Chain& chain, const Places& places) {
+float misshapenness(const JointLine& chain, const JointPlaces& places) {
   const auto [upper, lower, end] = places;
   const float first = (chain.points[lower] - chain.points[upper]).norm();
   const float second = (chain.points[end] - chain.points[lower]).norm();
@@ -55,12 +55,12 @@ float misshapenness(const Chain& chain, const Places& places) {
 }
 
 /// A hip bone goes out to the side, so a leg that starts far below its top has lost its thigh.
-float lost_drop(const Chain& chain, const Places& places, const Vec3& up) {
+float lost_drop(const JointLine& chain, const JointPlaces& places, const Vec3& up) {
   const float length = chain.along[places[2]] - chain.along[places[0]];
   return 8 * square(up.dot(chain.points.front() - chain.points[places[0]]) / length);
 }
 
-float name_support(const Survey& survey, const Chain& chain, const Places& places, const Parts& parts) {
+float name_support(const Survey& survey, const JointLine& chain, const JointPlaces& places, const Parts& parts) {
   const auto role = [&](int place) {
     return place >= 0 && place < count(chain.joints) ? survey[chain.joints[place]].label.role : Role::kOther;
   };
@@ -72,14 +72,14 @@ float name_support(const Survey& survey, const Chain& chain, const Places& place
 
 /// The places in the chain of the upper, lower and end joints. The lower is kNone if there is one bone.
 /// `up` is zero for an arm.
-Places best_places(const Survey& survey, const Chain& chain, const Parts& parts, const Vec3& up) {
+JointPlaces best_places(const Survey& survey, const JointLine& chain, const Parts& parts, const Vec3& up) {
   const int points = count(chain.points);
-  Places best{0, kNone, points - 1};
+  JointPlaces best{0, kNone, points - 1};
   float least = std::numeric_limits<float>::max() / 2;
   for (int upper = 0; upper < points; ++upper) {
     for (int lower = upper + 1; lower < points; ++lower) {
       for (int end = lower + 1; end < points; ++end) {
-        const Places places{upper, lower, end};
+        const JointPlaces places{upper, lower, end};
         const float cost =
             misshapenness(chain, places) + lost_drop(chain, places, up) - name_support(survey, chain, places, parts);
         if (std::isnan(cost) || cost >= least) continue;
@@ -103,7 +103,7 @@ void pass_down_siblings(const Survey& survey, int joint, int next, std::vector<B
   }
 }
 
-void give_roles(const Survey& survey, const Chain& chain, const Limb& limb, const Parts& parts,
+void give_roles(const Survey& survey, const JointLine& chain, const Limb& limb, const Parts& parts,
                 std::vector<Bone>& bones) {
   Role role = parts.girdle;
   for (const int joint : chain.joints) {
@@ -127,7 +127,7 @@ void give_roles(const Survey& survey, const Chain& chain, const Limb& limb, cons
 Limb divide_limb(const Survey& survey, const Layout& layout, const Branch& branch, bool is_leg,
                  std::vector<Bone>& bones) {
   const Parts& parts = is_leg ? kLegParts : kArmParts;
-  const Chain chain = measure_chain(survey, branch.top);
+  const JointLine chain = measure_chain(survey, branch.top);
   const auto [upper, lower, end] = best_places(survey, chain, parts, is_leg ? layout.up : Vec3::Zero());
   const auto joint_at = [&](int place) {
     return place >= 0 && place < count(chain.joints) ? chain.joints[place] : kNone;

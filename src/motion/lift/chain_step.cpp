@@ -96,7 +96,7 @@ void ChainStep::add_points(int frame) {
   }
 }
 
-void ChainStep::add_pin(int frame, const Pin& pin) {
+void ChainStep::add_pin(int frame, const FootPin& pin) {
   const Body& body = figure_.body;
   if (place_in(chain_.joints, body.bones[pin.joint].parent) == kNone) return;
   float miss = pin.depth;

@@ -24,7 +24,7 @@ class ChainStep {
   void add_points(int frame);
 
   /// Does nothing for a joint that the chain does not move.
-  void add_pin(int frame, const Pin& pin);
+  void add_pin(int frame, const FootPin& pin);
 
   /// Draws a joint toward its usual turn, by turning it or its parent, whichever are in the chain.
   void add_habit(int frame, int joint, const Habit& habit);

@@ -12,24 +12,24 @@ namespace pegbar::motion {
 namespace {
 
 // Lengths here are in heights of the figure, and times in seconds.
-constexpr float kStill = 0.25F;      // A planted foot is slower than this.
-constexpr float kInstant = 0.04F;    // A foot that is still for less is only at the top of a jump.
-constexpr float kRaised = 0.015F;    // A foot that is this much higher than the other is off the ground.
-constexpr float kTreadSlip = 0.25F;  // Keyed feet follow a treadmill only to within this share of its speed.
-constexpr float kCoasting = 0.025F;  // Over less time than this the hips' momentum outweighs a foot.
-constexpr float kDrag = 0.0002F;     // Beside a foot's grip of 1. It stops a figure that never touches the ground.
-constexpr float kHolding = 0.5F;     // About as long as a foot stays down.
+constexpr float kPlantedSpeed = 0.25F;    // A planted foot is slower than this.
+constexpr float kInstant = 0.04F;         // A foot that is still for less is only at the top of a jump.
+constexpr float kRaised = 0.015F;         // A foot that is this much higher than the other is off the ground.
+constexpr float kKeyedTreadSlip = 0.25F;  // Keyed feet follow a treadmill only to within this share of its speed.
+constexpr float kCoasting = 0.025F;       // Over less time than this the hips' momentum outweighs a foot.
+constexpr float kDrag = 0.0002F;          // Beside a foot's grip of 1. It stops a figure that never touches the ground.
+constexpr float kHolding = 0.5F;          // About as long as a foot stays down.
 
 /// A sole as the picture has it.
-struct Tread {
+struct FootTrack {
   std::vector<float> heights;  ///< Above where it stands.
   std::vector<Vec2> speeds;
 };
 
-Tread tread_of(const Figure& figure, int joint) {
+FootTrack foot_track(const Figure& figure, int joint) {
   const std::vector<Vec2> places =
       mapped(figure.sighting.trails[joint].smooth, [&](const Vec2& place) -> Vec2 { return place / figure.height; });
-  Tread tread{mapped(places, [](const Vec2& place) { return place.y(); }), slopes(places)};
+  FootTrack tread{mapped(places, [](const Vec2& place) { return place.y(); }), slopes(places)};
   const float standing = quantile(tread.heights, 0.1F);
   for (float& height : tread.heights) height -= standing;
   for (Vec2& speed : tread.speeds) speed *= figure.sighting.rate;
@@ -37,17 +37,17 @@ Tread tread_of(const Figure& figure, int joint) {
 }
 
 /// How fast the ground runs across the picture under a figure that stays where it is.
-float belt_speed(const Figure& figure, const std::vector<Tread>& treads) {
+float belt_speed(const Figure& figure, const std::vector<FootTrack>& treads) {
   std::vector<float> speeds;
-  for (const Tread& tread : treads) {
+  for (const FootTrack& tread : treads) {
     for (int frame = 0; frame < count(tread.heights); ++frame) {
       if (tread.heights[frame] < kRaised / 3) speeds.push_back(tread.speeds[frame].x());
     }
   }
   const float belt = median(speeds);
-  const Tread hips = tread_of(figure, figure.body.hips);
+  const FootTrack hips = foot_track(figure, figure.body.hips);
   const float travel = median(mapped(hips.speeds, [](const Vec2& speed) { return speed.x(); }));
-  return std::abs(belt) > std::max(kStill / 2, 2 * std::abs(travel)) ? belt : 0;
+  return std::abs(belt) > std::max(kPlantedSpeed / 2, 2 * std::abs(travel)) ? belt : 0;
 }
 
 /// Each sole's depth from the hips in each frame.
@@ -74,11 +74,11 @@ Footfalls find_footfalls(const Figure& figure) {
       if (sighting.shows(joint)) footfalls.soles.push_back({joint, leg, {}});
     }
   }
-  const std::vector<Tread> treads =
-      mapped(footfalls.soles, [&](const Sole& sole) { return tread_of(figure, sole.joint); });
+  const std::vector<FootTrack> treads =
+      mapped(footfalls.soles, [&](const Sole& sole) { return foot_track(figure, sole.joint); });
   const float belt = belt_speed(figure, treads);
   footfalls.in_place = belt != 0;
-  const float still = kStill + kTreadSlip * std::abs(belt);
+  const float still = kPlantedSpeed + kKeyedTreadSlip * std::abs(belt);
   for (int index = 0; index < count(treads); ++index) {
     Sole& sole = footfalls.soles[index];
     const Trail& trail = sighting.trails[sole.joint];
@@ -89,7 +89,7 @@ Footfalls find_footfalls(const Figure& figure) {
     const std::vector<float> unrests = mean_nearby(mapped(treads[index].speeds, unrest), kInstant * sighting.rate);
     for (int frame = 0; frame < sighting.frames; ++frame) {
       float lowest = std::numeric_limits<float>::max();
-      for (const Tread& tread : treads) lowest = std::min(lowest, tread.heights[frame]);
+      for (const FootTrack& tread : treads) lowest = std::min(lowest, tread.heights[frame]);
       const float raised = (treads[index].heights[frame] - lowest) / kRaised;
       const float below_hips =
           (sighting.trails[figure.body.hips].smooth[frame] - trail.smooth[frame]).y() / figure.height;
@@ -118,8 +118,8 @@ std::vector<float> path_in_depth(const Figure& figure, const Footfalls& footfall
   return path;
 }
 
-std::vector<std::vector<Pin>> pin_feet(const Figure& figure, const Footfalls& footfalls, const Turns& turns) {
-  std::vector<std::vector<Pin>> pins(turns.size());
+std::vector<std::vector<FootPin>> pin_feet(const Figure& figure, const Footfalls& footfalls, const Turns& turns) {
+  std::vector<std::vector<FootPin>> pins(turns.size());
   if (footfalls.in_place) return pins;
   const std::vector<float> path = path_in_depth(figure, footfalls, turns);
   const std::vector<std::vector<float>> depths = sole_depths(figure, footfalls, turns);

@@ -22,7 +22,7 @@ struct Footfalls {
 Footfalls find_footfalls(const Figure& figure);
 
 /// A depth from the hips at which a joint should be.
-struct Pin {
+struct FootPin {
   int joint = kNone;
   float depth = 0;
   float firmness = 0;
@@ -32,6 +32,6 @@ struct Pin {
 std::vector<float> path_in_depth(const Figure& figure, const Footfalls& footfalls, const Turns& turns);
 
 /// For each frame, where the planted feet must be if they are not to slide in depth at all.
-std::vector<std::vector<Pin>> pin_feet(const Figure& figure, const Footfalls& footfalls, const Turns& turns);
+std::vector<std::vector<FootPin>> pin_feet(const Figure& figure, const Footfalls& footfalls, const Turns& turns);
 
 }  // namespace pegbar::motion

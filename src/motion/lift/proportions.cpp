@@ -37,14 +37,14 @@ constexpr float kOddCost = 4;        // By the squared log of its proportion: bu
 constexpr float kNeverFlatCost = 3;  // For each radian by which a long bone is supposed never to lie flat.
 
 /// A stick's length in the picture and the error of it, as multiples of its length at rest.
-struct Glimpse {
+struct SeenLength {
   float length;
   float error;
 };
 
-std::vector<Glimpse> glimpses_of(const Figure& figure, const Stick& stick) {
+std::vector<SeenLength> glimpses_of(const Figure& figure, const Stick& stick) {
   const float error = length_error(figure);
-  std::vector<Glimpse> glimpses;
+  std::vector<SeenLength> glimpses;
   for (int frame = 0; frame < figure.sighting.frames; frame += 1 + figure.sighting.frames / kMostSamples) {
     if (guesswork(figure, stick, frame) > 0) continue;
     glimpses.push_back({in_picture(figure, stick, frame).norm() / stick.rest.norm(), error / stick.rest.norm()});
@@ -53,17 +53,17 @@ std::vector<Glimpse> glimpses_of(const Figure& figure, const Stick& stick) {
 }
 
 /// The likeliest full length. A stick that leans at random looks nearly full most often, and never longer but by error.
-float full_length(const std::vector<Glimpse>& glimpses, float freedom = kLenient) {
+float full_length(const std::vector<SeenLength>& glimpses, float freedom = kLenient) {
   constexpr float kPeakBelow = 0.25F;  // Errors by which the commonest length falls short.
   const auto cost_of = [&](float full) {
     float cost = 0;
-    for (const Glimpse& glimpse : glimpses) {
+    for (const SeenLength& glimpse : glimpses) {
       const float past = (glimpse.length - full) / glimpse.error + kPeakBelow;
       cost += past < 0 ? std::log1p(-past) / 2 : freedom / 2 * std::log1p(square(past) / freedom);
     }
     return cost;
   };
-  const std::vector<float> lengths = mapped(glimpses, &Glimpse::length);
+  const std::vector<float> lengths = mapped(glimpses, &SeenLength::length);
   // The top is sharp, so the trials crowd toward it, and then close in on the best.
   std::vector<float> trials;
   for (int above = count(lengths) * 2 / 3 + 1; above > 0 && !lengths.empty(); above = above * 2 / 3) {
@@ -116,8 +116,8 @@ float swing_of(const Figure& figure, const Stick& stick) {
 
 /// Whether a stick swings in the picture and keeps its length, as a piece of a cutout figure does.
 bool swings_flat(const Figure& figure, const Stick& stick) {
-  const std::vector<Glimpse> glimpses = glimpses_of(figure, stick);
-  const std::vector<float> lengths = mapped(glimpses, &Glimpse::length);
+  const std::vector<SeenLength> glimpses = glimpses_of(figure, stick);
+  const std::vector<float> lengths = mapped(glimpses, &SeenLength::length);
   return swing_of(figure, stick) > kLivelySwing && quantile(lengths, 0.05F) > 0.995F * quantile(lengths, 0.95F);
 }
 
@@ -127,8 +127,8 @@ std::vector<float> reaches_of(const Figure& figure) {
   std::vector<float> reaches = own;
   for (int one = 0; one < count(own); ++one) {
     if (swings_flat(figure, figure.sticks[one])) {
-      const std::vector<Glimpse> glimpses = glimpses_of(figure, figure.sticks[one]);
-      reaches[one] = median(mapped(glimpses, &Glimpse::length));
+      const std::vector<SeenLength> glimpses = glimpses_of(figure, figure.sticks[one]);
+      reaches[one] = median(mapped(glimpses, &SeenLength::length));
       continue;
     }
     for (int other = 0; other < count(own); ++other) {
@@ -185,7 +185,7 @@ std::vector<float> tailor_group(const Figure& figure, const std::vector<int>& gr
 
 Figure scaled_figure(const Body& body, const Sighting& sighting) {
   const Figure rough = at_scale(body, sighting, 1 / body.height, kOwnSlack);
-  std::vector<Glimpse> glimpses;
+  std::vector<SeenLength> glimpses;
   std::vector<Stick> sticks = long_sticks(rough);
   // From the front, the hips' width lies flat even if the figure crouches.
   if (body.legs.size() >= 2) {
@@ -196,7 +196,7 @@ Figure scaled_figure(const Body& body, const Sighting& sighting) {
     if (rigid && sighting.shows(one) && sighting.shows(other)) sticks.push_back({one, other, body.hips, width});
   }
   for (const Stick& stick : sticks) {
-    const std::vector<Glimpse> own = glimpses_of(rough, stick);
+    const std::vector<SeenLength> own = glimpses_of(rough, stick);
     glimpses.insert(glimpses.end(), own.begin(), own.end());
   }
   return at_scale(body, sighting, full_length(glimpses, kStrict) / body.height, kOwnSlack);

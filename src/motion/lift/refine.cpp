@@ -81,14 +81,14 @@ std::vector<std::vector<float>> liveliness_of(const Figure& figure) {
 struct Restraints {
   std::vector<Habit> habits;
   std::vector<std::vector<float>> liveliness;
-  std::vector<std::vector<Pin>> pins;
+  std::vector<std::vector<FootPin>> pins;
 };
 
 void improve(const Figure& figure, const Restraints& restraints, const Chain& chain, Span span, Turns& turns) {
   ChainStep step(figure, chain, span, turns);
   for (int frame = span.first; frame < span.end; ++frame) {
     step.add_points(frame);
-    for (const Pin& pin : restraints.pins[frame]) step.add_pin(frame, pin);
+    for (const FootPin& pin : restraints.pins[frame]) step.add_pin(frame, pin);
     for (const int joint : chain.moved) {
       const bool bends = joint != figure.body.hips && !restraints.liveliness[joint].empty();
       if (bends) step.add_habit(frame, joint, restraints.habits[joint]);
@@ -107,7 +107,7 @@ void improve(const Figure& figure, const Restraints& restraints, const Chain& ch
 void refine_turns(const Figure& figure, const Footfalls& footfalls, Turns& turns, const Progress& progress) {
   const std::vector<Chain> chains = find_chains(figure);
   const int frames = count(turns);
-  Restraints restraints{joint_habits(figure.body), liveliness_of(figure), std::vector<std::vector<Pin>>(frames)};
+  Restraints restraints{joint_habits(figure.body), liveliness_of(figure), std::vector<std::vector<FootPin>>(frames)};
   for (int round = 0; round < kRounds; ++round) {
     if (round >= kFreeRounds) restraints.pins = pin_feet(figure, footfalls, turns);
     for (Span span; span.end < frames;) {

@@ -11,7 +11,7 @@ constexpr double kHeld = 1e-7;  // Of the height, or in radians.
 constexpr int kMostHoldSteps = 80;
 constexpr double kLongestHoldStep = 0.3;  // Radians, within which a piece's swing is nearly straight.
 constexpr double kTrunkGive = 0.02;       // Against 1 for a limb.
-constexpr double kNudge = 0.15;           // Radians: enough to get a straight limb to bend.
+constexpr double kBendingNudge = 0.15;    // Radians: enough to get a straight limb to bend.
 
 /// Gauss-Newton steps of least norm, on the turns of the pieces that lie between the holds.
 class Holder {
@@ -112,7 +112,7 @@ class Holder {
     for (const int piece : pieces_) {
       const Piece& own = puppet_.pieces[piece];
       if (!is_bent(piece) || give_[column_[piece]] < 1 || give_[column_[own.parent]] < 1) continue;
-      const double bend = kNudge * own.lean * (pose_.flipped[piece] ? -1 : 1);
+      const double bend = kBendingNudge * own.lean * (pose_.flipped[piece] ? -1 : 1);
       change[column_[piece]] += bend;
       change[column_[own.parent]] -= bend;
     }

@@ -19,11 +19,11 @@ constexpr float kFalling = 2.8F;
 // The speed at which a foot that leaves the floor rises.
 constexpr float kLeaving = 0.35F;
 // At speeds below this, heel and toes are both still.
-constexpr float kCalm = 0.03F;
+constexpr float kCalmFoot = 0.03F;
 constexpr float kBlur = 0.03F;
 // A figure that stays this far above the floor is swimming or climbing, and its height is meant.
 constexpr float kAfloat = 0.14F;
-constexpr float kTouching = 0.012F;
+constexpr float kTouchingGround = 0.012F;
 constexpr float kNear = 0.08F;
 // A foot that goes no further than this while it is planted only shakes, and is held still.
 constexpr float kShake = 0.02F;
@@ -76,7 +76,7 @@ void find_pivots(const Body& source, const Limb& limb, const Take& take, Footwor
   };
   const std::vector<float> heel = unrest(0);
   const std::vector<float> toes = unrest(1);
-  const float calm = square(kCalm * source.height / take.rate);
+  const float calm = square(kCalmFoot * source.height / take.rate);
   for (int frame = 0; frame < count(heel); ++frame) {
     work.pivot.push_back(smoothstep(0.1F, 0.9F, (heel[frame] + 0.3F * calm) / (heel[frame] + toes[frame] + calm)));
   }
@@ -135,8 +135,9 @@ Footwork read_footwork(const Body& source, const Limb& limb, const Take& take, c
   for (int frame = 0; frame < count(take.frames); ++frame) {
     const float sole = lowest_point(source, take.frames[frame], joints) - floor[frame];
     const float planted = work.planted[frame] * smoothstep(kNear, 0.5F * kNear, sole / source.height);
-    work.touching.push_back(std::max(planted, smoothstep(2 * kTouching, 0.5F * kTouching, sole / source.height)));
-    work.near.push_back(std::max(planted, smoothstep(kNear, kTouching, sole / source.height)));
+    work.touching.push_back(
+        std::max(planted, smoothstep(2 * kTouchingGround, 0.5F * kTouchingGround, sole / source.height)));
+    work.near.push_back(std::max(planted, smoothstep(kNear, kTouchingGround, sole / source.height)));
     ankles.push_back(end_point(source, limb, take.frames[frame]).y() - floor[frame] - planted * sole);
   }
 

@@ -27,7 +27,7 @@ constexpr float kMostTwist = radians(25);
 
 // Hips count as narrow at this share of a leg.
 constexpr float kNarrowHips = 0.15F;
-constexpr float kMostToeBend = radians(50);
+constexpr float kMostPlantedToeBend = radians(50);
 // A foot may miss its place by this share of the height.
 constexpr float kSlack = 0.002F;
 // A leg is not pulled straighter than this to reach, or its knee would snap.
@@ -44,7 +44,7 @@ void tilt_foot(const Body& body, const Limb& leg, const Quat& turn, float share,
   const Quat tilted = flat.slerp(share, turn);
   set_turn(body, stance, leg.end, tilted);
   if (leg.toe == kNone) return;
-  const float heel_up = std::clamp(twist_angle(flat.conjugate() * tilted, Vec3::UnitX()), 0.0F, kMostToeBend);
+  const float heel_up = std::clamp(twist_angle(flat.conjugate() * tilted, Vec3::UnitX()), 0.0F, kMostPlantedToeBend);
   set_turn(body, stance, leg.toe, tilted * rotation_by(-touching * heel_up * Vec3::UnitX()));
 }
 

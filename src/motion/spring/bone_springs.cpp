@@ -5,7 +5,7 @@ namespace {
 
 // For a bone that carries half the body.
 constexpr double kFrequency = 2 * std::numbers::pi * 4.5;  // Above any gait, so that steps do not pump it up.
-constexpr double kDamping = 0.55;                          // One small rebound, and no wobble.
+constexpr double kSpringDamping = 0.55;                    // One small rebound, and no wobble.
 constexpr double kGive = 0.11;                             // A walk shows a few percent, and a landing a quarter.
 
 constexpr double kLeastShare = 0.01;       // Of the body's mass: a lighter load is taken as this.
@@ -36,7 +36,7 @@ std::vector<BoneSpring> bone_springs(const Body& body, const std::vector<Flesh>&
     const double share = total > 0 ? std::max<double>(mass / total, kLeastShare) : 0.5;
     // Stiffness goes as the cross-section of the load, which is its mass to the power 2/3.
     const double softness = std::cbrt(2 * share);
-    springs[joint] = {{kFrequency / std::sqrt(softness), kDamping},
+    springs[joint] = {{kFrequency / std::sqrt(softness), kSpringDamping},
                       static_cast<float>(share * (total > 0 ? total : 1)),
                       kGive * softness};
   }

@@ -7,14 +7,14 @@
 namespace pegbar::motion {
 namespace {
 
-constexpr float kStill = radians(0.5F);  // Less is rounding, from a program that keys every joint.
+constexpr float kLeastKeyedTurn = radians(0.5F);  // Less is rounding, from a program that keys every joint.
 
 bool is_animated(const Body& body, const Take& take, int joint) {
   const auto own_turn = [&](const Stance& stance) {
     return stance.turns[body.bones[joint].parent].conjugate() * stance.turns[joint];
   };
   return std::ranges::any_of(take.frames, [&](const Stance& stance) {
-    return own_turn(stance).angularDistance(own_turn(take.frames.front())) > kStill;
+    return own_turn(stance).angularDistance(own_turn(take.frames.front())) > kLeastKeyedTurn;
   });
 }
 

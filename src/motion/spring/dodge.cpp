@@ -10,9 +10,9 @@ namespace pegbar::motion {
 namespace {
 
 constexpr int kProbes = 24;
-constexpr int kRounds = 4;
-constexpr float kLongestStep = radians(20);  // The push is worked out as if the turn were small.
-constexpr float kLeastLever = 0.3F;          // Of the bone's length: nearer the joint, flesh is rooted in the body.
+constexpr int kDodgeRounds = 4;
+constexpr float kLongestDodge = radians(20);  // The push is worked out as if the turn were small.
+constexpr float kLeastFleshLever = 0.3F;      // Of the bone's length: nearer the joint, flesh is rooted in the body.
 
 class Dodger {
  public:
@@ -20,7 +20,7 @@ class Dodger {
       : body_(body), solids_(solids), link_(link), probes_(thinned(link.points, kProbes)) {
     probes_.push_back(link.arm);
     for (const Vec3& point : thinned(body.bones[link.joint].hull, kProbes)) probes_.push_back(point);
-    std::erase_if(probes_, [&](const Vec3& probe) { return probe.norm() < kLeastLever * link.length; });
+    std::erase_if(probes_, [&](const Vec3& probe) { return probe.norm() < kLeastFleshLever * link.length; });
     for (const Vec3& probe : probes_) reach_ = std::max(reach_, (probe - link.arm / 2).norm());
     for (const Solid& solid : solids) {
       const Affine at_rest = to_solid(body.rest, solid);
@@ -31,10 +31,10 @@ class Dodger {
   /// Answers the worst clash, then the worst that is left.
   [[nodiscard]] Vec3 dodge(const Stance& stance, float floor) const {
     Vec3 turn = Vec3::Zero();
-    for (int round = 0; round < kRounds; ++round) {
+    for (int round = 0; round < kDodgeRounds; ++round) {
       const Vec3 step = worst_push(stance, floor, turn);
       if (step.isZero()) break;
-      turn += softly_bounded(step, kLongestStep);
+      turn += softly_bounded(step, kLongestDodge);
     }
     return turn;
   }

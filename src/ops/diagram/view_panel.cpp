@@ -25,7 +25,7 @@ Pixel grey(int level, int alpha = 255) {
 }
 
 /// Steps of the golden angle keep neighbours apart in hue.
-Pixel colour_of(int part) {
+Pixel part_colour(int part) {
   cv::Mat3f colour(1, 1, cv::Vec3f(std::fmod(200 + 137.5F * static_cast<float>(part), 360.0F), 0.85F, 0.72F));
   cv::cvtColor(colour, colour, cv::COLOR_HSV2RGB);
   return cv::Scalar(255 * colour(0)[0], 255 * colour(0)[1], 255 * colour(0)[2], 255);
@@ -145,16 +145,16 @@ class ViewPanel {
       const FigurePart& part = figure_.parts[index];
       const PartDrawing& drawing = *part.drawn_in(view_);
       const Box2 box(placed(drawing.cel.offset), placed(drawing.cel.rect().br()));
-      easel_.picture(washed(drawing.cel.pixels, colour_of(index)), box);
-      draw_outline(drawing, colour_of(index), 1.8F);
+      easel_.picture(washed(drawing.cel.pixels, part_colour(index)), box);
+      draw_outline(drawing, part_colour(index), 1.8F);
       if (part.is_worn()) {
         const std::string_view form = kFormNames[static_cast<int>(part.form)];
-        labels_.push_back({fmt::format("{} ({})", part.name, form), box.center(), colour_of(index)});
+        labels_.push_back({fmt::format("{} ({})", part.name, form), box.center(), part_colour(index)});
       }
     }
     // Faintly again, to show how far each reaches behind the others.
     for (const auto& [order, index] : stack)
-      draw_outline(*figure_.parts[index].drawn_in(view_), colour_of(index), 0.6F);
+      draw_outline(*figure_.parts[index].drawn_in(view_), part_colour(index), 0.6F);
   }
 
   void draw_outline(const PartDrawing& drawing, const Pixel& colour, float width) {
@@ -174,7 +174,7 @@ class ViewPanel {
         const Marks& marks = survey.landmarks[part][number];
         if (!marks.contains(source_)) continue;
         const Vec2 place = placed(marks.at(source_));
-        easel_.dot(place, 7.5F, colour_of(part));
+        easel_.dot(place, 7.5F, part_colour(part));
         easel_.text(std::to_string(number + 1), place, {.size = 9, .colour = grey(255), .bold = true, .align = 0.5F});
       }
     }
@@ -197,7 +197,7 @@ class ViewPanel {
       easel_.dot(place, joint.is_tip ? 3 : 5.5F, grey(30));
       if (joint.is_tip) continue;
       easel_.dot(place, 3.7F, grey(255));
-      labels_.push_back({joint.name, place, colour_of(joint.part), !is_inner(joint)});
+      labels_.push_back({joint.name, place, part_colour(joint.part), !is_inner(joint)});
     }
   }
 

@@ -13,8 +13,8 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kGlimpse = 0.3F;   // Of what the opposite view shows of a limb.
-constexpr float kSquareOn = 0.9F;  // The sine of a turn that shows depth alone.
+constexpr float kGlimpse = 0.3F;          // Of what the opposite view shows of a limb.
+constexpr float kShowsDepthAlone = 0.9F;  // The sine of a turn that shows depth alone.
 
 /// The paint that the key view has most of at the sides of each row of a box, or in the nearest row that it shows.
 std::vector<Pixel> row_colours(const RoughPart& part, const std::vector<Pixel>& palette, const CellGrid& grid,
@@ -129,7 +129,7 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
   std::vector<DividedView> divisions(figures.size());
   for (const int view : order) {
     const LevelView& drawn = level.views[view];
-    const bool adds_shape = across(view) > kSquareOn || (view == order.front() && across(view) > kLeastParallax);
+    const bool adds_shape = across(view) > kShowsDepthAlone || (view == order.front() && across(view) > kLeastParallax);
     divisions[view] = DividedView(place_parts(body, level.views[key], drawn, ViewTurn(heading, Heading(yaws[view]))),
                                   body, drawn, adds_shape);
   }
@@ -138,9 +138,10 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
     if (!divisions[view].place(index).trusted) return false;
     if (body[index].parent == kNone || body[index].anatomy == Anatomy::kHead) return true;
     // End on, an arm shows only its hand.
-    if (body[index].level && across(view) > kSquareOn) return false;
+    if (body[index].level && across(view) > kShowsDepthAlone) return false;
     // A limb's outline in a three-quarter view is too unsure to correct what a square view gave.
-    if (across(order.front()) > kSquareOn && across(view) < kSquareOn && !heading.along(Heading(yaws[view])))
+    if (across(order.front()) > kShowsDepthAlone && across(view) < kShowsDepthAlone &&
+        !heading.along(Heading(yaws[view])))
       return false;
     return std::none_of(order.begin(), order.end(), [&](int other) {
       return Heading(yaws[other]).along(Heading(yaws[view])) && divisions[other].place(index).trusted &&
@@ -158,7 +159,7 @@ std::vector<std::vector<CarriedPart>> carry_parts(const std::vector<Cel>& figure
     part.cel = cel_of(divisions[view], body, index, level.views[view], level.palette, !opposite || !is_limb);
     part.nearness = static_cast<float>(cv::mean(place.nearness, place.region)[0]);
     if (opposite) part.cel = in_key_outline(part.cel, place, level.views[view], cels[index], level.views[key], is_limb);
-    if (across(view) > kSquareOn) {
+    if (across(view) > kShowsDepthAlone) {
       mark_ends(part, body[index], parts[index], divisions[view].shape(index), level.views[view], level.views[key],
                 Heading(yaws[view]));
     }

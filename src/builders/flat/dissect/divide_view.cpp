@@ -17,7 +17,7 @@ constexpr float kSlightPart = 6;     // How much slower a part spreads in a row 
 constexpr float kAbsent = 0.02F;     // This and the next are a paint's share of a part.
 constexpr float kPlentiful = 0.08F;
 constexpr float kOneSurface = 5;  // Cells in depth between neighbours, at most, where they run into each other.
-constexpr float kBuried = 1e3F;
+constexpr float kBuriedCost = 1e3F;
 constexpr float kFarAway = 1e7F;
 
 }  // namespace
@@ -28,8 +28,8 @@ DividedView::DividedView(std::vector<PartPlace> places, const std::vector<RoughP
   cv::Mat1f best = nearness_.clone();
   for (int part = 0; part < count(places_); ++part) {
     // An end that is only rounded off lies inside its neighbour.
-    cv::Mat1f rank = places_[part].nearness - kBuried;
-    rank.rowRange(places_[part].shown) += kBuried;
+    cv::Mat1f rank = places_[part].nearness - kBuriedCost;
+    rank.rowRange(places_[part].shown) += kBuriedCost;
     const Mask wins = places_[part].region & (rank > best);
     owners_.setTo(part, wins);
     rank.copyTo(best, wins);

@@ -14,7 +14,7 @@ namespace {
 /// Room round the ink for a limb that is tried outside it.
 constexpr float kMargin = 0.2F;
 /// A far stray must not make the grid large.
-constexpr float kFarthest = 1.3F;
+constexpr float kFarthestCell = 1.3F;
 /// In pixels, the radii of ever smaller balls that are rolled into the creases, and of one that finds holes.
 constexpr std::array kTighterBalls{2.1F, 1.5F, 1.1F, 0.5F};
 constexpr float kHoleBall = 1.1F;
@@ -42,7 +42,7 @@ cv::Mat1f distance_to_clear(const Mask& mask) {
 Grid grid_over(const Ink& ink) {
   Box2 box(Vec2::Zero());
   for (const Stroke& stroke : ink.strokes) {
-    for (const Vec2& point : stroke) box.extend(point.cwiseMax(-kFarthest).cwiseMin(kFarthest));
+    for (const Vec2& point : stroke) box.extend(point.cwiseMax(-kFarthestCell).cwiseMin(kFarthestCell));
   }
   const Vec2 size = (box.sizes().array() + 2 * kMargin) / Grid::kPixel;
   return {box.min().array() - kMargin, {cvCeil(size.x()), cvCeil(size.y())}};
@@ -74,8 +74,8 @@ Mask shut_off(const cv::Mat1f& room, float ball) {
 Region region_of(const Grid& grid, const Mask& inside) {
   Region region{grid, inside, {}};
   region.depth = (distance_to_clear(inside) - distance_to_clear(~inside) - 0.5) * Grid::kPixel;
-  cv::min(region.depth, kFarthest, region.depth);
-  cv::max(region.depth, -kFarthest, region.depth);
+  cv::min(region.depth, kFarthestCell, region.depth);
+  cv::max(region.depth, -kFarthestCell, region.depth);
   return region;
 }
 

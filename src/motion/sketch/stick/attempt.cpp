@@ -22,7 +22,7 @@ constexpr float kFull = 0.95F;
 constexpr float kTurnGive = 0.35F;
 constexpr float kTwistGive = 0.15F;
 /// How far the logarithm of a bone's length tends to go when it may stretch, and when its end is only a guess.
-constexpr float kStretchSlack = 0.2F;
+constexpr float kBoneStretchSlack = 0.2F;
 /// A line that is this many times its bone's length is exaggerated, and must not drag the body after it.
 constexpr float kExaggerated = 1.2F;
 /// The cosine of the lean within which a figure without both legs bends at the waist rather than from the feet.
@@ -108,9 +108,9 @@ float Attempt::slack_of(int chain, const Mark& from, const Mark& to) const {
   const Node& end = armature_->nodes[node_of(*armature_, reading_, chain, to)];
   const float drawn = (to.at - from.at).norm() - 2 * kMarkGive;
   const bool is_exaggerated = from.place + 1 == to.place && drawn > kExaggerated * reading_.scale * end.offset.norm();
-  if (end.joint == kNone || is_exaggerated) return 2 * kStretchSlack;
+  if (end.joint == kNone || is_exaggerated) return 2 * kBoneStretchSlack;
   if (!stretch_ || !end.elastic || to.place > armature_->chains[chain].end) return 0;
-  return chain == 0 ? kStretchSlack / 3 : kStretchSlack;
+  return chain == 0 ? kBoneStretchSlack / 3 : kBoneStretchSlack;
 }
 
 Freedom Attempt::freedom() {

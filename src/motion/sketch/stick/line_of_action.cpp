@@ -11,7 +11,7 @@ constexpr float kMostTurning = 1.6F * kPi;
 constexpr float kLeastReach = 0.45F;
 /// The cost of a gap in the line, in units of its length.
 constexpr float kGapWorth = 0.04F;
-constexpr int kSteps = 100;
+constexpr int kLineSteps = 100;
 
 /// The longest line, over any strokes that carry on from each other.
 Stroke longest_line(const Ink& ink) {
@@ -50,8 +50,8 @@ Reading reading_along(const Armature& armature, const Build& build, int other, c
   const float below = other == 0 ? 0 : drop + build.length(chain, chain.root, chain.end);
   const float whole = below + build.climbs[build.spine.back()];
   const auto mark = [&](int place, float climb) {
-    const int step = std::clamp(static_cast<int>(std::lround(kSteps * (below + climb) / whole)), 0, kSteps);
-    const Vec2 along = line[std::min(step + 1, kSteps)] - line[std::max(step - 1, 0)];
+    const int step = std::clamp(static_cast<int>(std::lround(kLineSteps * (below + climb) / whole)), 0, kLineSteps);
+    const Vec2 along = line[std::min(step + 1, kLineSteps)] - line[std::max(step - 1, 0)];
     return Mark{place, line[step], along.normalized(), 1};
   };
   Reading reading;
@@ -84,7 +84,7 @@ std::optional<Solution> read_line_of_action(const Armature& armature, const Ink&
   const auto height = [&](const Vec2& end) { return head ? -(end - head->centre).norm() : up.dot(end); };
   if (height(line.front()) > height(line.back())) std::ranges::reverse(line);
   if (head) line.push_back(head->centre);
-  line = resampled(line, length_of(line) / kSteps);
+  line = resampled(line, length_of(line) / kLineSteps);
   Attempt attempt(armature, reading_along(armature, builds.front(), other, line), false);
   attempt.reconsider();
   Solution solution = attempt.solution();

@@ -22,7 +22,7 @@ constexpr float kFreehandOddExtent = 2.5F;
 /// Scales are tried in steps of this logarithm, so that placements can be shared between labellings.
 constexpr float kScaleStep = 0.04F;
 /// How far the logarithm of the scale tends to be from what the spine suggests.
-constexpr float kScaleGive = 0.12F;
+constexpr float kSpineScaleGive = 0.12F;
 constexpr std::array kTracedScaleSteps{0, 2, -2, 5, 9};
 
 /// What is expected of the line for one bone.
@@ -130,7 +130,7 @@ class Placer {
     Reading reading{labelling, {}, labelling.scale, kNever};
     for (const int step : kTracedScaleSteps) {
       auto [layings, cost] = lay_all(labelling, usual + step);
-      cost += square(kScaleStep * static_cast<float>(step) / kScaleGive) / 2;
+      cost += square(kScaleStep * static_cast<float>(step) / kSpineScaleGive) / 2;
       if (labelling.cost + cost < reading.cost) {
         best = layings;
         reading.cost = labelling.cost + cost;
