@@ -10,8 +10,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(PEGBAR_TESTS "Build the tests" ON)
 option(PEGBAR_BENCH "Offer the benchmarks as targets" ON)
-option(PEGBAR_UNIFIED "Compile each folder as one source: quicker from nothing, slower after one edit" ON)
 option(PEGBAR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(PEGBAR_UNIT "" CACHE STRING
+  "What is compiled as one source: file, folder (if empty) or library. Larger is quicker from nothing, slower after one edit")
+if(NOT PEGBAR_UNIT MATCHES "^(|file|folder|library)$")
+  message(FATAL_ERROR "PEGBAR_UNIT is '${PEGBAR_UNIT}', and must be file, folder or library.")
+endif()
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
@@ -42,7 +46,7 @@ target_link_libraries(pegbar PRIVATE pegbar_ops CLI11::CLI11)
 target_compile_definitions(pegbar PRIVATE PEGBAR_VERSION="${PROJECT_VERSION}")
 
 pegbar_precompiled(precompiled <opencv2/imgproc.hpp>)
-foreach(folder image rig raster formats builders motion render ops)
+foreach(folder image model rig raster formats builders motion render ops)
   target_precompile_headers(pegbar_${folder} REUSE_FROM precompiled)
 endforeach()
 target_precompile_headers(pegbar REUSE_FROM precompiled)

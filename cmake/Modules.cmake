@@ -7,19 +7,22 @@ function(pegbar_expose_headers target folder scope)
   target_include_directories(${target} ${scope} ${root})
 endfunction()
 
-# Sets `result` to one source for each folder of the sources given, which includes them all. Half of the time to compile
-# a file goes on templates that its neighbours use too. Clang's analyser looks into included sources only from a file
-# with "UnifiedSource" in its name.
+# Sets `result` to one source for each PEGBAR_UNIT of the sources given, which includes them all. Most of the time to
+# compile a file goes on templates that its neighbours use too. Clang's analyser looks into included sources only from a
+# file with "UnifiedSource" in its name.
 function(pegbar_unified result)
   foreach(source ${ARGN})
     # Highway includes a source again for each instruction set, and CGAL takes long enough alone.
     file(STRINGS ${source} apart REGEX "^#include <(hwy/foreach_target|CGAL/)")
-    if(apart OR NOT PEGBAR_UNIFIED)
+    if(apart OR PEGBAR_UNIT STREQUAL "file")
       list(APPEND sources ${source})
       continue()
     endif()
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    if(PEGBAR_UNIT STREQUAL "library")
+      string(REGEX MATCH "^[^/]+/[^/]+" folder ${folder})
+    endif()
     list(APPEND folders ${folder})
     string(APPEND text_${folder} "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
   endforeach()

@@ -11,4 +11,6 @@ function(pegbar_precompiled name)
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(${name} PRIVATE Eigen3::Eigen fmt::fmt Pegbar::opencv)
   target_precompile_headers(${name} PRIVATE ${PEGBAR_COMMON_HEADERS} <opencv2/core.hpp> ${ARGN})
+  # Its source is empty, so there is nothing for clang-tidy to check.
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
