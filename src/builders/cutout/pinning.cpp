@@ -14,7 +14,7 @@ namespace pegbar::builders {
 namespace {
 
 /// Between two drawings; its limits are of `to` against `from`.
-struct Tie {
+struct DrawingTie {
   int from = 0;
   int to = 0;
   Fastening fastening;
@@ -35,7 +35,7 @@ class Fastener {
   }
 
   void plan(const PlannedPin& pin) {
-    Tie tie{named(pin.parts[0]), named(pin.parts[1]), {kNone, pin.at, pin.name, pin.limits}};
+    DrawingTie tie{named(pin.parts[0]), named(pin.parts[1]), {kNone, pin.at, pin.name, pin.limits}};
     if (!pin.at) tie.fastening.pin = usual_pin(tie.from, tie.to);
     if (!join(tie)) {
       throw InputError("the pin between '{}' and '{}' makes a cycle, since other pins join them already; remove one",
@@ -45,7 +45,7 @@ class Fastener {
 
   /// A dot on two parts pins them. One on more moves the pins that were found among them.
   void mark(const std::vector<PivotMarker>& markers, std::vector<std::string>& warnings) {
-    std::multimap<float, Tie> offers;
+    std::multimap<float, DrawingTie> offers;
     for (const PivotMarker& marker : markers) {
       const auto is_in = [&](const SheetView& view) {
         return std::ranges::contains(marker.groups, view.source.empty() ? view.name : view.source);
@@ -64,7 +64,7 @@ class Fastener {
   }
 
   std::vector<Fastening> finish() && {
-    for (const Tie& tie : found_) join(tie);
+    for (const DrawingTie& tie : found_) join(tie);
     // What is left was painted into a part, or hangs from one that this view lacks.
     for (int drawing = 0; drawing < count(drawings_); ++drawing) {
       if (groups_[drawing] == groups_[trunk_]) continue;
@@ -108,7 +108,7 @@ class Fastener {
       if (found_.empty()) trunk_ = own;
       return;
     }
-    Tie tie{drawing_of(figure_.parts[above].name), own, {}};
+    DrawingTie tie{drawing_of(figure_.parts[above].name), own, {}};
     if (!part.is_worn()) tie.fastening.pin = found_pin(index, stencils);
     if (!part.is_worn() && !tie.fastening.pin) tie.fastening.pin = meeting_of(tie.from, tie.to);
     found_.push_back(tie);
@@ -135,7 +135,7 @@ class Fastener {
   }
 
   [[nodiscard]] Vec2 usual_pin(int from, int to) const {
-    for (const Tie& tie : found_) {
+    for (const DrawingTie& tie : found_) {
       const std::optional<Vec2>& pin = tie.fastening.pin;
       if (pin && std::minmax(tie.from, tie.to) == std::minmax(from, to)) return *pin;
     }
@@ -144,11 +144,11 @@ class Fastener {
 
   /// Offers the marker as the pin of each found tie that it is named for or lies on, by how far it moves that pin.
   bool offer_found_ties(const PivotMarker& marker, const std::vector<int>& under,
-                        std::multimap<float, Tie>& offers) const {
+                        std::multimap<float, DrawingTie>& offers) const {
     const std::size_t before = offers.size();
-    for (const Tie& tie : found_) {
+    for (const DrawingTie& tie : found_) {
       const bool is_on_parent = std::ranges::contains(under, tie.from);
-      const Tie moved{tie.from, tie.to, {kNone, marker.at, marker.name}};
+      const DrawingTie moved{tie.from, tie.to, {kNone, marker.at, marker.name}};
       if (name_key(names_[tie.to]) == name_key(marker.name)) {
         if (is_on_parent || under.size() != 2) offers.emplace(-1, moved);
       } else if (is_on_parent && std::ranges::contains(under, tie.to) && tie.fastening.pin) {
@@ -170,7 +170,7 @@ class Fastener {
   }
 
   /// False if the two are joined already.
-  bool join(const Tie& tie) {
+  bool join(const DrawingTie& tie) {
     const int from = groups_[tie.from];
     const int to = groups_[tie.to];
     if (from == to) return false;
@@ -180,7 +180,7 @@ class Fastener {
   }
 
   void hang(int drawing, std::vector<Fastening>& fastenings) const {
-    for (const Tie& tie : ties_) {
+    for (const DrawingTie& tie : ties_) {
       const int other = tie.from + tie.to - drawing;
       if ((tie.from != drawing && tie.to != drawing) || other == fastenings[drawing].parent) continue;
       Fastening& fastening = fastenings[other] = tie.fastening;
@@ -198,8 +198,8 @@ class Fastener {
   std::vector<int> groups_;  ///< The same for drawings that are joined.
   std::vector<std::string> names_;
   int trunk_ = 0;
-  std::vector<Tie> found_;
-  std::vector<Tie> ties_;
+  std::vector<DrawingTie> found_;
+  std::vector<DrawingTie> ties_;
 };
 
 }  // namespace

@@ -11,11 +11,11 @@ namespace {
 
 constexpr int kFeatureRows = 128;
 constexpr int kFeatureColumns = 96;
-constexpr int kFeatureReach = 10;       // Rows that a feature may be off by: 8% of the part.
-constexpr float kSmallestPart = 0.16F;  // Of the figure's height; in less, no one would see the difference.
-constexpr float kStretchCost = 0.4F;    // For each row gained or lost, against 1 for a colour that one row lacks.
-constexpr float kDriftCost = 0.01F;     // For each row, for each row that it is moved.
-constexpr float kClearGain = 0.88F;     // The warp must cut the mismatch to this, or the drawing is left alone.
+constexpr int kFeatureReach = 10;           // Rows that a feature may be off by: 8% of the part.
+constexpr float kSmallestPart = 0.16F;      // Of the figure's height; in less, no one would see the difference.
+constexpr float kRowStretchCost = 0.4F;     // For each row gained or lost, against 1 for a colour that one row lacks.
+constexpr float kDriftCost = 0.01F;         // For each row, for each row that it is moved.
+constexpr float kFeatureClearGain = 0.88F;  // The warp must cut the mismatch to this, or the drawing is left alone.
 
 constexpr float kClearGainOnGuides = 0.45F;  // Where top and bottom agree, a mismatch is likelier a hidden feature.
 
@@ -144,12 +144,12 @@ std::vector<int> row_offsets(const Eigen::MatrixXf& fixed, const Eigen::MatrixXf
       const float here = (fixed.col(row) - loose.col(row + choice - reach)).squaredNorm() +
                          drift * static_cast<float>(std::abs(choice - reach));
       for (int last = std::max(choice - 1, 0); last <= std::min(choice + 1, choices - 1); ++last) {
-        const float cost = costs(row - 1, last) + here + (last == choice ? 0 : kStretchCost);
+        const float cost = costs(row - 1, last) + here + (last == choice ? 0 : kRowStretchCost);
         if (cost < costs(row, choice)) std::tie(costs(row, choice), before(row, choice)) = std::pair(cost, last);
       }
     }
   }
-  const float gain = on_guides ? kClearGainOnGuides : kClearGain;
+  const float gain = on_guides ? kClearGainOnGuides : kFeatureClearGain;
   if (costs(rows - 1, reach) >= gain * (fixed - loose).squaredNorm() - 1) return {};
   std::vector<int> offsets(rows);
   for (int row = rows - 1, choice = reach; row >= 0; choice = before(row--, choice)) offsets[row] = choice - reach;

@@ -51,9 +51,9 @@ float yaw_alone(const Portrait& portrait) {
   return leftward > 0 ? 90 : 270;
 }
 
-class Turnaround {
+class PortraitRing {
  public:
-  explicit Turnaround(const std::vector<AngleClue>& clues)
+  explicit PortraitRing(const std::vector<AngleClue>& clues)
       : clues_(clues),
         portraits_(mapped(clues, [](const AngleClue& clue) { return angles::portrait_of(clue.figure); })) {
     const int compared = std::min(count(clues), kMostCompared);
@@ -226,7 +226,7 @@ std::vector<std::optional<float>> tell_angles(const std::vector<AngleClue>& clue
   std::ranges::copy_if(clues, std::back_inserter(drawn), [](const AngleClue& clue) { return !clue.figure.empty(); });
   if (std::ranges::all_of(drawn, [](const AngleClue& clue) { return clue.yaw.has_value(); })) return yaws;
   if (clues.size() == 1 && !clues.front().turn) return {yaw_alone(angles::portrait_of(clues.front().figure))};
-  const Turnaround turnaround(drawn);
+  const PortraitRing turnaround(drawn);
   const Reading reading = turnaround.best_reading();
   for (int i = 0, told = 0; i < count(clues); ++i) {
     if (clues[i].figure.empty()) continue;

@@ -7,7 +7,7 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr int kMargin = 6;  // Pixels: past the blur and the sampling of any volume that is built from it.
+constexpr int kSilhouetteMargin = 6;  // Pixels: past the blur and the sampling of any volume that is built from it.
 
 Mask coverage_of(const PartDrawing& drawing, const Lattice& lattice) {
   const int samples = std::clamp(static_cast<int>(std::lround(lattice.step / drawing.placement.scale() / 1.5F)), 1, 3);
@@ -23,7 +23,7 @@ Mask coverage_of(const PartDrawing& drawing, const Lattice& lattice) {
 Silhouette merged(const std::vector<PartDrawing>& drawings, float step, Merge merge) {
   Box2 bounds;
   for (const PartDrawing& drawing : drawings) bounds.extend(drawing.bounds());
-  Silhouette result{drawings.front().heading, Lattice::around(bounds, step, kMargin), {}, bounds, {}};
+  Silhouette result{drawings.front().heading, Lattice::around(bounds, step, kSilhouetteMargin), {}, bounds, {}};
   if (merge == Merge::kUnion || drawings.size() == 1) {
     Mask coverage(result.lattice.size, 0);
     for (const PartDrawing& drawing : drawings) coverage = cv::max(coverage, coverage_of(drawing, result.lattice));
@@ -40,7 +40,7 @@ Silhouette merged(const std::vector<PartDrawing>& drawings, float step, Merge me
   }
   const float level = quantile({result.distance.begin(), result.distance.end()},
                                1 - inside / static_cast<float>(result.distance.total()));
-  result.distance -= std::clamp(level, -kMargin / 2.0F, 0.0F);
+  result.distance -= std::clamp(level, -kSilhouetteMargin / 2.0F, 0.0F);
   return cv::countNonZero(result.distance > 0) > 0 ? result : merged(drawings, step, Merge::kUnion);
 }
 

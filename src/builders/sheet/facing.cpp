@@ -14,8 +14,8 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr float kClearLead = 0.1F;  // A tenth of a part's width is more than a hand's wobble.
-constexpr float kPlainAngle = 12;   // Degrees from a standard view within which an artist meant that view.
+constexpr float kClearFacingLead = 0.1F;  // A tenth of a part's width is more than a hand's wobble.
+constexpr float kPlainAngle = 12;         // Degrees from a standard view within which an artist meant that view.
 
 cv::Rect anatomy_bounds(const ViewDraft& view, Anatomy anatomy) {
   cv::Rect bounds;
@@ -88,15 +88,15 @@ std::vector<float> leads_of(const ViewDraft& view) {
 int toward_of(const ViewDraft& view, int named) {
   const std::vector<float> leads = leads_of(view);
   if (named != 0) {
-    const auto with =
-        std::ranges::count_if(leads, [&](float lead) { return lead * static_cast<float>(named) < -kClearLead / 2; });
+    const auto with = std::ranges::count_if(
+        leads, [&](float lead) { return lead * static_cast<float>(named) < -kClearFacingLead / 2; });
     const auto against =
-        std::ranges::count_if(leads, [&](float lead) { return lead * static_cast<float>(named) > kClearLead; });
-    const bool face_against = leads.front() * static_cast<float>(named) > 2 * kClearLead;
+        std::ranges::count_if(leads, [&](float lead) { return lead * static_cast<float>(named) > kClearFacingLead; });
+    const bool face_against = leads.front() * static_cast<float>(named) > 2 * kClearFacingLead;
     return with == 0 && (against > 1 || face_against) ? -named : named;
   }
   const float rightward = std::accumulate(leads.begin(), leads.end(), 0.0F);
-  if (std::abs(rightward) < kClearLead) return 0;
+  if (std::abs(rightward) < kClearFacingLead) return 0;
   return rightward < 0 ? 1 : -1;
 }
 

@@ -69,9 +69,9 @@ bool holds_one_part(const Layer& group, const LayerName& name) {
   return is_mouth(name) || (name.says(" eye brow ") && std::ranges::none_of(inner, is_sided));
 }
 
-class Gatherer {
+class LeafGatherer {
  public:
-  Gatherer(const ViewDraft& view, const Hints& hints, bool heeds_names) : hints_(hints), heeds_names_(heeds_names) {
+  LeafGatherer(const ViewDraft& view, const Hints& hints, bool heeds_names) : hints_(hints), heeds_names_(heeds_names) {
     std::vector<LayerName> names;
     gather_names(view.layers, names);
     if (names.size() > 3) shared_ = shared_meanings(names, 0.8F);
@@ -238,11 +238,11 @@ bool lists(const std::vector<std::string>& names, const std::string& name) {
 }
 
 std::vector<Leaf> leaves_of(const ViewDraft& view, const Hints& hints, std::vector<Ignored>& ignored) {
-  Gatherer gathered(view, hints, true);
+  LeafGatherer gathered(view, hints, true);
   // If a `sketch` or a `Background` is all there is, it is the drawing.
   const auto is_drawing = [](const Leaf& leaf) { return !leaf.hidden && leaf.blend == LayerBlend::kNormal; };
   const bool bare = std::ranges::none_of(gathered.leaves, is_drawing);
-  Gatherer chosen = bare ? Gatherer(view, hints, false) : std::move(gathered);
+  LeafGatherer chosen = bare ? LeafGatherer(view, hints, false) : std::move(gathered);
   ignored.insert(ignored.end(), chosen.ignored.begin(), chosen.ignored.end());
   check_one_canvas(chosen.leaves);
   remove_aids(chosen.leaves, ignored);

@@ -5,7 +5,7 @@
 namespace pegbar::builders {
 namespace {
 
-constexpr int kFaintest = 8;  // Of 255: under this is an eraser's leavings, and faint shading is over it.
+constexpr int kFaintestPaint = 8;  // Of 255: under this is an eraser's leavings, and faint shading is over it.
 
 Mask shape_of(const Cel& cel) {
   return shape_in(cel, cel.rect());
@@ -29,7 +29,7 @@ Mask shape_in(const Cel& cel, const cv::Rect& window) {
   Mask shape = Mask::zeros(window.size());
   const cv::Rect part = cel.rect() & window;
   if (part.empty()) return shape;
-  cv::compare(image::alpha_of(cel.pixels(part - cel.offset)), kFaintest, shape(part - window.tl()), cv::CMP_GT);
+  cv::compare(image::alpha_of(cel.pixels(part - cel.offset)), kFaintestPaint, shape(part - window.tl()), cv::CMP_GT);
   return shape;
 }
 

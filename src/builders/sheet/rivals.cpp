@@ -14,8 +14,8 @@ namespace pegbar::builders {
 namespace {
 
 constexpr int kMostRepeats =
-    6;                         // Of angles already drawn. A model sheet has a few extra poses, and a sprite sheet more.
-constexpr float kSameYaw = 2;  // Degrees.
+    6;  // Of angles already drawn. A model sheet has a few extra poses, and a sprite sheet more.
+constexpr float kRivalYaw = 2;  // Degrees.
 
 std::string name_of_yaw(float yaw) {
   const float steps = yaw / 45;
@@ -101,7 +101,7 @@ void choose_views(std::vector<ViewDraft>& views, const Hints& hints, std::vector
   for (const auto& [merit, view] : ranked) {
     const float yaw = view->yaw.value_or(0);
     const auto same = std::ranges::find_if(chosen, [&](const ViewDraft& other) {
-      return std::abs(std::remainder(other.yaw.value_or(0) - yaw, 360.0F)) < kSameYaw;
+      return std::abs(std::remainder(other.yaw.value_or(0) - yaw, 360.0F)) < kRivalYaw;
     });
     const bool dispensable = view->is_extra || (view->is_flat && !hinted_yaw(view->source, hints));
     if (!view->yaw) {

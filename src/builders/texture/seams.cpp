@@ -18,7 +18,7 @@ using Neighbours = std::vector<std::vector<int>>;
 
 constexpr float kUnseenCost = 4;       // Against 1 for the most grazing sight of a vertex.
 constexpr float kFeatureWorth = 2.5F;  // In the leading view: more than a seam past the feature would cost.
-constexpr float kStreaks = 0.22F;      // Cosines at which a mark is drawn out over fourfold, and over twofold.
+constexpr float kSeamStreaks = 0.22F;  // Cosines at which a mark is drawn out over fourfold, and over twofold.
 constexpr float kStretches = 0.45F;
 constexpr float kStreakCost = 0.8F;
 constexpr int kProbes = 5;  // Colours taken round each vertex, so that a thin line between two is noticed.
@@ -64,7 +64,7 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     opinion.cost.push_back(hidden || facing < -0.15F
                                ? kUnseenCost
                                : 1 - (level_facing > 0 ? source.favour : 1) * level_facing +
-                                     kStreakCost * smoothstep(kStretches, kStreaks, level_facing));
+                                     kStreakCost * smoothstep(kStretches, kSeamStreaks, level_facing));
     const Vec3 along = normal.unitOrthogonal() * edge * 0.4F;
     const std::array<Vec3, kProbes> offsets{Vec3::Zero(), along, -along, normal.cross(along), along.cross(normal)};
     std::array<Pixel, kProbes>& colours = opinion.colours.emplace_back();
@@ -75,7 +75,7 @@ Opinion opinion_of(const Source& source, const Surface& surface, const std::vect
     float contrast = 0;
     for (const Pixel& colour : colours) contrast = std::max(contrast, image::colour_gap(colour, colours[0]));
     if (opinion.cost.back() < kUnseenCost && source.leads) {
-      opinion.cost.back() -= kFeatureWorth * smoothstep(20, 80, contrast) * smoothstep(kStreaks, 0.55F, facing);
+      opinion.cost.back() -= kFeatureWorth * smoothstep(20, 80, contrast) * smoothstep(kSeamStreaks, 0.55F, facing);
     }
   }
   return opinion;
@@ -198,7 +198,7 @@ void calm_grazed(Coat& coat, const std::vector<Source>& sources, const std::vect
     for (int vertex = 0; vertex < count(normals) && !is_decal; ++vertex) {
       const float facing = far_side.empty() ? level_facing_of(normals[vertex], drawing.heading)
                                             : normals[vertex].dot(drawing.heading.toward);
-      if (coat.shares(k, vertex) > 0) coat.grazing(k, vertex) = smoothstep(kStretches, kStreaks, facing);
+      if (coat.shares(k, vertex) > 0) coat.grazing(k, vertex) = smoothstep(kStretches, kSeamStreaks, facing);
     }
     if (coat.grazing.row(k).maxCoeff() == 0) continue;
     coat.calm[k] = far_side.empty()

@@ -16,9 +16,9 @@ float surprise(float deviation) {
 }
 
 /// A row for each shift of the left end, and a column for each shift of the right.
-using Costs = Eigen::ArrayXXf;
+using ShiftCosts = Eigen::ArrayXXf;
 
-Costs costs_of(const RowGuess& guess, const RowEvidence& evidence, int row, int reach) {
+ShiftCosts costs_of(const RowGuess& guess, const RowEvidence& evidence, int row, int reach) {
   const int columns = evidence.gains.cols;
   std::vector<float> before(columns + 1, 0);
   std::partial_sum(evidence.gains[row], evidence.gains[row] + columns, before.begin() + 1);
@@ -41,14 +41,14 @@ Costs costs_of(const RowGuess& guess, const RowEvidence& evidence, int row, int 
     narrowing[k] = possible ? surprise(std::log1p(-change / guess.unsure_half) / guess.slack) : kBarred;
     moving[k] = surprise(change / guess.wander);
   }
-  Costs costs(size, size);
+  ShiftCosts costs(size, size);
   for (int k = 0; k < size; ++k)
     costs.col(k) = lefts + rights[k] + narrowing.segment(size - 1 - k, size) + moving.segment(k, size);
   return costs;
 }
 
 /// The least cost of reaching each pair of ends from the row before.
-Costs stepped(Costs costs) {
+ShiftCosts stepped(ShiftCosts costs) {
   const int size = static_cast<int>(costs.cols());
   for (int end = 0; end < 2; ++end) {
     for (int k = 1; k < size; ++k) costs.col(k) = costs.col(k).min(costs.col(k - 1) + kStepCost);
@@ -61,7 +61,7 @@ Costs stepped(Costs costs) {
 }  // namespace
 
 RowFit fit_rows(const std::vector<RowGuess>& guesses, const RowEvidence& evidence, int reach) {
-  std::vector<Costs> totals(guesses.size());
+  std::vector<ShiftCosts> totals(guesses.size());
   for (int row = 0; row < count(guesses); ++row) {
     totals[row] = costs_of(guesses[row], evidence, row, reach);
     if (row > 0) totals[row] += stepped(totals[row - 1]);
@@ -72,7 +72,7 @@ RowFit fit_rows(const std::vector<RowGuess>& guesses, const RowEvidence& evidenc
   int left = 0;
   int right = 0;
   for (int row = count(guesses) - 1; row >= 0; --row) {
-    Costs& costs = totals[row];
+    ShiftCosts& costs = totals[row];
     if (row + 1 < count(guesses)) {
       costs.colwise() += (kStepCost * (places - static_cast<float>(left)).abs()).eval();
       costs.rowwise() += (kStepCost * (places - static_cast<float>(right)).abs()).transpose().eval();
