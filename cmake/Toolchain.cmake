@@ -26,10 +26,16 @@ if(PEGBAR_SANITIZE)
 -fno-sanitize=alignment,null,object-size,pointer-overflow,vptr,function>")
 endif()
 
+# The compilers are about a tenth quicker with this allocator. What they build does not use it.
+find_library(JEMALLOC libjemalloc.so.2)
+if(JEMALLOC)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env LD_PRELOAD=${JEMALLOC} MALLOC_CONF=thp:always)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   # Without these, nothing that uses a precompiled header is cached.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+  list(APPEND CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
     CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
   add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
