@@ -22,8 +22,8 @@ Vec3 marked_point(const Figure& figure, const FigurePart& part, const Marks& mar
   return part.posed(triangulated(sightings_of(figure, part, marks), part.unposed(guess)));
 }
 
-Station marked_station(const Figure& figure, const FigurePart& part, const Marks& marks,
-                       const geometry::Surface& surface, const std::vector<float>& distances) {
+LineStation marked_station(const Figure& figure, const FigurePart& part, const Marks& marks,
+                           const geometry::Surface& surface, const std::vector<float>& distances) {
   const std::vector<Sighting> sightings = sightings_of(figure, part, marks);
   const std::vector<float> misses = mapped(surface.points, [&](const Vec3& point) {
     float miss = 0;
@@ -34,7 +34,7 @@ Station marked_station(const Figure& figure, const FigurePart& part, const Marks
   });
   // Wide enough to take in both the near and the far side of the surface.
   const float reach = *std::min_element(misses.begin(), misses.end()) + square(1.5F * geometry::mean_edge(surface));
-  Station sum{Vec3::Zero()};
+  LineStation sum{Vec3::Zero()};
   float total = 0;
   for (int vertex = 0; vertex < count(misses); ++vertex) {
     const float weight = std::exp(-misses[vertex] / reach);

@@ -11,13 +11,13 @@ namespace pegbar::builders {
 /// The point that the marks show; in any direction that they leave open, it is where `guess` is.
 Vec3 marked_point(const Figure& figure, const FigurePart& part, const Marks& marks, const Vec3& guess);
 
-struct Station {
+struct LineStation {
   Vec3 point;
   float distance = 0;  ///< Along the part.
 };
 
 /// The place inside the surface that the marks show. `distances` are the vertices' along the part.
-Station marked_station(const Figure& figure, const FigurePart& part, const Marks& marks,
-                       const geometry::Surface& surface, const std::vector<float>& distances);
+LineStation marked_station(const Figure& figure, const FigurePart& part, const Marks& marks,
+                           const geometry::Surface& surface, const std::vector<float>& distances);
 
 }  // namespace pegbar::builders

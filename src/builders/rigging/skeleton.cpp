@@ -201,7 +201,7 @@ class SkeletonGrower {
     const std::vector<int> limbs = figure_.limbs_of(index);
     float length = *std::max_element(chain.progress.begin(), chain.progress.end());
     if (limbs.size() == 1) length = chain.progress[nearest_vertex(surface, figure_.parts[limbs.front()].hinge.point)];
-    const std::vector<Station> bends = marked_bends(index, chain.progress, length);
+    const std::vector<LineStation> bends = marked_bends(index, chain.progress, length);
     const int bones = bends.empty() ? bones_for(index, length) : count(bends) + 1;
     std::vector<float> stops{0};
     for (int k = 1; k <= bones; ++k) {
@@ -227,12 +227,13 @@ class SkeletonGrower {
   }
 
   /// Each is moved along far enough to leave its bone some of the surface.
-  [[nodiscard]] std::vector<Station> marked_bends(int index, const std::vector<float>& distances, float length) const {
+  [[nodiscard]] std::vector<LineStation> marked_bends(int index, const std::vector<float>& distances,
+                                                      float length) const {
     const FigurePart& part = figure_.parts[index];
     const float shortest = 0.2F * length / static_cast<float>(part.hints.bends.size() + 1);
-    std::vector<Station> bends;
+    std::vector<LineStation> bends;
     for (const Marks& marks : part.hints.bends) {
-      Station bend = marked_station(figure_, part, marks, surfaces_[index], distances);
+      LineStation bend = marked_station(figure_, part, marks, surfaces_[index], distances);
       const float last = length - shortest * static_cast<float>(part.hints.bends.size() - bends.size());
       bend.distance = std::min(std::max(bend.distance, (bends.empty() ? 0 : bends.back().distance) + shortest), last);
       bends.push_back(bend);
