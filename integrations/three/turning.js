@@ -35,6 +35,7 @@ const PITCHED_ORDER = 45;
 const FULL_RISE = 50;
 const HAIR = 1e-3;
 
+const HEIGHT_IN_ORDER = 2;
 const ROLL_OVER = 6;
 const ROLL_BEHIND = 0.41;
 const AT_REST = 1e-4;
@@ -48,6 +49,9 @@ const scratch = new Matrix4();
 
 /** @param {Vector3} direction */
 const yawOf = (direction) => radToDeg(Math.atan2(direction.x, direction.z));
+
+/** @param {Vector3} direction */
+const pitchOf = (direction) => radToDeg(Math.asin(clamp(direction.y, -1, 1)));
 
 /** @type {(yaw: number, pitch?: number) => Vector3} */
 const directionAt = (yaw, pitch = 0) => new Vector3().setFromSphericalCoords(1, degToRad(90 - pitch), degToRad(yaw));
@@ -220,6 +224,21 @@ class FadingMaterial extends MeshBasicMaterial {
   }
 }
 
+/** @extends {SkinnedMesh<BufferGeometry, FadingMaterial>} */
+class LeaningMesh extends SkinnedMesh {
+  /** @param {FadingMaterial} material @param {Matrix4} lean Acts after skinning, in the character's space. */
+  constructor(material, lean) {
+    super(undefined, material);
+    this.lean = lean;
+  }
+
+  /** @override @param {boolean} [force] */
+  updateMatrixWorld(force) {
+    super.updateMatrixWorld(force);
+    this.bindMatrixInverse.premultiply(this.lean);
+  }
+}
+
 /** @param {GLTF} gltf @returns {Required<Extras>} */
 function extrasOf(gltf) {
   const extras = gltf.parser.json.extras?.pegbar;
@@ -239,7 +258,8 @@ export class Turning {
   #parts;
   #skeletons;
   #bounds;
-  /** @type {SkinnedMesh<BufferGeometry, FadingMaterial>[]} */
+  #lean = new Matrix4();
+  /** @type {LeaningMesh[]} */
   #meshes = [];
 
   /**
@@ -334,9 +354,19 @@ export class Turning {
   /** @param {Vector3} toward */
   #lookFrom(toward) {
     const { tilt_share: share, tilt_limit: limit, yaws } = this.#table;
-    const pitch = radToDeg(Math.asin(clamp(toward.y, -1, 1)));
-    const faced = directionAt(yawOf(toward), clamp(share * pitch, -limit, limit));
-    const sorted = directionAt(yawOf(toward), pitch * smoothstep(Math.abs(pitch), LEVEL_ORDER, PITCHED_ORDER));
+    const yaw = yawOf(toward);
+    const level = directionAt(yaw);
+    const up = directionAt(yaw, 90 + clamp(share * pitchOf(toward), -limit, limit));
+    /** @param {number} x @param {number} z */
+    const flattened = (x, z) => new Vector3(x, 0, z).addScaledVector(level, -share * (x * level.x + z * level.z));
+    const foot = this.#bounds.center.clone().setY(0);
+    this.#lean.makeBasis(flattened(1, 0), up, flattened(0, 1));
+    this.#lean.setPosition(foot.clone().sub(foot.applyMatrix4(this.#lean)));
+
+    const faced = toward.clone().transformDirection(scratch.copy(this.#lean).invert());
+    const pitch = pitchOf(faced);
+    const sorted = directionAt(yaw, pitch * smoothstep(Math.abs(pitch), LEVEL_ORDER, PITCHED_ORDER));
+    sorted.y *= HEIGHT_IN_ORDER;
     for (const part of this.#parts) part.look(faced, sorted, yaws);
   }
 
@@ -371,7 +401,7 @@ export class Turning {
     const materials = this.#meshes.map(({ material }) => material);
     this.group.clear();
     this.#meshes = Array.from({ length: 2 * count }, (_, place) => {
-      const mesh = new SkinnedMesh(undefined, materials[place] ?? new FadingMaterial());
+      const mesh = new LeaningMesh(materials[place] ?? new FadingMaterial(), this.#lean);
       mesh.material.fade.value = this.#table.fade;
       mesh.boundingSphere = this.#bounds;
       mesh.matrixAutoUpdate = false;

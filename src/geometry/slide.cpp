@@ -18,7 +18,8 @@ constexpr float kLineFirmness = 6;
 constexpr float kSilhouettePull = 25;
 constexpr float kLeastPull = 1e-3F;
 
-constexpr int kBorderSmoothings = 2;
+/// By axis. No drawing says how the top of a part goes, so its outline there is kept calmer.
+constexpr std::array kBorderSmoothings{2, 6};
 
 /// A triangle that is too thin is this many times as firm in the next round.
 constexpr float kFirming = 12;
@@ -152,7 +153,7 @@ class Slider::System {
       pulls.push_back(pull);
     }
     // The solid is faceted, and the line would wobble with it.
-    for (int pass = 0; pass < kBorderSmoothings; ++pass) {
+    for (int pass = 0; pass < kBorderSmoothings[goal.axis]; ++pass) {
       std::vector<Vec2> sums(2 * points_.size(), Vec2::Zero());
       const auto sum_at = [&](const Pull& pull, int end) -> Vec2& {
         return sums[2 * pull.ends[end] + (pull.outward > 0 ? 1 : 0)];

@@ -40,8 +40,8 @@ struct TurningPart {
 };
 
 struct Turning {
-  float tilt_share = 1;            ///< Of the camera's pitch, by which the parts lean to face it,
-  float tilt_limit = 90;           ///< up to this many degrees.
+  float tilt_share = 0;            ///< Of the camera's pitch, by which the character leans back to face it; under 1.
+  float tilt_limit = 0;            ///< Degrees.
   float fade = 1;                  ///< The degrees over which a vertex fades out.
   float soft_depth = 0;            ///< Rivals dissolve through each other while their depths are nearer than this.
   std::vector<float> yaws;         ///< Rising, from 0 up to 360.

@@ -4,6 +4,7 @@
 #include "core/limits.hpp"
 #include "render/backdrop.hpp"
 #include "render/floor.hpp"
+#include "rig/turning.hpp"
 
 namespace pegbar::render {
 namespace {
@@ -85,7 +86,12 @@ Image Film::shoot(const Moment& moment, float turn) const {
   Image canvas = make_backdrop(camera.size, options_.background);
   // Frames on transparency are for laying over ground of their own.
   if (extent_.dolly.moves() && options_.shadow && is_opaque()) draw_floor(extent_.ground, extent_.size, camera, canvas);
-  draw_shadow(moment.shadow, camera, canvas);
+  if (options_.shadow && character_.turning && character_.turning->tilt_share > 0) {
+    const Posed upright = posed_meshes(character_, moment.pose, rig::level_direction(camera.yaw));
+    draw_shadow(cast_shadow(upright, extent_.ground, extent_.size, /*is_flat=*/true), camera, canvas);
+  } else {
+    draw_shadow(moment.shadow, camera, canvas);
+  }
   const Viewpoint view = camera.viewpoint();
   if (character_.turning) {
     renderer_.draw(posed_meshes(character_, moment.pose, view.toward_eye(bounds(moment.posed).center())), view, canvas);

@@ -43,9 +43,11 @@ Posed posed_meshes(const Character& character, const rig::Pose& pose) {
 
 Posed posed_meshes(const Character& character, const rig::Pose& pose, const Vec3& toward_camera) {
   if (!character.turning) return posed_meshes(character, pose);
-  const std::vector<Affine> world = rig::world_transforms(character, pose);
+  std::vector<Affine> world = rig::world_transforms(character, pose);
   Posed posed;
-  for (const rig::Showing& showing : rig::turn_toward(character, pose, world, toward_camera)) {
+  const rig::Turned turned = rig::turn_toward(character, pose, world, toward_camera);
+  for (Affine& joint : world) joint = turned.lean * joint;
+  for (const rig::Showing& showing : turned.showings) {
     const Sweep& sweep = character.turning->sweeps[showing.sweep];
     rig::PartState state = pose.parts[sweep.part];
     state.morph_weights = showing.weights;

@@ -37,6 +37,23 @@ cv::Mat1f underside(const Posed& posed, const GroundShadow& shadow, cv::Size cel
   return raster::rasterise(from_below.points, from_below.triangles, cells).depth;
 }
 
+/// Upright cards have no underside, so each point is given some girth.
+cv::Mat1f thickened_underside(const Posed& posed, const GroundShadow& shadow, cv::Size cells, float size) {
+  constexpr float kGirth = 0.025F;  // Of the size, to each side.
+  cv::Mat1f depths(cells, -std::numeric_limits<float>::max());
+  for (const PosedMesh& mesh : posed) {
+    for (const Vec3& point : mesh.vertices.points) {
+      const Vec3 offset = point - shadow.corner;
+      if (!offset.allFinite()) continue;
+      float& depth = depths(cvFloor(offset.z() / shadow.cell), cvFloor(offset.x() / shadow.cell));
+      depth = std::max(depth, -offset.y());
+    }
+  }
+  const int side = 2 * cvCeil(kGirth * size / shadow.cell) + 1;
+  cv::dilate(depths, depths, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
+  return depths;
+}
+
 cv::Mat1f darkness_of(const Layer& layer, const cv::Mat1f& depths, float size, float cell) {
   cv::Mat1f darkness = depths.clone();
   for (float& value : darkness) value = layer.strength / (1 + square(value / (layer.half_height * size)));
@@ -46,7 +63,7 @@ cv::Mat1f darkness_of(const Layer& layer, const cv::Mat1f& depths, float size, f
 
 }  // namespace
 
-GroundShadow cast_shadow(const Posed& posed, float ground_height, float size) {
+GroundShadow cast_shadow(const Posed& posed, float ground_height, float size, bool is_flat) {
   const Box3 box = bounds(posed);
   if (box.isEmpty()) return {};
   GroundShadow shadow;
@@ -56,7 +73,8 @@ GroundShadow cast_shadow(const Posed& posed, float ground_height, float size) {
   shadow.corner = ((box.min().array() - margin) / shadow.cell).floor() * shadow.cell;
   shadow.corner.y() = ground_height;
   const Vec3 cells = ((box.sizes().array() + 2 * margin) / shadow.cell).ceil() + 1;
-  const cv::Mat1f depths = underside(posed, shadow, {cvRound(cells.x()), cvRound(cells.z())});
+  const cv::Size grid(cvRound(cells.x()), cvRound(cells.z()));
+  const cv::Mat1f depths = is_flat ? thickened_underside(posed, shadow, grid, size) : underside(posed, shadow, grid);
   shadow.darkness = darkness_of(kContact, depths, size, shadow.cell) + darkness_of(kAmbient, depths, size, shadow.cell);
   return shadow;
 }

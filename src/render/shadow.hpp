@@ -13,7 +13,7 @@ struct GroundShadow {
 };
 
 /// Darkest and sharpest where the meshes near the ground. `size` is the character's, in metres.
-GroundShadow cast_shadow(const Posed& posed, float ground_height, float size);
+GroundShadow cast_shadow(const Posed& posed, float ground_height, float size, bool is_flat = false);
 
 /// Draws nothing if the camera is level with the ground or below it.
 void draw_shadow(const GroundShadow& shadow, const Camera& camera, Image& canvas);

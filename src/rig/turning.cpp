@@ -8,6 +8,8 @@ namespace {
 /// Degrees of pitch. Up to the first, the order of the parts is that of a level camera, which the artist gave.
 constexpr float kLevelOrder = 12;
 constexpr float kPitchedOrder = 45;
+/// The table sets the parts further apart in depth than they are, so height must count for more too.
+constexpr float kHeightInOrder = 2;
 
 /// From above a level limb its front gives way to its back this quickly, and this far behind its top: 22 degrees,
 /// where no standard view lies.
@@ -16,20 +18,41 @@ constexpr float kRollBehind = 0.41F;
 
 constexpr float kAtRest = 1e-4F;
 
+/// Degrees. A camera that is meant to be at a drawn angle may come out this far short of it.
+constexpr float kHair = 1e-3F;
+
 float yaw_of(const Vec3& direction) {
   return std::atan2(direction.x(), direction.z()) / radians(1);
 }
 
 /// From 0 up to 360.
 float past(float from, float yaw) {
-  // A camera that is meant to be at a drawn angle may come out a hair short of it.
-  constexpr float kHair = 1e-3F;
   const float angle = std::remainder(yaw - from, 360.0F);
   return angle < -kHair ? angle + 360 : std::max(angle, 0.0F);
 }
 
-Vec3 pitched(const Vec3& direction, float degrees) {
-  return std::cos(radians(degrees)) * level_direction(yaw_of(direction)) + std::sin(radians(degrees)) * Vec3::UnitY();
+/// In degrees.
+float pitch_of(const Vec3& direction) {
+  return std::asin(std::clamp(direction.y(), -1.0F, 1.0F)) / radians(1);
+}
+
+/// Tips the character back toward a camera that is over it, and flattens it, as if all its parts were on one card.
+Affine lean_of(const Turning& turning, Vec3 middle, const Vec3& toward_camera) {
+  const float tilt =
+      radians(std::clamp(turning.tilt_share * pitch_of(toward_camera), -turning.tilt_limit, turning.tilt_limit));
+  const Vec3 level = level_direction(yaw_of(toward_camera));
+  Affine lean = Affine::Identity();
+  lean.linear() -= turning.tilt_share * level * level.transpose();
+  lean.linear().col(1) = std::cos(tilt) * Vec3::UnitY() - std::sin(tilt) * level;
+  middle.y() = 0;
+  lean.translation() = middle - lean.linear() * middle;
+  return lean;
+}
+
+/// The direction along which a part that has moved has come nearer.
+Vec3 sorting_direction(const Vec3& faced) {
+  const float pitch = radians(pitch_of(faced) * smoothstep(kLevelOrder, kPitchedOrder, std::abs(pitch_of(faced))));
+  return std::cos(pitch) * level_direction(yaw_of(faced)) + kHeightInOrder * std::sin(pitch) * Vec3::UnitY();
 }
 
 /// How the camera looks at one part.
@@ -139,19 +162,23 @@ Affine facing(const TurningPart& part, float drawn_yaw, float yaw, const Vec3& d
   return map;
 }
 
-std::vector<Showing> turn_toward(const Character& character, const Pose& pose, std::span<const Affine> world,
-                                 const Vec3& toward_camera) {
+Turned turn_toward(const Character& character, const Pose& pose, std::span<const Affine> world,
+                   const Vec3& toward_camera) {
   if (!character.turning) return {};
   const Turning& turning = *character.turning;
-  const float pitch = std::asin(std::clamp(toward_camera.y(), -1.0F, 1.0F)) / radians(1);
-  const Vec3 faced =
-      pitched(toward_camera, std::clamp(turning.tilt_share * pitch, -turning.tilt_limit, turning.tilt_limit));
-  const Vec3 sorted = pitched(toward_camera, pitch * smoothstep(kLevelOrder, kPitchedOrder, std::abs(pitch)));
-  std::vector<Sight> sights;
+  std::vector<Affine> carried;
+  Box3 centres;
   for (const Part& part : character.parts) {
-    const TurningPart& own = turning.parts[sights.size()];
+    const TurningPart& own = turning.parts[carried.size()];
     const Skin& skin = character.skins[part.skin];
-    Sight sight = sight_of(turning, own, world[skin.joints[own.joint]] * skin.inverse_binds[own.joint], faced, sorted);
+    centres.extend(carried.emplace_back(world[skin.joints[own.joint]] * skin.inverse_binds[own.joint]) * own.centre);
+  }
+  Turned turned{{}, lean_of(turning, centres.center(), toward_camera)};
+  const Vec3 faced = (turned.lean.linear().inverse() * toward_camera).normalized();
+  const Vec3 sorted = sorting_direction(faced);
+  std::vector<Sight> sights;
+  for (const TurningPart& part : turning.parts) {
+    const Sight sight = sight_of(turning, part, carried[sights.size()], faced, sorted);
     // A joint that is scaled to nothing has no direction, and nothing to show.
     sights.push_back(std::isfinite(sight.depth) ? sight : Sight{Vec3::UnitZ()});
   }
@@ -163,16 +190,15 @@ std::vector<Showing> turn_toward(const Character& character, const Pose& pose, s
     const Sight& sight = sights[sweep.part];
     const float along = past(sweep.yaw + std::min(sweep.span, 0.0F), sight.yaw);
     const PartState& state = pose.parts[sweep.part];
-    if (along >= std::abs(sweep.span) - 1e-3F || !state.visible || state.shown != sweep.alternate) continue;
-    const float turned = sweep.span > 0 ? along : -sweep.span - along;
-    by_part[sweep.part].push_back({index, weights_of(sweep, turned, sight.rise, at_rest),
-                                   facing(turning.parts[sweep.part], sweep.yaw, sight.yaw, sight.direction), turned});
+    if (along >= std::abs(sweep.span) - kHair || !state.visible || state.shown != sweep.alternate) continue;
+    const float away = sweep.span > 0 ? along : -sweep.span - along;
+    by_part[sweep.part].push_back({index, weights_of(sweep, away, sight.rise, at_rest),
+                                   facing(turning.parts[sweep.part], sweep.yaw, sight.yaw, sight.direction), away});
   }
-  std::vector<Showing> showings;
   for (const Coat& coat : coats_of(turning, sights)) {
-    for (const Showing& showing : by_part[coat.part]) showings.emplace_back(showing).opacity = coat.opacity;
+    for (const Showing& showing : by_part[coat.part]) turned.showings.emplace_back(showing).opacity = coat.opacity;
   }
-  return showings;
+  return turned;
 }
 
 }  // namespace pegbar::rig

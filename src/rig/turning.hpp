@@ -17,9 +17,14 @@ struct Showing {
   float opacity = 1;           ///< Less for a second coat, by which it dissolves through a rival.
 };
 
-/// What is to be painted, from the back to the front. The character must have a Turning.
-std::vector<Showing> turn_toward(const Character& character, const Pose& pose, std::span<const Affine> world,
-                                 const Vec3& toward_camera);
+struct Turned {
+  std::vector<Showing> showings;     ///< From the back to the front.
+  Affine lean = Affine::Identity();  ///< Comes after skinning.
+};
+
+/// What a camera is shown. Nothing, unless the character has a Turning.
+Turned turn_toward(const Character& character, const Pose& pose, std::span<const Affine> world,
+                   const Vec3& toward_camera);
 
 /// Toward a level camera at this many degrees.
 Vec3 level_direction(float yaw);

@@ -62,8 +62,8 @@ func update(camera):
 		if use == 0:
 			_face(sweep, stroke.showing.facing)
 		origin += step
-		instance.transform = Port.affine(Basis(), origin)
-		_paint(instance, stroke, to_world.basis * origin)
+		instance.transform = Port.affine(_table.lean.basis, origin)
+		_paint(instance, stroke, to_world.basis * (origin - _table.lean.origin))
 		_shown[instance] = true
 		spare.erase(instance)
 	for instance in spare:

@@ -7,6 +7,7 @@ const LEVEL_ORDER = 12.0
 const PITCHED_ORDER = 45.0
 const FULL_RISE = 50.0
 const HAIR = 0.001
+const HEIGHT_IN_ORDER = 2.0
 const ROLL_OVER = 6.0
 const ROLL_BEHIND = 0.41
 const AT_REST = 0.0001
@@ -40,6 +41,8 @@ class Part:
 
 # The middle of the posed character, in its own space.
 var middle = Vector3()
+# For the last camera. It acts after skinning.
+var lean
 
 var _file
 var _table
@@ -86,10 +89,11 @@ func follow_pose():
 
 # In painting order, each with its `opacity` and its `showing`: a `sweep` with its `turned`, `weights` and `facing`.
 func strokes(toward_camera):
-	var yaw = _yaw_of(toward_camera)
-	var pitch = asin(clamp(toward_camera.y, -1.0, 1.0)) / DEGREE
-	var faced = _direction_at(yaw, clamp(_table.tilt_share * pitch, -_table.tilt_limit, _table.tilt_limit))
-	var sorted = _direction_at(yaw, pitch * smoothstep(LEVEL_ORDER, PITCHED_ORDER, abs(pitch)))
+	lean = _lean_toward(toward_camera)
+	var faced = (lean.basis.inverse() * toward_camera).normalized()
+	var pitch = _pitch_of(faced)
+	var sorted = _direction_at(_yaw_of(faced), pitch * smoothstep(LEVEL_ORDER, PITCHED_ORDER, abs(pitch)))
+	sorted.y *= HEIGHT_IN_ORDER
 	var showings = []
 	for part in _parts:
 		_look_at(part, faced, sorted)
@@ -99,6 +103,16 @@ func strokes(toward_camera):
 		for showing in showings[coat.part]:
 			result.append({"showing": showing, "opacity": coat.opacity})
 	return result
+
+
+func _lean_toward(camera):
+	var level = _direction_at(_yaw_of(camera))
+	var tilt = clamp(_table.tilt_share * _pitch_of(camera), -_table.tilt_limit, _table.tilt_limit)
+	var lost = level * _table.tilt_share
+	var up = _direction_at(_yaw_of(camera), 90.0 + tilt)
+	var linear = Basis(Vector3.RIGHT - lost * level.x, up, Vector3.BACK - lost * level.z)
+	var foot = Vector3(middle.x, 0.0, middle.z)
+	return Port.affine(linear, foot - linear * foot)
 
 
 # From the bind space to the character's.
@@ -235,6 +249,10 @@ static func _by_depth(coats):
 
 static func _yaw_of(direction):
 	return atan2(direction.x, direction.z) / DEGREE
+
+
+static func _pitch_of(direction):
+	return asin(clamp(direction.y, -1.0, 1.0)) / DEGREE
 
 
 static func _direction_at(yaw, pitch = 0.0):

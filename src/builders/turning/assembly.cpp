@@ -12,30 +12,6 @@ namespace {
 /// Paint that is nearly solid is cut out and not blended, since viewers sort whole meshes badly.
 constexpr float kSolidPaint = 0.9F;
 
-/// Just those triangles and their vertices, the farthest from a camera at `toward` first: an ear may pass another.
-Sweep cut_down(const Sweep& whole, const Shell& shell, std::vector<int> patch, const Vec3& toward,
-               std::vector<int>& kept) {
-  const auto depth = [&](int triangle) {
-    const auto [a, b, c] = shell.flat.triangles[triangle];
-    return toward.dot(shell.solid.points[a] + shell.solid.points[b] + shell.solid.points[c]);
-  };
-  std::ranges::stable_sort(patch, {}, depth);
-  Sweep sweep = whole;
-  std::vector<int> places(shell.size(), kNone);
-  for (const int triangle : patch) {
-    for (int& corner : sweep.mesh.surface.triangles.emplace_back(shell.flat.triangles[triangle])) {
-      if (places[corner] == kNone) places[corner] = count(kept);
-      if (places[corner] == count(kept)) kept.push_back(corner);
-      corner = places[corner];
-    }
-  }
-  const auto keep = [&](auto& values) { values = mapped(kept, [&](int vertex) { return values[vertex]; }); };
-  keep(sweep.mesh.surface.points);
-  keep(sweep.reaches);
-  for (MorphTarget& morph : sweep.mesh.morphs) keep(morph.position_offsets);
-  return sweep;
-}
-
 class Assembler {
  public:
   Assembler(const Turnaround& turnaround, std::span<const TroupeMeshes> meshes, Character& character)
@@ -94,13 +70,10 @@ class Assembler {
     const TroupeMeshes& own = meshes_[troupe];
     const Shell& shell = own.shells[station];
     const Plate& plate = turnaround_.troupes[troupe].plates[station];
-    for (int index = 0; index < count(shell.patches); ++index) {
-      const Picture& picture = plate.pictures[index];
-      if (shell.patches[index].empty()) continue;
-      std::vector<int> kept;
-      Sweep sweep = cut_down(own.sweeps[passage][end], shell, shell.patches[index],
-                             turnaround_.heading(passage, 0.5F).toward, kept);
-      sweep.part = picture.layer;
+    for (const CutSweep& cut : own.sweeps[passage][end]) {
+      Sweep sweep = cut.sweep;
+      const std::vector<int>& kept = cut.vertices;
+      const Picture& picture = *turnaround_.picture(sweep.part, station);
       sweep.mesh.influences = mapped(kept, [&](int vertex) { return own.weights[station][vertex]; });
       const Eigen::Affine2f to_canvas = plate.canvas_to_agreed().inverse();
       for (const Cel& cel : picture.cels) {

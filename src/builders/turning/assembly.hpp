@@ -8,12 +8,16 @@
 
 namespace pegbar::builders {
 
+struct CutSweep {
+  Sweep sweep;                ///< As sweep_of gives it.
+  std::vector<int> vertices;  ///< For each of its own, the shell's.
+};
+
 /// All that was made for one troupe, by station and in the figure's space.
 struct TroupeMeshes {
   TurningPart body;
   std::vector<Shell> shells;
-  std::vector<std::array<Sweep, 2>>
-      sweeps;  ///< Of the passage that starts there: from each end, as sweep_of gives them.
+  std::vector<std::array<std::vector<CutSweep>, 2>> sweeps;  ///< Of the passage that starts there, from each end.
   std::vector<std::vector<Influences>> weights;
 };
 

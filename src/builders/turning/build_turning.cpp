@@ -4,10 +4,12 @@
 
 #include "builders/rigging/stand.hpp"
 #include "builders/rigging/weights.hpp"
+#include "builders/shape/relief.hpp"
 #include "builders/shape/shape_parts.hpp"
 #include "builders/texture/ink.hpp"
 #include "builders/turning/assembly.hpp"
 #include "builders/turning/marks.hpp"
+#include "builders/turning/patches.hpp"
 #include "builders/turning/stacking.hpp"
 #include "builders/turning/sweeps.hpp"
 #include "core/lists.hpp"
@@ -34,8 +36,8 @@ constexpr float kFade = 4;  // Degrees; any less would be a jump in a slow turn.
 constexpr float kFadesPerSpan = 11;
 
 // A card that leant all the way would look like the same drawing lying on the ground.
-constexpr float kTiltShare = 0.75F;
-constexpr float kTiltLimit = 45;
+constexpr float kTiltShare = 0.8F;
+constexpr float kTiltLimit = 50;
 
 std::vector<float> edges_for(const Turnaround& turnaround, int triangles) {
   const std::vector<float> areas = mapped(turnaround.troupes, [&](const Troupe& troupe) {
@@ -101,10 +103,26 @@ cv::Mat1f find_lags(const Turnaround& turnaround, const Figure& figure, const st
   return lags;
 }
 
+/// Such a drawing is inflated again, over the solid as it really shows it.
+void add_lagging_shells(const Turnaround& turnaround, const cv::Mat1f& lags, std::vector<TroupeMeshes>& meshes) {
+  for_each_plate(turnaround, [&](int index, int station) {
+    if (lags(index, station) == 0) return;
+    const Troupe& troupe = turnaround.troupes[index];
+    const Vec3 middle = geometry::bounds(troupe.solid).center();
+    const Eigen::Isometry3f turn = Eigen::Translation3f(middle) *
+                                   Eigen::AngleAxisf(radians(lags(index, station)), Vec3::UnitY()) *
+                                   Eigen::Translation3f(-middle);
+    Shell& shell = meshes[index].shells[station];
+    shell = make_shell(troupe.plates[station], turnaround.stations[station].heading, transformed(troupe.solid, turn),
+                       shell.edge);
+  });
+}
+
 void add_sweeps(const Turnaround& turnaround, const Figure& figure, const PassageOptions& common,
                 std::vector<TroupeMeshes>& meshes) {
   const Stances stances(turnaround, figure);
   const cv::Mat1f lags = find_lags(turnaround, figure, meshes);
+  add_lagging_shells(turnaround, lags, meshes);
   for_each_plate(turnaround, [&](int troupe, int station) {
     TroupeMeshes& own = meshes[troupe];
     std::array<PassageEnd, 2> ends = ends_of(turnaround, own, station);
@@ -117,10 +135,11 @@ void add_sweeps(const Turnaround& turnaround, const Figure& figure, const Passag
         2 *
         cvCeil(options.span / (options.method == Method::kMorph && !swings ? 2 * kSolidStep : 2 * kFlatStep) - 0.01F);
     const std::array<Course, 2> courses = plan_passage(ends, options);
+    const std::array<std::vector<Patch>, 2> patches = cut_patches(turnaround, troupe, station, ends, courses);
     for (int end = 0; end < 2; ++end) {
-      if (!courses[end].keys.empty())
-        own.sweeps[station][end] =
-            sweep_of(courses[end], {troupe, station, end}, own.body, turnaround, stances, figure);
+      for (const Patch& patch : patches[end])
+        own.sweeps[station][end].push_back(
+            {sweep_of(patch, {troupe, station, end}, own.body, turnaround, stances, figure), patch.vertices});
     }
   });
 }
@@ -145,8 +164,6 @@ void add_weights(const Turnaround& turnaround, const Figure& figure, const std::
       meshes[troupe].weights.emplace_back(next, next + shell.size());
       next += shell.size();
     }
-    const std::vector<int>& bones = skeleton.chains[host].bones;
-    meshes[troupe].body.joint = bones[(bones.size() - 1) / 2];
   }
 }
 
@@ -164,10 +181,13 @@ Character build_turning(const ModelSheet& sheet, Figure& figure, const BuildOpti
   check_shared_regions(turnaround, figure);
 
   progress.report("meshing", 0.4);
+  const Stand stand = stand_for(figure, surfaces, options.height);
+  const Skeleton skeleton = grow_skeleton(figure, surfaces, stand.origin);
   const std::size_t stations = turnaround.stations.size();
-  std::vector<TroupeMeshes> meshes = mapped(turnaround.troupes, [&](const Troupe& troupe) {
+  const std::vector<TurningPart> bodies = measure_troupes(turnaround, figure, skeleton, options.method);
+  std::vector<TroupeMeshes> meshes = mapped(bodies, [&](const TurningPart& body) {
     return TroupeMeshes{
-        measure_troupe(troupe, figure), std::vector<Shell>(stations), std::vector<std::array<Sweep, 2>>(stations), {}};
+        body, std::vector<Shell>(stations), std::vector<std::array<std::vector<CutSweep>, 2>>(stations), {}};
   });
   add_shells(turnaround, edges_for(turnaround, options.triangles), meshes);
 
@@ -181,8 +201,7 @@ Character build_turning(const ModelSheet& sheet, Figure& figure, const BuildOpti
   add_sweeps(turnaround, figure, {.method = options.method, .fade = turning.fade}, meshes);
 
   progress.report("rigging", 0.8);
-  const Stand stand = stand_for(figure, surfaces, options.height);
-  const Skeleton skeleton = grow_skeleton(figure, surfaces, stand.origin);
+
   add_weights(turnaround, figure, surfaces, skeleton, meshes);
   turning.parts = mapped(turnaround.layers, [&](const Layer& layer) { return meshes[layer.troupe].body; });
   stack_layers(turnaround, figure, turning);

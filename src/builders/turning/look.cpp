@@ -67,6 +67,12 @@ Vec3 corner_shares(std::span<const Vec2> points, const Triangle& corners, const 
   return shares / shares.sum();
 }
 
+Anchor anchor_at(std::span<const Triangle> triangles, const std::vector<Vec2>& points, const Vec2& point) {
+  const auto in = [&](const Triangle& corners) { return Anchor{corners, corner_shares(points, corners, point)}; };
+  return in(std::ranges::min(triangles, {},
+                             [&](const Triangle& corners) { return (in(corners)(points)-point).squaredNorm(); }));
+}
+
 Look::Look(const Shell& shell, const geometry::Slid& slid, const Heading& heading, const Lattice& lattice)
     : colours(lattice.size, Pixel::all(0)), trust(lattice.size, 0), stretch(lattice.size, 0) {
   std::vector<Vec3> seen;
@@ -82,10 +88,9 @@ Look::Look(const Shell& shell, const geometry::Slid& slid, const Heading& headin
       if (triangles(y, x) < 0) continue;
       const Triangle& corners = shell.flat.triangles[triangles(y, x)];
       const auto [a, b, c] = corners;
-      const Vec3 shares = corner_shares(slid.points, corners, lattice.centre(x, y));
-      colours(y, x) = image::pixel_of(image::bilinear(
-          shell.sketch, shares[0] * in_sketch[a] + shares[1] * in_sketch[b] + shares[2] * in_sketch[c]));
-      trust(y, x) = shares.dot(Vec3(slid.trust[a], slid.trust[b], slid.trust[c]));
+      const Anchor here{corners, corner_shares(slid.points, corners, lattice.centre(x, y))};
+      colours(y, x) = image::pixel_of(image::bilinear(shell.sketch, here(in_sketch)));
+      trust(y, x) = here(slid.trust);
       stretch(y, x) = geometry::cross(slid.points[b] - slid.points[a], slid.points[c] - slid.points[a]) /
                       std::max(geometry::area_vector(shell.flat, corners).z(), 1e-6F);
     }

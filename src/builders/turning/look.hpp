@@ -27,6 +27,20 @@ struct Look {
 /// How much of each corner makes a point.
 Vec3 corner_shares(std::span<const Vec2> points, const Triangle& corners, const Vec2& point);
 
+/// A point that moves with a mesh.
+struct Anchor {
+  Triangle corners;
+  Vec3 shares;
+
+  template <class Value>
+  Value operator()(const std::vector<Value>& values) const {
+    return shares[0] * values[corners[0]] + shares[1] * values[corners[1]] + shares[2] * values[corners[2]];
+  }
+};
+
+/// At a point, or near it if it is off the mesh. There must be a triangle.
+Anchor anchor_at(std::span<const Triangle> triangles, const std::vector<Vec2>& points, const Vec2& point);
+
 /// One place on a part, on the midway plane: where the first of two looks has it, and where the second does.
 using Tie = std::array<Vec2, 2>;
 

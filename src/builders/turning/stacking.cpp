@@ -43,6 +43,17 @@ void vote_on_missing(const Turnaround& turnaround, int station, int layer, Votes
   votes(turnaround.troupes[other].layer, layer) = is_host ? 1 : -1;
 }
 
+/// Whether a part, such as a nose, is drawn over a decal of the part that it hangs from. They may meet when it nods.
+bool stands_out(const Turnaround& turnaround, int station, int one, int other) {
+  const auto stands_over = [&](int part, int decal) {
+    const Picture& over = *turnaround.picture(part, station);
+    return turnaround.layers[decal].is_decal &&
+           turnaround.troupes[turnaround.layers[part].troupe].parent == turnaround.layers[decal].troupe &&
+           over.drawing.order > turnaround.picture(decal, station)->drawing.order;
+  };
+  return stands_over(one, other) || stands_over(other, one);
+}
+
 Votes votes_at(const Turnaround& turnaround, int station, float step) {
   const int layers = count(turnaround.layers);
   Votes votes = Votes::zeros(layers, layers);
@@ -55,7 +66,9 @@ Votes votes_at(const Turnaround& turnaround, int station, float step) {
     }
     stencils[layer] = stencil_of_all(*own, step);
     for (int other = 0; other < layer; ++other) {
-      if (stencils[other].area == 0 || (stencils[layer] & stencils[other]).area == 0) continue;
+      if (stencils[other].area == 0 ||
+          ((stencils[layer] & stencils[other]).area == 0 && !stands_out(turnaround, station, layer, other)))
+        continue;
       const bool over = own->drawing.order >= turnaround.picture(other, station)->drawing.order;
       votes(layer, other) = over ? 1 : -1;
       votes(other, layer) = over ? -1 : 1;
@@ -176,6 +189,10 @@ void stack_layers(const Turnaround& turnaround, const Figure& figure, Turning& t
   parallel_for(count(drawn),
                [&](int station) { drawn[station] = votes_at(turnaround, station, stencil_step(figure)); });
   const Stacker stacker(turnaround, figure.height, drawn);
+  const std::vector<Vec3> middles = mapped(turnaround.troupes, [&](const Troupe& troupe) {
+    const FigurePart& part = figure.parts[troupe.host];
+    return part.posed(troupe.solid.points.empty() ? part.middle() : geometry::bounds(troupe.solid).center());
+  });
   turning.rivals = stacker.rivals();
   turning.soft_depth = kSoftDepth * figure.height;
   for (int station = 0; station < count(drawn); ++station) {
@@ -183,7 +200,7 @@ void stack_layers(const Turnaround& turnaround, const Figure& figure, Turning& t
     for (const float t : {0.0F, 0.5F}) {
       const Heading heading = turnaround.heading(station, t);
       std::vector<float> depths =
-          mapped(turning.parts, [&](const TurningPart& part) { return heading.toward.dot(part.centre); });
+          mapped(turnaround.layers, [&](const Layer& layer) { return heading.toward.dot(middles[layer.troupe]); });
       stacker.stack(t == 0 ? drawn[station] : agreed, depths);
       turning.yaws.push_back(heading.yaw);
       for (int layer = 0; layer < count(depths); ++layer) turning.parts[layer].depths.push_back(depths[layer]);

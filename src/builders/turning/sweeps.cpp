@@ -10,13 +10,20 @@ namespace {
 /// No part is taken to be thinner than this share of its length, or it would turn all at once when seen end on.
 constexpr float kSlimmestBulk = 0.2F;
 
+bool hangs_from_head(const Figure& figure, int index) {
+  const int parent = figure.parts[index].parent;
+  return parent != kNone && (figure.parts[parent].anatomy == Anatomy::kHead || hangs_from_head(figure, parent));
+}
+
 bool is_limb(const Figure& figure, int index) {
   const FigurePart& part = figure.parts[index];
-  if (part.anatomy != Anatomy::kUnknown) return part.anatomy >= Anatomy::kArm;
-  for (int above = part.parent; above != kNone; above = figure.parts[above].parent) {
-    if (figure.parts[above].anatomy == Anatomy::kHead) return false;
-  }
-  return part.twin != kNone;
+  return part.anatomy == Anatomy::kUnknown ? part.twin != kNone && !hangs_from_head(figure, index)
+                                           : part.anatomy >= Anatomy::kArm;
+}
+
+/// Its drawings were turned to hang straight, so its solid does not say how it looks from above.
+bool was_hung(const FigurePart& part) {
+  return part.pose && !part.pose->linear().isIdentity(0);
 }
 
 /// Turns a course's keys into points of the bind space, as they must be before `rig::facing` moves them.
@@ -91,13 +98,6 @@ int add_target(Sweep& sweep, const std::string& name, std::vector<Vec3> points, 
   return count(sweep.mesh.morphs) - 1;
 }
 
-}  // namespace
-
-bool is_reposed_limb(const Figure& figure, int part) {
-  const std::optional<Eigen::Isometry3f>& pose = figure.parts[part].pose;
-  return pose && !pose->linear().isIdentity(0) && is_limb(figure, part);
-}
-
 TurningPart measure_troupe(const Troupe& troupe, const Figure& figure) {
   const FigurePart& part = figure.parts[troupe.host];
   TurningPart body{.centre = part.posed(part.middle()), .depths = {}};
@@ -128,18 +128,40 @@ TurningPart measure_troupe(const Troupe& troupe, const Figure& figure) {
   return body;
 }
 
-Sweep sweep_of(const Course& course, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
+}  // namespace
+
+std::vector<TurningPart> measure_troupes(const Turnaround& turnaround, const Figure& figure, const Skeleton& skeleton,
+                                         Method method) {
+  std::vector<TurningPart> bodies;
+  for (const Troupe& troupe : turnaround.troupes) {
+    // A nose that kept to its own depth would slide over a face that has none.
+    const bool is_flat = method == Method::kBillboard || was_hung(figure.parts[troupe.host]);
+    if (is_flat && hangs_from_head(figure, troupe.host) && !is_limb(figure, troupe.host)) {
+      bodies.push_back(TurningPart(bodies[troupe.parent]));
+      continue;
+    }
+    const std::vector<int>& bones = skeleton.chains[troupe.host].bones;
+    bodies.emplace_back(measure_troupe(troupe, figure)).joint = bones[(bones.size() - 1) / 2];
+  }
+  return bodies;
+}
+
+Sweep sweep_of(const Patch& patch, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
                const Stances& stances, const Figure& figure) {
   const int host = turnaround.troupes[leg.troupe].host;
   const FigurePart& part = figure.parts[host];
   const Heading& drawn = turnaround.stations[leg.end == 0 ? leg.station : turnaround.after(leg.station)].heading;
+  const Course& course = patch.course;
   const bool is_flat = course.keys[0].pitched[0].empty();
-  const bool is_reposed = is_reposed_limb(figure, host);
+  // A clip must set aside the poses that a limb was drawn in.
+  const bool is_reposed = was_hung(part) && is_limb(figure, host);
   const KeyPlacer placer(body, part, drawn, is_flat);
   Sweep sweep;
   sweep.yaw = drawn.yaw;
   sweep.span = (leg.end == 0 ? 1.0F : -1.0F) * turnaround.span(leg.station);
+  sweep.part = patch.layer;
   sweep.reaches = course.reaches;
+  sweep.mesh.surface.triangles = patch.triangles;
   const int steps = count(course.keys) - 1;
   for (int step = 0; step <= steps; ++step) {
     const float t = static_cast<float>(leg.end == 0 ? step : steps - step) / static_cast<float>(steps);
@@ -152,8 +174,7 @@ Sweep sweep_of(const Course& course, const Leg& leg, const TurningPart& body, co
     sweep.level.push_back(step == 0 ? kNone : add_target(sweep, named("yaw"), level, sweep.mesh.surface.points));
     if (is_reposed)
       sweep.drawn.push_back(add_target(sweep, named("drawn"), placer.as_drawn(key, heading, stance), level));
-    // The solid of a part that was turned to hang straight does not say how it looks from above.
-    if (is_flat || (part.pose && !part.pose->linear().isIdentity(0))) continue;
+    if (is_flat || was_hung(part)) continue;
     sweep.above.push_back(add_target(sweep, named("above"), placer.pitched(key, 0, heading, stance, level), level));
     sweep.below.push_back(add_target(sweep, named("below"), placer.pitched(key, 1, heading, stance, level), level));
   }

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "builders/turning/passage.hpp"
+#include "builders/rigging/skeleton.hpp"
+#include "builders/turning/patches.hpp"
 #include "builders/turning/stance.hpp"
 
 namespace pegbar::builders {
 
-/// A troupe's centre, axes and broadside, in the figure's space.
-TurningPart measure_troupe(const Troupe& troupe, const Figure& figure);
-
-/// Whether the views have a limb in poses of their own, which a clip must set aside.
-bool is_reposed_limb(const Figure& figure, int part);
+/// For each troupe its joint, centre, axes and broadside, in the figure's space.
+std::vector<TurningPart> measure_troupes(const Turnaround& turnaround, const Figure& figure, const Skeleton& skeleton,
+                                         Method method);
 
 /// Which course of which passage.
 struct Leg {
@@ -18,8 +17,8 @@ struct Leg {
   int end = 0;
 };
 
-/// A sweep of the whole shell in the figure's space, with its morph targets and no triangles, texture or skin yet.
-Sweep sweep_of(const Course& course, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
+/// In the figure's space, and with no texture or skin yet.
+Sweep sweep_of(const Patch& patch, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
                const Stances& stances, const Figure& figure);
 
 }  // namespace pegbar::builders

@@ -16,11 +16,6 @@ constexpr float kFarthestFeature = 0.1F;  // Of the size.
 constexpr float kMostSay = 5;
 constexpr int kMostCalmings = 3;
 
-template <class Vector>
-Vector mixed(const std::vector<Vector>& values, const Triangle& corners, const Vec3& shares) {
-  return shares[0] * values[corners[0]] + shares[1] * values[corners[1]] + shares[2] * values[corners[2]];
-}
-
 /// How far along its row a point is from the nearest outline that faces its way; 0 if none is near.
 float to_outline(const Vec2& point, float outward, const Shell& shell, std::span<const std::array<int, 2>> border,
                  float reach) {
@@ -49,17 +44,13 @@ Traveller::Traveller(const PassageEnd& end, float span)
 }
 
 Vec2 Traveller::carried(const Vec2& mark) const {
-  const auto outside = [&](const Triangle& corners) {
-    return (mixed(rest_, corners, corner_shares(rest_, corners, mark)) - mark).squaredNorm();
-  };
-  const Triangle corners = std::ranges::min(shell_.flat.triangles, {}, outside);
-  return mixed(midway_.points, corners, corner_shares(rest_, corners, mark));
+  return anchor_at(shell_.flat.triangles, rest_, mark)(midway_.points);
 }
 
 std::optional<Vec3> Traveller::surface_at(const Look& own, const Lattice& lattice, const Vec2& place) const {
   if (image::nearest(own.trust, lattice.to_pixels(place)) < kWellSeen) return std::nullopt;
   const Triangle& corners = shell_.flat.triangles[image::nearest(own.triangles, lattice.to_pixels(place))];
-  return mixed(shell_.solid.points, corners, corner_shares(midway_.points, corners, place));
+  return Anchor{corners, corner_shares(midway_.points, corners, place)}(shell_.solid.points);
 }
 
 void Traveller::turn_flat(const Shell& other, const std::vector<Vec2>& drift, const std::vector<int>& shared) {

@@ -18,7 +18,8 @@ void check_table(const Turning& turning, const Character& character) {
   expect_of_table(yaws.size() >= 2 && std::ranges::adjacent_find(yaws, std::greater_equal()) == yaws.end() &&
                       yaws.back() - yaws.front() < 360,
                   "yaws that do not rise");
-  expect_of_table(turning.fade > 0 && turning.tilt_limit >= 0, "a fade or a tilt that is not positive");
+  expect_of_table(turning.fade > 0 && turning.tilt_limit >= 0 && turning.tilt_limit < 90 && turning.tilt_share < 1,
+                  "a fade or a tilt that is out of range");
   expect_of_table(turning.parts.size() == character.parts.size(), "the wrong number of parts");
   for (int index = 0; index < count(turning.parts); ++index) {
     const TurningPart& part = turning.parts[index];
