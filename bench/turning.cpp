@@ -1,10 +1,13 @@
 // Measures a character that changes with the angle: CHARACTER.glb ART [ALL_VIEWS] [--quick]. ART is what it was built
 // from, and ALL_VIEWS has drawings of the angles between. Both have a group for each view, under a standard name.
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "builders/figure/plane.hpp"
 #include "builders/layers/flatten.hpp"
 #include "builders/sheet/names.hpp"
+#include "core/lists.hpp"
 #include "formats/art.hpp"
 #include "formats/gltf.hpp"
 #include "support/turns.hpp"
@@ -57,6 +60,42 @@ void print_between(const Turntable& turntable, const std::map<int, Image>& all) 
              ours[1] / dissolved[1]);
 }
 
+/// For each triangle of a sweep: its conformal distortion from its drawing, and its area if it shows.
+std::vector<Vec2> distortions(const Character& character, const Sweep& sweep, float share) {
+  const builders::Heading drawn(sweep.yaw);
+  const builders::Heading heading(sweep.yaw + share * sweep.span);
+  const render::Posed all = render::posed_meshes(character, rig::rest_pose(character), heading.toward);
+  const render::PosedMesh& posed = *std::ranges::find(all, &sweep.mesh, &render::PosedMesh::mesh);
+  return mapped(sweep.mesh.surface.triangles, [&](const Triangle& corners) {
+    const auto sides = [&](const builders::Heading& from, const std::vector<Vec3>& points) {
+      Eigen::Matrix2f both;
+      both << from.project(points[corners[1]] - points[corners[0]]), from.project(points[corners[2]] - points[corners[0]]);
+      return both;
+    };
+    const Eigen::Matrix2f now = sides(heading, posed.vertices.points);
+    const Eigen::Matrix2f m = now * sides(drawn, sweep.mesh.surface.points).inverse();
+    return Vec2(std::hypot(m(0, 0) - m(1, 1), m(1, 0) + m(0, 1)) / std::hypot(m(0, 0) + m(1, 1), m(1, 0) - m(0, 1)), posed.fades[corners[0]] > 0 ? now.determinant() : 0);
+  });
+}
+
+/// The share of what shows that is clearly more distorted than it is at either end of its sweep.
+double overdistorted(const Character& character, const Turning& turning) {
+  constexpr float kClearly = 0.05F;
+  double over = 0;
+  double all = 0;
+  for (const Sweep& sweep : turning.sweeps) {
+    if (sweep.alternate != 0) continue;
+    const std::vector<Vec2> last = distortions(character, sweep, 0.999F);
+    for (const float share : {0.25F, 0.5F, 0.75F}) {
+      for (const auto& [now, end] : std::views::zip(distortions(character, sweep, share), last)) {
+        all += now[1];
+        over += now[0] > end[0] + kClearly ? now[1] : 0;
+      }
+    }
+  }
+  return over / all;
+}
+
 void print_turn(const Character& character, const Turntable& turntable) {
   const Pop pop = worst_pop([&](int degrees) { return turntable.step(degrees); });
   int flips = 0;
@@ -67,8 +106,7 @@ void print_turn(const Character& character, const Turntable& turntable) {
     for (int degrees = 0; degrees < 360; ++degrees)
       render::posed_meshes(character, pose, builders::Heading(static_cast<float>(degrees)).toward);
   });
-  fmt::print("; pop {:.2f} at {} ({}, {}); {} flips; {:.2f} ms an angle", pop.ratio, pop.degrees, pop.tile.x,
-             pop.tile.y, flips, whole_turn / 360);
+  fmt::print("; pop {:.2f} at {} ({}, {}); {} flips; {:.1f}% overdistorted; {:.2f} ms an angle", pop.ratio, pop.degrees, pop.tile.x, pop.tile.y, flips, character.turning ? 100 * overdistorted(character, *character.turning) : 0, whole_turn / 360);
 }
 
 }  // namespace

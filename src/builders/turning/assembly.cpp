@@ -4,6 +4,7 @@
 
 #include "builders/turning/still.hpp"
 #include "core/lists.hpp"
+#include "core/parallel.hpp"
 #include "rig/card.hpp"
 
 namespace pegbar::builders {
@@ -16,7 +17,7 @@ class Assembler {
  public:
   Assembler(const Turnaround& turnaround, std::span<const TroupeMeshes> meshes, Character& character)
       : turnaround_(turnaround), meshes_(meshes), character_(character) {
-    for (const Layer& layer : turnaround.layers) {
+    for (const ArtLayer& layer : turnaround.layers) {
       Part& part = character.parts.emplace_back();
       part.name = layer.name;
       part.skin = 0;
@@ -25,6 +26,7 @@ class Assembler {
   }
 
   void add_sweeps(Turning& turning) {
+    add_materials();
     for (int troupe = 0; troupe < count(meshes_); ++troupe) {
       for (int station = 0; station < count(turnaround_.stations); ++station) {
         for (int end = 0; end < 2; ++end) add_course(troupe, station, end, turning);
@@ -59,10 +61,29 @@ class Assembler {
   }
 
  private:
-  int material_of(const Cel& cel, const std::string& name) {
-    const auto [entry, is_new] = materials_.try_emplace(cel.pixels.data);
-    if (is_new) entry->second = rig::add_picture(character_, name, cel, rig::with_margin(cel.rect()));
-    return entry->second;
+  /// One for each cel, however many stations show it.
+  void add_materials() {
+    std::vector<std::pair<std::string, const Cel*>> cels;
+    for (int station = 0; station < count(turnaround_.stations); ++station) {
+      for (int layer = 0; layer < count(turnaround_.layers); ++layer) {
+        const Picture* picture = turnaround_.picture(layer, station);
+        for (int which = 0; picture != nullptr && which < count(picture->cels); ++which) {
+          if (!materials_.try_emplace(picture->cels[which].pixels.data, count(cels)).second) continue;
+          cels.emplace_back(fmt::format("{} {:g}", turnaround_.layers[layer].alternates[which],
+                                        turnaround_.stations[station].heading.yaw),
+                            &picture->cels[which]);
+        }
+      }
+    }
+    std::vector<Character> painted(cels.size());
+    parallel_for(count(cels), [&](int index) {
+      const auto& [name, cel] = cels[index];
+      rig::add_picture(painted[index], name, *cel, rig::with_margin(cel->rect()));
+    });
+    for (const Character& one : painted) {
+      character_.materials.emplace_back(one.materials[0]).texture = count(character_.textures);
+      character_.textures.push_back(one.textures[0]);
+    }
   }
 
   void add_course(int troupe, int passage, int end, Turning& turning) {
@@ -78,8 +99,7 @@ class Assembler {
       const Eigen::Affine2f to_canvas = plate.canvas_to_agreed().inverse();
       for (const Cel& cel : picture.cels) {
         const cv::Rect box = rig::with_margin(cel.rect());
-        sweep.mesh.material = material_of(
-            cel, fmt::format("{} {:g}", turnaround_.layers[picture.layer].alternates[sweep.alternate], sweep.yaw));
+        sweep.mesh.material = materials_.at(cel.pixels.data);
         sweep.mesh.uvs = mapped(kept, [&](int vertex) -> Vec2 {
           return (to_canvas * Vec2(shell.flat.points[vertex].head<2>()) - Vec2(box.x, box.y))
               .cwiseQuotient(Vec2(box.width, box.height));

@@ -203,7 +203,7 @@ Character build_turning(const ModelSheet& sheet, Figure& figure, const BuildOpti
   progress.report("rigging", 0.8);
 
   add_weights(turnaround, figure, surfaces, skeleton, meshes);
-  turning.parts = mapped(turnaround.layers, [&](const Layer& layer) { return meshes[layer.troupe].body; });
+  turning.parts = mapped(turnaround.layers, [&](const ArtLayer& layer) { return meshes[layer.troupe].body; });
   stack_layers(turnaround, figure, turning);
 
   Character character = bare_character(figure, skeleton, stand, ink);

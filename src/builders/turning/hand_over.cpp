@@ -10,6 +10,8 @@ constexpr float kOverlap = 0.3F;
 /// Fades at each end of a passage in which one drawing shows alone.
 constexpr float kAloneFades = 1.5F + kOverlap;
 
+constexpr float kLingering = 0.8F;
+
 constexpr int kMoments = 32;
 constexpr int kStrips = 32;
 
@@ -119,6 +121,13 @@ void hand_over(const std::array<PassageEnd, 2>& ends, std::span<const float> sea
       const float reach = end == 0 ? angle + kAloneFades * options.fade : options.span - angle + options.fade / 2;
       courses[end].reaches.push_back(std::clamp(reach, options.fade, options.span));
     }
+  }
+  // The two meshes cut the line most differently where it moves slowly, and no hole must open between them.
+  const std::vector<float> exact = courses[0].reaches;
+  for (const auto& [a, b, c] : ends[0].shell->flat.triangles) {
+    const float latest = std::max({exact[a], exact[b], exact[c]});
+    for (const int corner : {a, b, c})
+      courses[0].reaches[corner] = std::max(courses[0].reaches[corner], std::lerp(exact[corner], latest, kLingering));
   }
 }
 

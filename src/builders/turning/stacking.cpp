@@ -200,7 +200,7 @@ void stack_layers(const Turnaround& turnaround, const Figure& figure, Turning& t
     for (const float t : {0.0F, 0.5F}) {
       const Heading heading = turnaround.heading(station, t);
       std::vector<float> depths =
-          mapped(turnaround.layers, [&](const Layer& layer) { return heading.toward.dot(middles[layer.troupe]); });
+          mapped(turnaround.layers, [&](const ArtLayer& layer) { return heading.toward.dot(middles[layer.troupe]); });
       stacker.stack(t == 0 ? drawn[station] : agreed, depths);
       turning.yaws.push_back(heading.yaw);
       for (int layer = 0; layer < count(depths); ++layer) turning.parts[layer].depths.push_back(depths[layer]);

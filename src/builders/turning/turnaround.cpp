@@ -34,8 +34,8 @@ class Gatherer {
 
   Turnaround gather(std::span<const PartShape> shapes) && {
     for (const int index : figure_.top_down()) add_part(index, shapes[index].surface);
-    for (Layer& layer : made_.layers) {
-      const auto is_twin = [&](const Layer& other) { return names_twins(layer.name, other.name); };
+    for (ArtLayer& layer : made_.layers) {
+      const auto is_twin = [&](const ArtLayer& other) { return names_twins(layer.name, other.name); };
       const auto twin = std::ranges::find_if(made_.layers, is_twin);
       if (twin != made_.layers.end()) layer.twin = static_cast<int>(twin - made_.layers.begin());
     }
@@ -55,8 +55,8 @@ class Gatherer {
   void add_layer(const std::string& name, const FigurePart& part, int troupe) {
     const auto drawn = std::ranges::find(sheet_.parts, name);
     if (drawn != sheet_.parts.end()) layer_of_[drawn - sheet_.parts.begin()] = count(made_.layers);
-    Layer& layer =
-        made_.layers.emplace_back(Layer{name, {name}, troupe, kNone, name != part.name || part.form == Form::kDecal});
+    ArtLayer& layer = made_.layers.emplace_back(
+        ArtLayer{name, {name}, troupe, kNone, name != part.name || part.form == Form::kDecal});
     owners_.push_back(&part);
     if (name != part.name) return;
     layer.alternates = {part.shown};

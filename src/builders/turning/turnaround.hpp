@@ -18,7 +18,7 @@ struct Station {
 };
 
 /// One layer of the art, through all the views.
-struct Layer {
+struct ArtLayer {
   std::string name;
   std::vector<std::string> alternates;  ///< The first is its own drawing.
   int troupe = 0;
@@ -52,7 +52,7 @@ struct Troupe {
 
 struct Turnaround {
   std::vector<Station> stations;  ///< Two or more, by rising yaw, and no more than half a turn apart.
-  std::vector<Layer> layers;
+  std::vector<ArtLayer> layers;
   std::vector<Troupe> troupes;
 
   [[nodiscard]] int after(int station) const { return (station + 1) % count(stations); }

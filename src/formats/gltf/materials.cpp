@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/limits.hpp"
+#include "core/parallel.hpp"
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/extras.hpp"
 #include "formats/jpeg.hpp"
@@ -107,19 +108,24 @@ void read_materials(const tinygltf::Model& model, int how_many, Textures texture
   }
 }
 
-int add_texture(tinygltf::Model& model, const Texture& texture) {
-  tinygltf::Image image;
-  image.mimeType = "image/png";
-  image.bufferView = add_view(model, encode_png(texture.image));
-  tinygltf::Sampler sampler;
-  sampler.wrapS = kWraps[static_cast<int>(texture.wrap_u)];
-  sampler.wrapT = kWraps[static_cast<int>(texture.wrap_v)];
-  sampler.magFilter = texture.smooth ? TINYGLTF_TEXTURE_FILTER_LINEAR : TINYGLTF_TEXTURE_FILTER_NEAREST;
-  sampler.minFilter = texture.smooth ? TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR : TINYGLTF_TEXTURE_FILTER_NEAREST;
-  tinygltf::Texture added;
-  added.source = add(model.images, std::move(image));
-  added.sampler = add(model.samplers, std::move(sampler));
-  return add(model.textures, std::move(added));
+void add_textures(tinygltf::Model& model, std::span<const Texture> textures) {
+  std::vector<Bytes> files(textures.size());
+  parallel_for(count(files), [&](int index) { files[index] = encode_png(textures[index].image); });
+  for (int index = 0; index < count(files); ++index) {
+    const Texture& texture = textures[index];
+    tinygltf::Image image;
+    image.mimeType = "image/png";
+    image.bufferView = add_view(model, files[index]);
+    tinygltf::Sampler sampler;
+    sampler.wrapS = kWraps[static_cast<int>(texture.wrap_u)];
+    sampler.wrapT = kWraps[static_cast<int>(texture.wrap_v)];
+    sampler.magFilter = texture.smooth ? TINYGLTF_TEXTURE_FILTER_LINEAR : TINYGLTF_TEXTURE_FILTER_NEAREST;
+    sampler.minFilter = texture.smooth ? TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR : TINYGLTF_TEXTURE_FILTER_NEAREST;
+    tinygltf::Texture added;
+    added.source = add(model.images, std::move(image));
+    added.sampler = add(model.samplers, std::move(sampler));
+    model.textures.push_back(std::move(added));
+  }
 }
 
 int add_material(tinygltf::Model& model, const Material& material) {

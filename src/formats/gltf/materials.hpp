@@ -16,8 +16,8 @@ UvMapping uv_mapping(const tinygltf::Material& material);
 /// Gives the character the file's first `how_many` materials, and the textures of their base colours.
 void read_materials(const tinygltf::Model& model, int how_many, Textures textures, Character& character);
 
-/// These give the index of what they add.
-int add_texture(tinygltf::Model& model, const Texture& texture);
+void add_textures(tinygltf::Model& model, std::span<const Texture> textures);
+/// Gives its index.
 int add_material(tinygltf::Model& model, const Material& material);
 
 }  // namespace pegbar::formats::gltf

@@ -62,7 +62,7 @@ class Writer {
         baking_.altered_joints.push_back({joint, own.name, own.rest});
       }
     }
-    for (const Texture& texture : character_.textures) add_texture(model_, texture);
+    add_textures(model_, character_.textures);
     for (const Material& material : character_.materials) add_material(model_, material);
     for (const Skin& skin : character_.skins) add_skin(skin);
     survey_parts();
