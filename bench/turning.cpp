@@ -69,12 +69,14 @@ std::vector<Vec2> distortions(const Character& character, const Sweep& sweep, fl
   return mapped(sweep.mesh.surface.triangles, [&](const Triangle& corners) {
     const auto sides = [&](const builders::Heading& from, const std::vector<Vec3>& points) {
       Eigen::Matrix2f both;
-      both << from.project(points[corners[1]] - points[corners[0]]), from.project(points[corners[2]] - points[corners[0]]);
+      both << from.project(points[corners[1]] - points[corners[0]]),
+          from.project(points[corners[2]] - points[corners[0]]);
       return both;
     };
     const Eigen::Matrix2f now = sides(heading, posed.vertices.points);
     const Eigen::Matrix2f m = now * sides(drawn, sweep.mesh.surface.points).inverse();
-    return Vec2(std::hypot(m(0, 0) - m(1, 1), m(1, 0) + m(0, 1)) / std::hypot(m(0, 0) + m(1, 1), m(1, 0) - m(0, 1)), posed.fades[corners[0]] > 0 ? now.determinant() : 0);
+    return Vec2(std::hypot(m(0, 0) - m(1, 1), m(1, 0) + m(0, 1)) / std::hypot(m(0, 0) + m(1, 1), m(1, 0) - m(0, 1)),
+                posed.fades[corners[0]] > 0 ? now.determinant() : 0);
   });
 }
 
@@ -106,7 +108,9 @@ void print_turn(const Character& character, const Turntable& turntable) {
     for (int degrees = 0; degrees < 360; ++degrees)
       render::posed_meshes(character, pose, builders::Heading(static_cast<float>(degrees)).toward);
   });
-  fmt::print("; pop {:.2f} at {} ({}, {}); {} flips; {:.1f}% overdistorted; {:.2f} ms an angle", pop.ratio, pop.degrees, pop.tile.x, pop.tile.y, flips, character.turning ? 100 * overdistorted(character, *character.turning) : 0, whole_turn / 360);
+  fmt::print("; pop {:.2f} at {} ({}, {}); {} flips; {:.1f}% overdistorted; {:.2f} ms an angle", pop.ratio, pop.degrees,
+             pop.tile.x, pop.tile.y, flips, character.turning ? 100 * overdistorted(character, *character.turning) : 0,
+             whole_turn / 360);
 }
 
 }  // namespace

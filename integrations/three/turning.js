@@ -216,7 +216,8 @@ class FadingMaterial extends MeshBasicMaterial {
     Object.assign(shader.uniforms, { turned: this.turned, fade: this.fade });
     shader.vertexShader = shader.vertexShader.replace(
       "void main() {",
-      "uniform float turned, fade; varying float vFade; void main() { vFade = (uv1.x - turned) / fade;",
+      "uniform float turned, fade, opacity; varying float vFade;" +
+        "$& vFade = ((opacity < 1.0 ? uv1.y : uv1.x) - turned) / fade;",
     );
     shader.fragmentShader = shader.fragmentShader
       .replace("void main() {", "varying float vFade; $&")

@@ -13,7 +13,7 @@ constexpr std::array kSpreads{0.12F, 0.025F};
 constexpr int kRoundsPerSpread = 4;
 
 // Against a weight of 1 for keeping the shape.
-constexpr double kFairness = 0.1;
+constexpr float kFairness = 0.5F;
 constexpr double kFeaturePull = 4;
 constexpr float kTurnSmoothing = 2e-4F;  // The thesis's alpha.
 
@@ -46,14 +46,15 @@ class Registration {
         target_neighbours_(vertex_neighbours(target)),
         areas_(vertex_areas(source)),
         laplacian_(cotangent_laplacian(source)),
-        fairness_(kFairness * laplacian_ * laplacian_),
+        neighbours_(vertex_neighbours(source)),
         turns_(source.points.size(), Quat::Identity()) {
     for (const Vec3& point : source.points) closest_.push_back(nearest_vertex(target, point));
     for (const Triangle& corners : source.triangles) facets_.push_back(facet_of(source, corners));
   }
 
   std::vector<Vec3> run() && {
-    Eigen::SparseMatrix<double> system = fairness_ + laplacian_;
+    // The fairness is slight, and is left to the forces: in the matrix it would triple the work.
+    Eigen::SparseMatrix<double> system = laplacian_;
     Eigen::VectorXd fixed = system.diagonal();
     for (const FeaturePoint& feature : features_) fixed[feature.vertex] += kFeaturePull;
     Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
@@ -145,10 +146,16 @@ class Registration {
       for (int k = 0; k < 3; ++k) sums[moved_.triangles[triangle][k]] += tugs.col(k);
     }
     for (const auto& [vertex, place] : features_) sums[vertex] += kFeaturePull * (place - moved_.points[vertex]);
-    const auto rows_of = [](const std::vector<Vec3>& vectors) -> Eigen::MatrixXd {
-      return Eigen::Map<const Eigen::Matrix3Xf>(vectors[0].data(), 3, count(vectors)).transpose().cast<double>();
-    };
-    return rows_of(sums) - fairness_ * (rows_of(moved_.points) - rows_of(source_.points));
+    std::vector<Vec3> moves = moved_.points;
+    for (int vertex = 0; vertex < count(moves); ++vertex) moves[vertex] -= source_.points[vertex];
+    for (int vertex = 0; vertex < count(moves); ++vertex) {
+      const auto ring = static_cast<float>(neighbours_[vertex].size());
+      Vec3 to_centroid = Vec3::Zero();
+      for (const int other : neighbours_[vertex]) to_centroid += (moves[other] - moves[vertex]) / ring;
+      sums[vertex] += kFairness * to_centroid;
+      for (const int other : neighbours_[vertex]) sums[other] -= kFairness * to_centroid / ring;
+    }
+    return Eigen::Map<const Eigen::Matrix3Xf>(sums[0].data(), 3, count(sums)).transpose().cast<double>();
   }
 
   const Surface& source_;
@@ -160,7 +167,7 @@ class Registration {
   std::vector<std::vector<int>> target_neighbours_;
   Eigen::VectorXd areas_;
   Eigen::SparseMatrix<double> laplacian_;
-  Eigen::SparseMatrix<double> fairness_;
+  std::vector<std::vector<int>> neighbours_;
   std::vector<Quat> turns_;
   std::vector<int> closest_;
   std::vector<Facet> facets_;

@@ -22,7 +22,7 @@ constexpr float kLeastPull = 1e-3F;
 constexpr std::array kBorderSmoothings{2, 6};
 
 /// A triangle that is too thin is this many times as firm in the next round.
-constexpr float kFirming = 12;
+constexpr float kFirming = 20;
 constexpr int kMostRounds = 12;
 
 /// Surface that has turned edge on is not seen now, and surface that is much stretched was not seen then.
@@ -103,7 +103,9 @@ class Slider::System {
       const float slope = facet.along.dot(wished);
       const float trust = may_hide ? trust_in(slope) : 1;
       const float firmness = kEvenness * facet.area;
-      add(triangle, facet.along, std::clamp(slope, kPressedSlope, kWidestSlope), firmness);
+      // What has turned away would flip in the first round anyway.
+      firmness_[triangle] = slope < 0 ? kFirming * kEvenness : kEvenness;
+      add(triangle, facet.along, std::clamp(slope, kPressedSlope, kWidestSlope), firmness_[triangle] * facet.area);
       add(triangle, facet.across, trust * facet.across.dot(wished), firmness);
       for (int k = 0; k < 3; ++k) {
         // Six triangles meet at a vertex.
@@ -147,9 +149,10 @@ class Slider::System {
       Pull pull{side, ends, (goal.axis == 0 ? 1.0F : -1.0F) * (points_[ends[1]] - points_[ends[0]]).normalized().y()};
       if (std::abs(pull.outward) < 0.02F) continue;
       pull.move = silhouette(goal, side, std::copysign(1.0F, pull.outward));
-      for (const int end : ends)
+      for (const int end : ends) {
         pull.move +=
             (goal.margins[end][goal.axis] + (goal.nudges.empty() ? 0 : goal.nudges[end]) - points_[end].x()) / 2;
+      }
       pulls.push_back(pull);
     }
     // The solid is faceted, and the line would wobble with it.
@@ -182,7 +185,7 @@ class Slider::System {
 
   std::vector<float> unflipped() {
     std::vector<float> places(points_.size());
-    std::vector<float> firmness(facets_.size(), kEvenness);
+
     float least = 0;
     for (int round = 0; round < kMostRounds && least < kLeastSlope; ++round) {
       solver_.factorize(matrix_);
@@ -192,9 +195,9 @@ class Slider::System {
         const Facet& facet = facets_[triangle];
         const float slope = facet.along.isZero(0) ? 1 : facet.along.dot(at_corners(places, triangle));
         least = std::min(least, slope);
-        if (slope > 2 * kLeastSlope) continue;
-        firmness[triangle] = std::min(kFirming * firmness[triangle], 1e6F);
-        add(triangle, facet.along, kPressedSlope, firmness[triangle] * facet.area);
+        if (slope > kPressedSlope / 1.5F) continue;
+        firmness_[triangle] = std::min(kFirming * firmness_[triangle], 1e6F);
+        add(triangle, facet.along, kPressedSlope, firmness_[triangle] * facet.area);
       }
     }
     if (least < kLeastSlope) ease_off(places, (1 - kLeastSlope) / (1 - least));
@@ -205,9 +208,10 @@ class Slider::System {
   void ease_off(std::vector<float>& places, float share) const {
     float shift = 0;
     for (int vertex = 0; vertex < count(places); ++vertex) shift += places[vertex] - points_[vertex].x();
-    for (int vertex = 0; vertex < count(places); ++vertex)
+    for (int vertex = 0; vertex < count(places); ++vertex) {
       places[vertex] =
           std::lerp(points_[vertex].x() + shift / static_cast<float>(places.size()), places[vertex], share);
+    }
   }
 
   std::vector<Triangle> triangles_;
@@ -218,6 +222,7 @@ class Slider::System {
   Eigen::VectorXd pull_;
   std::vector<Vec2> points_;  ///< With the axis first.
   std::vector<Facet> facets_;
+  std::vector<float> firmness_ = std::vector<float>(triangles_.size());
 };
 
 Slider::Slider(const Surface& flat) : system_(std::make_unique<System>(flat)) {}

@@ -24,8 +24,10 @@ struct Sweep {
   std::vector<int> below;  ///< as it sinks,
   std::vector<int> drawn;  ///< and while the character is at rest, for a limb that each view has in another pose.
 
-  Mesh mesh;                   ///< In its skin's bind space, facing `yaw`.
-  std::vector<float> reaches;  ///< For each vertex, the degrees from `yaw` at which it has faded out.
+  Mesh mesh;  ///< In its skin's bind space, facing `yaw`.
+  /// For each vertex, the degrees from `yaw` at which it has faded out: in the first coat, and in a second one, through
+  /// which it must not show while it lingers under the next drawing.
+  std::vector<Vec2> reaches;
 };
 
 /// Lengths are in the bind space of the part's skin.

@@ -30,9 +30,10 @@ Imported build_any(const BuildRequest& request, const Progress& progress) {
   if (formats::is_cutout(first)) {
     if (request.files.art.size() > 1 || request.view || !request.files.hints.empty())
       throw InputError("{}: is a whole rig in one view; give it alone, with no --view or --hints", first.string());
-    if (changes_with_angle(request.method))
+    if (changes_with_angle(request.method)) {
       throw InputError("{}: is drawn from one side, so it has no views to turn between; leave out --method",
                        first.string());
+    }
     const CutoutOptions options{{request.skins}, request.height, request.yaw};
     return is_flat ? import_cutout(first, options, progress)
                    : inflate_cutout(first, options, request.triangles, progress);

@@ -54,7 +54,9 @@ Posed posed_meshes(const Character& character, const rig::Pose& pose, const Vec3
     state.tint.w() *= showing.opacity;
     rig::Deformed vertices =
         rig::deform(character, character.parts[sweep.part], sweep.mesh, state, world, showing.facing);
-    const auto fade = [&](float reach) { return (reach - showing.turned) / character.turning->fade; };
+    const auto fade = [&](const Vec2& reach) {
+      return (reach[showing.opacity < 1 ? 1 : 0] - showing.turned) / character.turning->fade;
+    };
     posed.push_back({&sweep.mesh, std::move(state), std::move(vertices), {}, mapped(sweep.reaches, fade)});
   }
   return posed;

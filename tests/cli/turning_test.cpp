@@ -23,7 +23,8 @@ Image flattened(const Layer& view) {
 Character built(const Artwork& art, const std::string& method, const Hints& hints = {}) {
   const ModelSheet sheet = builders::sort_art(art, hints);
   builders::Figure figure = builders::study(sheet, hints);
-  return builders::build_turning(sheet, figure, {method == "morph" ? builders::Method::kMorph : builders::Method::kBillboard, 10'000});
+  return builders::build_turning(sheet, figure,
+                                 {method == "morph" ? builders::Method::kMorph : builders::Method::kBillboard, 10'000});
 }
 
 /// How many separate patches have about this colour.
@@ -37,7 +38,8 @@ int patches_of(const Image& picture, const Pixel& colour) {
 /// A head whose eyes are painted on it, and not on layers of their own.
 Doll painted_head() {
   const auto paint = [](const Vec3& point) {
-    return (Vec3(std::abs(point.x()), point.y(), point.z()) - Vec3(0.17F, 0.55F, 0.36F)).norm() < 0.06F ? eye_colour() : skin();
+    return (Vec3(std::abs(point.x()), point.y(), point.z()) - Vec3(0.17F, 0.55F, 0.36F)).norm() < 0.06F ? eye_colour()
+                                                                                                        : skin();
   };
   return {{"head", {{{0, 0.5F, 0}, Vec3::Constant(0.4F)}}, paint}};
 }
@@ -59,9 +61,11 @@ TEST_P(TurningMethod, IsEachDrawingAtItsAngleAndTheSolidBetween) {
     EXPECT_GT(overlap(turntable.at(yaw), flattened(art.layers[view])), 0.99) << yaw;
     EXPECT_GT(psnr(turntable.at(yaw), flattened(art.layers[view])), 32) << yaw;
     const Image between = flattened(draw_view(biped(), "", yaw + 45));
-    const Image dissolve = 0.5 * premultiplied(flattened(art.layers[view])) + 0.5 * premultiplied(flattened(art.layers[(view + 1) % 4]));
+    const Image dissolve =
+        0.5 * premultiplied(flattened(art.layers[view])) + 0.5 * premultiplied(flattened(art.layers[(view + 1) % 4]));
     EXPECT_GT(overlap(turntable.at(yaw + 45), between), 0.92) << yaw;
-    EXPECT_LT(colour_error(premultiplied(turntable.at(yaw + 45)), premultiplied(between)), 0.6 * colour_error(dissolve, premultiplied(between)));
+    EXPECT_LT(colour_error(premultiplied(turntable.at(yaw + 45)), premultiplied(between)),
+              0.6 * colour_error(dissolve, premultiplied(between)));
   }
   for (int degrees = 0; degrees < 360; degrees += 7) {
     EXPECT_EQ(flipped_triangles(character, turntable.camera(static_cast<float>(degrees))), 0) << degrees;
@@ -82,7 +86,8 @@ TEST_P(TurningMethod, NothingPopsAndTheCheckCatchesAHardSwap) {
   hard_order.turning->soft_depth = 0;
   EXPECT_GT(pop_of(hard_order), 3);
   character.turning->fade = 0.01F;
-  for (Sweep& sweep : character.turning->sweeps) std::ranges::fill(sweep.reaches, sweep.span > 0 ? 44.5F : 45.5F);
+  for (Sweep& sweep : character.turning->sweeps)
+    std::ranges::fill(sweep.reaches, Vec2::Constant(sweep.span > 0 ? 44.5F : 45.5F));
   EXPECT_GT(pop_of(character), 3);
 }
 
@@ -91,14 +96,18 @@ TEST_P(TurningMethod, EyesThatArePaintedOnAFaceTurnedTooLittleShowOnce) {
   art.layers.push_back(draw_view(painted_head(), "front-left", 22));
   const Character character = built(art, GetParam());
   const Turntable turntable(character);
-  for (int degrees = 0; degrees <= 45; degrees += 3) EXPECT_EQ(patches_of(turntable.step(degrees), eye_colour()), 2) << degrees;
+  for (int degrees = 0; degrees <= 45; degrees += 3)
+    EXPECT_EQ(patches_of(turntable.step(degrees), eye_colour()), 2) << degrees;
   EXPECT_EQ(patches_of(turntable.at(180), eye_colour()), 0);
 }
 
 TEST_P(TurningMethod, ItsFileIsValidShowsTheFrontAnywhereAndKeepsItsTableUnderAClip) {
   Character character = build_doll();
   const Image front = flattened(draw_view(biped(), "", 0));
-  ASSERT_EQ(shell("pegbar animate doll.glb " + source_path("examples/walk.bvh").string() + " --squash 1 -o walk.glb && $render walk.glb --view left -o left.png && $render walk.glb --view left --clip walk --frames 8-8 -o step.png"), "0");
+  ASSERT_EQ(shell("pegbar animate doll.glb " + source_path("examples/walk.bvh").string() +
+                  " --squash 1 -o walk.glb && $render walk.glb --view left -o left.png && $render walk.glb --view left "
+                  "--clip walk --frames 8-8 -o step.png"),
+            "0");
   EXPECT_EQ(validator_complaints(folder_ / "walk.glb"), "");
   EXPECT_GT(psnr(picture("left.png"), flattened(draw_view(biped(), "", 90))), 32);
   cv::Mat labels;
@@ -113,13 +122,15 @@ TEST_P(TurningMethod, ItsFileIsValidShowsTheFrontAnywhereAndKeepsItsTableUnderAC
 /// What a player says that it painted, against what we would.
 void expect_showings(const Character& character, const nlohmann::json& theirs, const Vec3& toward) {
   const rig::Pose pose = rig::rest_pose(character);
-  std::vector<rig::Showing> ours = rig::turn_toward(character, pose, rig::world_transforms(character, pose), toward).showings;
+  std::vector<rig::Showing> ours =
+      rig::turn_toward(character, pose, rig::world_transforms(character, pose), toward).showings;
   ASSERT_EQ(theirs.size(), ours.size());
   for (const nlohmann::json& showing : theirs) {
     const auto own = std::ranges::find(ours, showing["sweep"].get<int>(), &rig::Showing::sweep);
     ASSERT_NE(own, ours.end());
     EXPECT_NEAR(showing["opacity"].get<float>(), own->opacity, 1e-2);
-    EXPECT_THAT(showing["weights"].get<std::vector<float>>(), ::testing::Pointwise(::testing::FloatNear(1e-3F), own->weights));
+    EXPECT_THAT(showing["weights"].get<std::vector<float>>(),
+                ::testing::Pointwise(::testing::FloatNear(1e-3F), own->weights));
     ours.erase(own);
   }
 }
@@ -130,7 +141,9 @@ TEST_P(TurningMethod, ThePlayersShowWhatWeDo) {
   std::string listed;
   for (const Vec2& shot : shots) listed += fmt::format(" {},{}", shot[0], shot[1]);
   const std::string drivers = source_path("tests/integrations");
-  ASSERT_EQ(shell(fmt::format("node '{0}/three.js' doll.glb three{1} && sh '{0}/godot.sh' doll.glb godot{1}", drivers, listed)), "0");
+  ASSERT_EQ(shell(fmt::format("node '{0}/three.js' doll.glb three{1} && sh '{0}/godot.sh' doll.glb godot{1}", drivers,
+                              listed)),
+            "0");
   const Turntable turntable(character);
   for (int index = 0; index < count(shots); ++index) {
     render::Camera camera = render::camera_of(character.views[0]);
@@ -139,12 +152,15 @@ TEST_P(TurningMethod, ThePlayersShowWhatWeDo) {
     const Image theirs = picture(fmt::format("three/{}.png", index));
     EXPECT_GT(overlap(theirs, ours), 0.97) << index;
     EXPECT_GT(psnr(theirs, ours), 22) << index;
-    for (const std::string player : {"three", "godot"})
-      expect_showings(character, nlohmann::json::parse(read_file(folder_ / player / "showings.json"))[index], camera.rotation().row(2));
+    for (const std::string player : {"three", "godot"}) {
+      expect_showings(character, nlohmann::json::parse(read_file(folder_ / player / "showings.json"))[index],
+                      camera.rotation().row(2));
+    }
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Both, TurningMethod, ::testing::Values("billboard", "morph"), [](const auto& method) { return method.param; });
+INSTANTIATE_TEST_SUITE_P(Both, TurningMethod, ::testing::Values("billboard", "morph"),
+                         [](const auto& method) { return method.param; });
 
 TEST(Morph, HasTheOutlineOfTheSolidFromAboveAndBelow) {
   const Doll egg{{"body", {{{0, 0.5F, 0}, {0.25F, 0.2F, 0.5F}}}, plain(skin())}};
@@ -154,15 +170,21 @@ TEST(Morph, HasTheOutlineOfTheSolidFromAboveAndBelow) {
     render::Camera camera = turntable.camera(0, pitch);
     camera.size *= 2;
     camera.centre += Vec2(150, 150);
-    const double area = kPi * 0.25 * std::hypot(0.2 * std::cos(radians(pitch)), 0.5 * std::sin(radians(pitch))) * 200 * 200;
-    EXPECT_NEAR(cv::countNonZero(silhouette(turntable.seen_by(camera, rig::rest_pose(character)))), area, 0.1 * area) << pitch;
+    const double area =
+        kPi * 0.25 * std::hypot(0.2 * std::cos(radians(pitch)), 0.5 * std::sin(radians(pitch))) * 200 * 200;
+    EXPECT_NEAR(cv::countNonZero(silhouette(turntable.seen_by(camera, rig::rest_pose(character)))), area, 0.1 * area)
+        << pitch;
   }
 }
 
 TEST(Billboard, TheEarsOfTheExampleStayRound) {
   Artwork art = formats::read_art({source_path("examples/tuppence.ora")});
-  for (Layer& view : art.layers) std::erase_if(view.children, [](const Layer& layer) { return layer.name != "head" && !layer.name.starts_with("ear"); });
-  std::erase_if(art.layers, [](const Layer& view) { return view.name.contains("back") || view.name.contains("right"); });
+  for (Layer& view : art.layers) {
+    std::erase_if(view.children,
+                  [](const Layer& layer) { return layer.name != "head" && !layer.name.starts_with("ear"); });
+  }
+  std::erase_if(art.layers,
+                [](const Layer& view) { return view.name.contains("back") || view.name.contains("right"); });
   Character character = built(art, "billboard");
   for (Part& part : character.parts) part.visible = part.name == "ear.L";
   const Turntable turntable(character);
@@ -187,9 +209,11 @@ TEST(Billboard, AHintSaysWhatTwoViewsShare) {
     cv::inRange(Turntable(character).at(45), cv::Scalar(0, 0, 200, 255), cv::Scalar(120, 120, 255, 255), blue);
     return cv::countNonZero(blue);
   };
-  EXPECT_GT(blue_midway({{"front", {150, 175}}, {"left", {70, 80}}}), 1.5 * blue_midway({{"front", {220, 230}}, {"left", {125, 150}}}));
+  EXPECT_GT(blue_midway({{"front", {150, 175}}, {"left", {70, 80}}}),
+            1.5 * blue_midway({{"front", {220, 230}}, {"left", {125, 150}}}));
   art.layers.push_back(draw_view(ball, "front-left", 45));
-  EXPECT_THAT(complaint_of([&] { return blue_midway({{"front", {150, 175}}, {"left", {70, 80}}}); }), HasSubstr("two neighbouring views"));
+  EXPECT_THAT(complaint_of([&] { return blue_midway({{"front", {150, 175}}, {"left", {70, 80}}}); }),
+              HasSubstr("two neighbouring views"));
 }
 
 TEST(Billboard, OneViewIsEnoughAndADamagedTableIsRefused) {
@@ -198,10 +222,12 @@ TEST(Billboard, OneViewIsEnoughAndADamagedTableIsRefused) {
   EXPECT_GT(psnr(Turntable(character).at(0), flattened(art.layers[0])), 32);
   EXPECT_GT(cv::countNonZero(silhouette(Turntable(character).at(90))), 3000);
   const ScratchFolder folder;
-  const std::vector<std::function<void(Turning&)>> damages{
-      [](Turning& table) { table.yaws.pop_back(); }, [](Turning& table) { table.parts[0].joint = 999; },
-      [](Turning& table) { table.rivals.push_back({0, 999}); }, [](Turning& table) { table.sweeps[0].level.back() = 99; },
-      [](Turning& table) { table.sweeps[0].span = 0; }, [](Turning& table) { table.parts[0].axes[1].setZero(); }};
+  const std::vector<std::function<void(Turning&)>> damages{[](Turning& table) { table.yaws.pop_back(); },
+                                                           [](Turning& table) { table.parts[0].joint = 999; },
+                                                           [](Turning& table) { table.rivals.push_back({0, 999}); },
+                                                           [](Turning& table) { table.sweeps[0].level.back() = 99; },
+                                                           [](Turning& table) { table.sweeps[0].span = 0; },
+                                                           [](Turning& table) { table.parts[0].axes[1].setZero(); }};
   for (const auto& damage : damages) {
     Character damaged = character;
     damage(*damaged.turning);

@@ -32,11 +32,16 @@ double measured_distortion(const Map& map, const Point2& point) {
 
 TEST(Harmonic, ARotationBy170DegreesInterpolatesAsARotation) {
   const std::vector<Point2> points = grid_points();
-  const auto turned = [](const Point2& point, double degrees) -> Point2 { return Point2(200, 50) + turn_by(degrees * kDegree) * (point - Point2(200, 50)); };
-  const HarmonicMap last = fit_harmonic(points, mapped(points, [&](const Point2& point) { return turned(point, 170); }));
+  const auto turned = [](const Point2& point, double degrees) -> Point2 {
+    return Point2(200, 50) + turn_by(degrees * kDegree) * (point - Point2(200, 50));
+  };
+  const HarmonicMap last =
+      fit_harmonic(points, mapped(points, [&](const Point2& point) { return turned(point, 170); }));
   for (const double t : {0.0, 0.25, 0.5, 0.9, 1.0}) {
-    for (const Point2& point : points) EXPECT_LT((harmonic_between(last.unmoved(), last, t, point) - turned(point, 170 * t)).norm(), 1e-6);
-    EXPECT_TRUE(harmonic_between(Linear2::Identity(), turn_by(170 * kDegree), t).isApprox(turn_by(170 * t * kDegree), 1e-9));
+    for (const Point2& point : points)
+      EXPECT_LT((harmonic_between(last.unmoved(), last, t, point) - turned(point, 170 * t)).norm(), 1e-6);
+    EXPECT_TRUE(
+        harmonic_between(Linear2::Identity(), turn_by(170 * kDegree), t).isApprox(turn_by(170 * t * kDegree), 1e-9));
   }
 }
 
@@ -45,7 +50,8 @@ TEST(Harmonic, TheAngleUnwindsPastAHalfTurn) {
   const std::complex<double> turn = std::polar(1.0, 170 * kDegree);
   const HarmonicMap last{.holomorphic = {0, turn, 0.2 * turn}};
   const std::complex<double> halfway = std::sqrt(turn) * (std::pow(std::complex<double>(1, 0.4), 1.5) - 1.0) / 0.6;
-  EXPECT_LT((harmonic_between(last.unmoved(), last, 0.5, {0, 1}) - Point2(halfway.real(), halfway.imag())).norm(), 1e-6);
+  EXPECT_LT((harmonic_between(last.unmoved(), last, 0.5, {0, 1}) - Point2(halfway.real(), halfway.imag())).norm(),
+            1e-6);
 }
 
 TEST(Harmonic, NoInbetweenIsMoreDistortedThanBothEnds) {
@@ -57,9 +63,9 @@ TEST(Harmonic, NoInbetweenIsMoreDistortedThanBothEnds) {
       const Linear2 linear = turn_by(any(3)) * Point2(std::exp(any(1)), std::exp(any(1))).asDiagonal();
       const Point2 bow(any(0.03), any(0.03));
       return fit_harmonic(points, mapped(points, [&](const Point2& point) -> Point2 {
-        const Point2 own = point - Point2(200, 50);
-        return linear * (own + bow * own.x() * own.y()) + Point2(any(3), any(3));
-      }));
+                            const Point2 own = point - Point2(200, 50);
+                            return linear * (own + bow * own.x() * own.y()) + Point2(any(3), any(3));
+                          }));
     };
     const HarmonicMap first = bent();
     const HarmonicMap last = bent();
@@ -67,7 +73,8 @@ TEST(Harmonic, NoInbetweenIsMoreDistortedThanBothEnds) {
     for (const Point2& point : points) {
       const double worse = std::max(measured_distortion(first, point), measured_distortion(last, point));
       RC_ASSERT(worse < 1);
-      RC_ASSERT(measured_distortion([&](const Point2& near) { return harmonic_between(first, last, t, near); }, point) < worse + 1e-3);
+      RC_ASSERT(measured_distortion([&](const Point2& near) { return harmonic_between(first, last, t, near); }, point) <
+                worse + 1e-3);
       RC_ASSERT((harmonic_between(first, last, 1, point) - last(point)).norm() < 1e-6);
     }
   }));
@@ -125,7 +132,8 @@ TEST(Slide, APictureOfABallStaysRoundWhileItsMiddleTurnsAndNothingFlips) {
     if (degrees > 90) continue;
     const int middle = nearest_vertex(disc, Vec3::Zero());
     EXPECT_NEAR(points[middle].x(), goal.front[middle], 8) << degrees;
-    for (int vertex = 0; vertex < count(border); ++vertex) EXPECT_NEAR(border[vertex] ? points[vertex].norm() : 102, 102, 5) << degrees;
+    for (int vertex = 0; vertex < count(border); ++vertex)
+      EXPECT_NEAR(border[vertex] ? points[vertex].norm() : 102, 102, 5) << degrees;
   }
 }
 

@@ -15,7 +15,7 @@ void vertex() {
 
 void fragment() {
 	vec4 texel = texture(paint, UV);
-	float reach = UV2.x;
+	float reach = (opacity < 1.0 ? UV2.y : UV2.x);
 	ALBEDO = texel.rgb * colour;
 	ALPHA = texel.a * opacity * clamp((reach - turned) / fade, 0.0, 1.0);
 }

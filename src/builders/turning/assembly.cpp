@@ -128,9 +128,10 @@ void stand_up(Turning& turning, const Stand& stand) {
   for (Sweep& sweep : turning.sweeps) stand_up(sweep.mesh, stand);
   for (TurningPart& part : turning.parts) {
     part.centre = stand(part.centre);
-    for (int row = 0; row < count(part.depths); ++row)
+    for (int row = 0; row < count(part.depths); ++row) {
       part.depths[row] =
           stand.metres_per_unit * (part.depths[row] - Heading(turning.yaws[row]).toward.dot(stand.origin));
+    }
   }
 }
 

@@ -137,9 +137,10 @@ void add_sweeps(const Turnaround& turnaround, const Figure& figure, const Passag
     const std::array<Course, 2> courses = plan_passage(ends, options);
     const std::array<std::vector<Patch>, 2> patches = cut_patches(turnaround, troupe, station, ends, courses);
     for (int end = 0; end < 2; ++end) {
-      for (const Patch& patch : patches[end])
+      for (const Patch& patch : patches[end]) {
         own.sweeps[station][end].push_back(
             {sweep_of(patch, {troupe, station, end}, own.body, turnaround, stances, figure), patch.vertices});
+      }
     }
   });
 }
@@ -151,9 +152,10 @@ void add_weights(const Turnaround& turnaround, const Figure& figure, const std::
   for (int troupe = 0; troupe < count(meshes); ++troupe) {
     const int host = turnaround.troupes[troupe].host;
     for (const Shell& shell : meshes[troupe].shells) {
-      for (int vertex = 0; vertex < shell.size(); ++vertex)
+      for (int vertex = 0; vertex < shell.size(); ++vertex) {
         points[host].push_back(
             figure.parts[host].posed((shell.solid.points[vertex] + shell.solid.points[shell.behind[vertex]]) / 2));
+      }
     }
   }
   const std::vector<std::vector<Influences>> weights = skin_weights(figure, surfaces, skeleton, points);

@@ -1,5 +1,6 @@
 #include "builders/turning/hand_over.hpp"
 
+#include "core/lists.hpp"
 #include "image/sampling.hpp"
 
 namespace pegbar::builders {
@@ -118,16 +119,19 @@ void hand_over(const std::array<PassageEnd, 2>& ends, std::span<const float> sea
       const float angle =
           options.span * wipe.passes(end, vertex, seam[static_cast<int>(image::clamped_to(count(seam) - 1, row))]);
       // The second fades in over the first, which then fades out under it.
-      const float reach = end == 0 ? angle + kAloneFades * options.fade : options.span - angle + options.fade / 2;
-      courses[end].reaches.push_back(std::clamp(reach, options.fade, options.span));
+      const Vec2 reach = Vec2::Constant((end == 0 ? angle : options.span - angle) + options.fade / 2) +
+                         Vec2(end == 0 ? (1 + kOverlap) * options.fade : 0, 0);
+      courses[end].reaches.emplace_back(reach.cwiseMax(options.fade).cwiseMin(options.span));
     }
   }
   // The two meshes cut the line most differently where it moves slowly, and no hole must open between them.
-  const std::vector<float> exact = courses[0].reaches;
+  const std::vector<float> exact = mapped(courses[0].reaches, [](const Vec2& reach) { return reach[0]; });
   for (const auto& [a, b, c] : ends[0].shell->flat.triangles) {
     const float latest = std::max({exact[a], exact[b], exact[c]});
-    for (const int corner : {a, b, c})
-      courses[0].reaches[corner] = std::max(courses[0].reaches[corner], std::lerp(exact[corner], latest, kLingering));
+    for (const int corner : {a, b, c}) {
+      courses[0].reaches[corner][0] =
+          std::max(courses[0].reaches[corner][0], std::lerp(exact[corner], latest, kLingering));
+    }
   }
 }
 

@@ -69,7 +69,7 @@ std::array<Course, 2> plan_passage(const std::array<PassageEnd, 2>& ends, const 
     for (int end = 0; end < 2; ++end) {
       if (ends[end].shell->size() == 0) continue;
       courses[end].keys = Traveller(ends[end], end == 0 ? options.span : -options.span).keys(options.steps, in_depth);
-      courses[end].reaches.assign(ends[end].shell->size(), options.span);
+      courses[end].reaches.assign(ends[end].shell->size(), Vec2::Constant(options.span));
     }
     return courses;
   }

@@ -12,14 +12,15 @@ namespace pegbar::builders {
 struct Key {
   std::vector<Vec2> points;
   std::vector<float> depths;  ///< Toward the camera.
-  /// From kFullPitch above and below, the heights on the camera's plane. Empty for flat parts.
+  /// From kFullPitch above and below, the heights on the camera's plane. Empty for flat parts, and at
+  /// the far end, where the drawing has gone.
   std::array<std::vector<float>, 2> pitched = {};
 };
 
 /// One shell's way to its neighbour's angle.
 struct Course {
-  std::vector<Key> keys;       ///< Evenly spaced, from its own angle.
-  std::vector<float> reaches;  ///< As in Sweep.
+  std::vector<Key> keys;      ///< Evenly spaced, from its own angle.
+  std::vector<Vec2> reaches;  ///< As in Sweep.
 };
 
 /// One end of a passage.

@@ -92,9 +92,10 @@ Cel guessed_back(const Turnaround& turnaround, const Troupe& troupe, const Plate
   const PartDrawing& drawing = back.pictures[0].drawing;
   const Image colours = without_outline(drawing, ink).pixels;
   Image pixels(colours.size());
-  if (!paint_from_sides(turnaround, troupe, back, ink, pixels))
+  if (!paint_from_sides(turnaround, troupe, back, ink, pixels)) {
     cv::resize(guess_far_side(colours, drawing.coverage, ink.width / drawing.placement.scale(), is_head), pixels,
                colours.size());
+  }
   Image changed;
   cv::absdiff(colours, drawing.cel.pixels | cv::Scalar(0, 0, 0, 255), changed);
   Mask unchanged;

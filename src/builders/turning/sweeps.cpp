@@ -174,9 +174,15 @@ Sweep sweep_of(const Patch& patch, const Leg& leg, const TurningPart& body, cons
     sweep.level.push_back(step == 0 ? kNone : add_target(sweep, named("yaw"), level, sweep.mesh.surface.points));
     if (is_reposed)
       sweep.drawn.push_back(add_target(sweep, named("drawn"), placer.as_drawn(key, heading, stance), level));
-    if (is_flat || was_hung(part)) continue;
-    sweep.above.push_back(add_target(sweep, named("above"), placer.pitched(key, 0, heading, stance, level), level));
-    sweep.below.push_back(add_target(sweep, named("below"), placer.pitched(key, 1, heading, stance, level), level));
+    if (key.pitched[0].empty() || was_hung(part)) continue;
+    const auto add_pitched = [&](int way, std::string_view kind) {
+      return add_target(sweep, named(kind), placer.pitched(key, way, heading, stance, level), level);
+    };
+    sweep.above.push_back(add_pitched(0, "above"));
+    sweep.below.push_back(add_pitched(1, "below"));
+  }
+  for (std::vector<int>* targets : {&sweep.above, &sweep.below}) {
+    if (!targets->empty()) targets->push_back(int(targets->back()));
   }
   return sweep;
 }

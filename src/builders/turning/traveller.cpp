@@ -178,9 +178,10 @@ void Traveller::follow_maps(float t, SlideGoal& goal) const {
     mean += misses.emplace_back(place.x() + share * details_[end][k] - goal.front[shared_[k]]) / count(shared_);
   }
   // The region as a whole keeps the parallax of its depth, and eases into its margins.
-  for (int k = 0; k < count(shared_); ++k)
+  for (int k = 0; k < count(shared_); ++k) {
     goal.front[shared_[k]] +=
         smoothstep(kWellSeen, 1, midway_.trust[shared_[k]]) * static_cast<float>(misses[k] - mean);
+  }
 }
 
 void Traveller::add_depth(const DepthSpan& depths, Key& key) {
@@ -237,7 +238,7 @@ std::vector<Key> Traveller::keys(int steps, bool in_depth) {
     const Heading from = heading(moment(step));
     for (int vertex = 0; vertex < shell_.size(); ++vertex)
       keys[step].depths.push_back(from.toward.dot(solid.points[vertex]));
-    if (in_depth) add_depth(DepthSpan(solid, from, shell_.edge / 2), keys[step]);
+    if (in_depth && step < steps) add_depth(DepthSpan(solid, from, shell_.edge / 2), keys[step]);
   }
   return keys;
 }

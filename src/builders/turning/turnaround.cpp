@@ -113,9 +113,10 @@ class Gatherer {
     const Picture* own = made_.picture(troupe.layer, station);
     const FigurePart& part = figure_.parts[troupe.host];
     const PartDrawing* agreed = part.drawn_in(made_.stations[station].view);
-    if (own != nullptr && agreed != nullptr && !agreed->borrowed)
+    if (own != nullptr && agreed != nullptr && !agreed->borrowed) {
       return placed_over(own->drawing.cel, agreed->placement) *
              placed_over(own->drawing.cel, own->drawing.placement).inverse();
+    }
     Eigen::Affine2f guess =
         troupe.parent == kNone ? Eigen::Affine2f::Identity() : made_.troupes[troupe.parent].plates[station].to_agreed;
     if (own != nullptr && part.pose && !troupe.solid.points.empty()) {

@@ -1,6 +1,5 @@
 #include "formats/gltf/turning.hpp"
 
-#include "core/lists.hpp"
 #include "formats/gltf/meshes.hpp"
 
 namespace pegbar::formats::gltf {
@@ -49,7 +48,7 @@ void add_turning(const Turning& turning, const std::vector<std::vector<int>>& sk
     const Mesh mesh = std::exchange(sweep.mesh, {});
     extras.sweeps.push_back(
         {add_meshes(model, {mesh}, std::vector(mesh.morphs.size(), 0.0F)), skins[sweep.part][sweep.alternate]});
-    const std::vector<Vec2> reaches = mapped(sweep.reaches, [](float reach) { return Vec2(reach, 0); });
+    const std::vector<Vec2> reaches = std::exchange(sweep.reaches, {});
     model.meshes.back().name = model.materials[mesh.material].name;
     model.meshes.back().primitives[0].attributes[kReaches] =
         add_floats(model, {reaches[0].data(), 2 * reaches.size()}, TINYGLTF_TYPE_VEC2, TINYGLTF_TARGET_ARRAY_BUFFER);
@@ -70,9 +69,9 @@ std::optional<Turning> read_turning(const Extras& extras, const tinygltf::Model&
                     "a mesh that is no sweep");
     sweep.mesh = std::move(meshes[0]);
     item(character.materials, sweep.mesh.material, "material");
-    const std::vector<Vec2> reaches = accessors.vectors<2>(model.meshes[source].primitives[0].attributes.at(kReaches));
-    expect_of_table(reaches.size() == sweep.mesh.surface.points.size(), "the wrong number of reaches");
-    sweep.reaches = mapped(reaches, [](const Vec2& reach) { return reach.x(); });
+    sweep.reaches = accessors.vectors<2>(model.meshes[source].primitives[0].attributes.at(kReaches));
+    expect_of_table(sweep.reaches.size() == sweep.mesh.surface.points.size(), "the wrong number of reaches");
+
     check_rows(sweep);
   }
   return turning;
