@@ -100,6 +100,9 @@ double overdistorted(const Character& character, const Turning& turning) {
 
 void print_turn(const Character& character, const Turntable& turntable) {
   const Pop pop = worst_pop([&](int degrees) { return turntable.step(degrees); });
+  fmt::print("; pop {:.2f} at {} ({}, {}), {:.1f} levels over", pop.ratio, pop.degrees, pop.tile.x, pop.tile.y,
+             pop.excess);
+  if (!character.turning) return;
   int flips = 0;
   for (int degrees = 0; degrees < 360; ++degrees)
     flips += flipped_triangles(character, turntable.camera(static_cast<float>(degrees)));
@@ -108,9 +111,8 @@ void print_turn(const Character& character, const Turntable& turntable) {
     for (int degrees = 0; degrees < 360; ++degrees)
       render::posed_meshes(character, pose, builders::Heading(static_cast<float>(degrees)).toward);
   });
-  fmt::print("; pop {:.2f} at {} ({}, {}); {} flips; {:.1f}% overdistorted; {:.2f} ms an angle", pop.ratio, pop.degrees,
-             pop.tile.x, pop.tile.y, flips, character.turning ? 100 * overdistorted(character, *character.turning) : 0,
-             whole_turn / 360);
+  fmt::print("; {} flips; {:.1f}% overdistorted; {:.2f} ms an angle", flips,
+             100 * overdistorted(character, *character.turning), whole_turn / 360);
 }
 
 }  // namespace

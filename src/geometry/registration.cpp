@@ -9,8 +9,14 @@ namespace {
 
 /// How far the pull of a closest point spreads, over the root of the area: stiff at first, so that the whole moves
 /// before any detail clings to the wrong place.
-constexpr std::array kSpreads{0.12F, 0.025F};
+constexpr float kWideSpread = 0.12F;
+constexpr float kNarrowSpread = 0.025F;
 constexpr int kRoundsPerSpread = 4;
+
+/// Feature points that are this far from their places, over the root of the area, first pull almost alone.
+constexpr float kFarFeatures = 0.04F;
+constexpr float kLooseSpread = 2;
+constexpr int kRoundsFromAfar = 24;
 
 // Against a weight of 1 for keeping the shape.
 constexpr float kFairness = 0.5F;
@@ -59,12 +65,18 @@ class Registration {
     for (const FeaturePoint& feature : features_) fixed[feature.vertex] += kFeaturePull;
     Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver;
     solver.analyzePattern(system);
-    for (const float spread : kSpreads) {
+    float miss = 0;
+    for (const auto& [vertex, place] : features_)
+      miss += (place - moved_.points[vertex]).norm() / static_cast<float>(features_.size());
+    const bool is_far = miss > kFarFeatures * size_;
+    const int rounds = is_far ? kRoundsFromAfar : kRoundsPerSpread;
+    for (const float spread : {kLooseSpread, kWideSpread, kNarrowSpread}) {
+      if (spread == kLooseSpread && !is_far) continue;
       // A vertex with no closest point is held where it is, so that the matrix does not change from round to round.
       const Eigen::VectorXd pulls = areas_.array() / square(spread * size_) + 1e-6;
       system.diagonal() = fixed + pulls;
       solver.factorize(system);
-      for (int round = 0; round < kRoundsPerSpread && solver.info() == Eigen::Success; ++round) {
+      for (int round = 0; round < rounds && solver.info() == Eigen::Success; ++round) {
         const Eigen::MatrixXd step = solver.solve(forces(pulls));
         for (int vertex = 0; vertex < count(turns_); ++vertex) moved_.points[vertex] += step.row(vertex).cast<float>();
       }

@@ -19,7 +19,7 @@ constexpr float kSilhouettePull = 25;
 constexpr float kLeastPull = 1e-3F;
 
 /// By axis. No drawing says how the top of a part goes, so its outline there is kept calmer.
-constexpr std::array kBorderSmoothings{2, 6};
+constexpr std::array kBorderSmoothings{2, 4};
 
 /// A triangle that is too thin is this many times as firm in the next round.
 constexpr float kFirming = 20;

@@ -17,6 +17,9 @@ using Eigen::Vector3d;
 // rows.
 constexpr int kBandsPerThread = 3;
 
+// Paint that is pressed thinner than this would shimmer if it were kept sharp.
+constexpr double kMostPressing = 3;
+
 constexpr int kMostSides = 16;
 constexpr int kCacheLine = 16;            // Texels.
 constexpr int kMostPrefetched = 100'000;  // Texels: what a core's own cache holds.
@@ -57,7 +60,7 @@ void choose_level(const Shard& shard, const Vector3d& at, Fill& fill) {
   };
   const auto [least, most] =
       std::minmax({slope(shard.u, texture.size(0).width).norm(), slope(shard.v, texture.size(0).height).norm()});
-  const double shrink = shard.fill.card->pressed ? least : most;
+  const double shrink = shard.fill.card->pressed ? std::max(least, most / kMostPressing) : most;
   const auto [level, next_level] = level_for(texture, texture.smooth ? static_cast<float>(shrink) : 1);
   fill.level = level;
   fill.next_level = cvRound(256 * next_level);

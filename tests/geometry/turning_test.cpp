@@ -102,7 +102,7 @@ TEST(Registration, RecoversAKnownBendTurnAndSwelling) {
     return sum / static_cast<float>(points.size());
   };
   EXPECT_GT(mean_miss(source.points), 0.4F);
-  EXPECT_LT(mean_miss(register_surface(source, target, features)), 0.06F);
+  EXPECT_LT(mean_miss(register_surface(source, target, features)), 0.02F * bounds(target).sizes().maxCoeff());
   EXPECT_LT(mean_miss(register_surface(target, target, {})), 1e-4F);
 }
 

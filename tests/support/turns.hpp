@@ -78,6 +78,7 @@ inline double colour_error(const Image& picture, const Image& drawing, const Mas
 
 struct Pop {
   double ratio = 0;
+  double excess = 0;  ///< The most levels by which any tile goes over three times, with no allowance for noise.
   int degrees = 0;
   cv::Point tile;
 };
@@ -102,10 +103,12 @@ inline Pop worst_pop(const std::function<Image(int)>& frame) {
   }
   Pop worst;
   for (int degrees = 0; degrees < 360; ++degrees) {
-    Pop pop{0, degrees, {}};
+    Pop pop{0, 0, degrees, {}};
     const cv::Mat around = (changes[(degrees + 359) % 360] + changes[(degrees + 1) % 360]) / 2;
     cv::minMaxLoc(cv::Mat((changes[degrees] - kNoise) / (around + 1e-3)), nullptr, &pop.ratio, nullptr, &pop.tile);
-    if (pop.ratio > worst.ratio) worst = {pop.ratio, degrees, kTile * pop.tile};
+    cv::minMaxLoc(cv::Mat(changes[degrees] - 3 * around), nullptr, &pop.excess);
+    worst.excess = std::max(worst.excess, pop.excess);
+    if (pop.ratio > worst.ratio) worst = {pop.ratio, worst.excess, degrees, kTile * pop.tile};
   }
   return worst;
 }

@@ -115,16 +115,16 @@ Costs along_paths(Costs& costs) {
 
 }  // namespace
 
-Lag find_lag(const Look& first, const Look& second) {
-  constexpr int kTries = 9;           // To each side,
-  constexpr float kFarthest = 0.36F;  // up to this share of the width.
+Lag find_lag(const Look& first, const Look& second, bool lags) {
+  constexpr int kTries = 9;
+  constexpr float kFarthest = 0.36F;  // Of the width.
 
   std::array<Image, 2> soft;
   cv::GaussianBlur(first.colours, soft[0], {}, 1.2);
   cv::GaussianBlur(second.colours, soft[1], {}, 1.2);
   const Mask both = (first.triangles >= 0) & (second.triangles >= 0);
-  const auto drift = [&](int k) { return kFarthest * static_cast<float>(both.cols * (k - kTries)) / kTries; };
-  std::array<float, 2 * kTries + 1> costs{};
+  const auto drift = [&](int k) { return kFarthest * static_cast<float>(both.cols * (lags ? k : -k)) / kTries; };
+  std::array<float, kTries + 1> costs{};
   for (int y = 0; y < both.rows; y += 2) {
     const cv::Rect run = cv::boundingRect(both.row(y));
     for (int x = run.x; x < run.br().x; x += 2) {
@@ -141,8 +141,8 @@ Lag find_lag(const Look& first, const Look& second) {
     }
   }
   const auto best = static_cast<int>(std::ranges::min_element(costs) - costs.begin());
-  if (std::abs(best - kTries) <= 1 || costs[kTries] == 0) return {};
-  return {2 * drift(best) / static_cast<float>(both.cols) / radians(1), 1 - costs[best] / costs[kTries]};
+  if (best <= 1) return {};
+  return {2 * drift(best) / static_cast<float>(both.cols) / radians(1), 1 - costs[best] / costs[0]};
 }
 
 Drift::Drift(const Look& first, const Look& second, const Lattice& lattice, std::span<const Tie> ties)

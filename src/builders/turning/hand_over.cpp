@@ -35,19 +35,19 @@ class Wipe {
     line_.emplace_back(1 - alone, 0);
   }
 
-  /// The first time at which the line passes a vertex of the second drawing, or the last for one of the first. `seam`
-  /// is the u that the line has midway, in that vertex's row.
-  [[nodiscard]] float passes(int end, int vertex, float seam) const {
+  /// The first time at which the line passes a vertex, or the last. `seam` is the u that the line has midway, in that
+  /// vertex's row.
+  [[nodiscard]] float passes(int end, int vertex, float seam, bool last) const {
     const float detour = std::clamp(across(steps_ / 2, seam), 0.0F, 1.0F) - line_at(0.5F);
     const auto lead = [&](float t) {
       const float place = t * static_cast<float>(steps_);
       const int step = std::min(static_cast<int>(place), steps_ - 1);
       const auto at = [&](int which) { return across(which, key(end, which).points[vertex].x()); };
       const float line = line_at(t) + detour * (1 - std::abs(t - 0.5F) / (0.5F - alone_));
-      return (end == 0 ? -1.0F : 1.0F) * (std::lerp(at(step), at(step + 1), place - static_cast<float>(step)) - line);
+      return (last ? -1.0F : 1.0F) * (std::lerp(at(step), at(step + 1), place - static_cast<float>(step)) - line);
     };
     const auto moment = [&](int k) {
-      return std::lerp(alone_, 1 - alone_, static_cast<float>(end == 0 ? kMoments - k : k) / kMoments);
+      return std::lerp(alone_, 1 - alone_, static_cast<float>(last ? kMoments - k : k) / kMoments);
     };
     float before = std::min(lead(moment(0)), -1e-6F);
     for (int k = 1; k <= kMoments; ++k) {
@@ -116,11 +116,13 @@ void hand_over(const std::array<PassageEnd, 2>& ends, std::span<const float> sea
   for (int end = 0; end < 2; ++end) {
     for (int vertex = 0; vertex < ends[end].shell->size(); ++vertex) {
       const float row = lattice.to_pixels(wipe.key(end, options.steps / 2).points[vertex]).y();
-      const float angle =
-          options.span * wipe.passes(end, vertex, seam[static_cast<int>(image::clamped_to(count(seam) - 1, row))]);
+      const auto angle = [&](bool last) {
+        return options.span *
+               wipe.passes(end, vertex, seam[static_cast<int>(image::clamped_to(count(seam) - 1, row))], last);
+      };
       // The second fades in over the first, which then fades out under it.
-      const Vec2 reach = Vec2::Constant((end == 0 ? angle : options.span - angle) + options.fade / 2) +
-                         Vec2(end == 0 ? (1 + kOverlap) * options.fade : 0, 0);
+      const Vec2 reach = end == 0 ? Vec2(angle(true) + kAloneFades * options.fade, angle(false) + options.fade / 2)
+                                  : Vec2::Constant(options.span - angle(false) + options.fade / 2);
       courses[end].reaches.emplace_back(reach.cwiseMax(options.fade).cwiseMin(options.span));
     }
   }

@@ -9,22 +9,26 @@ namespace pegbar::builders {
 namespace {
 
 // Costs of a seam in one row, where that of crossing black on white is 1.
-constexpr float kStretchCost = 0.6F;  // Of showing a whole row at twice its width.
-constexpr float kUnsharedCost = 0.15F;
+constexpr float kStretchCost = 1.5F;  // Of showing a whole row at twice its width.
+constexpr float kUnsharedCost = 0.25F;
+constexpr float kUnhintedCost = 3;
 constexpr float kSidestepCost = 0.01F;
 
 /// Of the lattice's width: how far to either side of the seam both looks show.
 constexpr double kSeamBlur = 0.035;
 
-cv::Mat1f seam_costs(const Look& first, const Look& second) {
+cv::Mat1f seam_costs(const Look& first, const Look& second, float unshared_cost) {
   cv::Mat1f costs(first.colours.size());
+  const Mask covered = (first.triangles >= 0) | (second.triangles >= 0);
   for (int y = 0; y < costs.rows; ++y) {
+    cv::Mat1f row = costs.row(y);
     for (int x = 0; x < costs.cols; ++x) {
-      const Vec4 gap = image::value_of(first.colours(y, x)) - image::value_of(second.colours(y, x));
-      const bool covered = std::max(first.triangles(y, x), second.triangles(y, x)) >= 0;
-      const float unshared = covered ? 1 - std::min(first.trust(y, x), second.trust(y, x)) : 1;
-      costs(y, x) = gap.cwiseAbs().maxCoeff() / 255 + kUnsharedCost * unshared;
+      row(x) =
+          (image::value_of(first.colours(y, x)) - image::value_of(second.colours(y, x))).cwiseAbs().maxCoeff() / 255;
     }
+    // Or it would go round the part wherever the two are of different colours.
+    row.setTo(cv::mean(row, covered.row(y)), ~covered.row(y));
+    for (int x = 0; x < costs.cols; ++x) row(x) += unshared_cost * (1 - (first.trust(y, x) + second.trust(y, x)) / 2);
   }
   cv::GaussianBlur(costs, costs, {}, 1 + kSeamBlur * costs.cols, 1);
   for (int y = 0; y < costs.rows; ++y) {
@@ -97,8 +101,8 @@ Look::Look(const Shell& shell, const geometry::Slid& slid, const Heading& headin
   }
 }
 
-std::vector<float> find_seam(const Look& first, const Look& second, const Lattice& lattice) {
-  cv::Mat1f costs = seam_costs(first, second);
+std::vector<float> find_seam(const Look& first, const Look& second, const Lattice& lattice, bool hinted) {
+  cv::Mat1f costs = seam_costs(first, second, hinted ? kUnhintedCost : kUnsharedCost);
   const auto best_before = [&](int y, int x) {
     int best = x;
     for (const int other : {std::max(x - 1, 0), std::min(x + 1, costs.cols - 1)}) {

@@ -62,11 +62,12 @@ struct Lag {
   float gain = 0;  ///< The share of the looks' difference that it explains.
 };
 
-/// By how much the face of a part has turned less than the camera, from the one look to the other.
-Lag find_lag(const Look& first, const Look& second);
+/// By how much the face of a part has turned less than the camera, from the one look to the other; or if not
+/// `lags`, by how much more, as a negative angle.
+Lag find_lag(const Look& first, const Look& second, bool lags);
 
 /// For each row of the lattice, the u left of which the first look is shown, and right of which the second. It keeps
-/// to where they agree, and leaves each the side that it shows better.
-std::vector<float> find_seam(const Look& first, const Look& second, const Lattice& lattice);
+/// to where they agree, and leaves each the side that it shows better. If `hinted`, it keeps to what they trust.
+std::vector<float> find_seam(const Look& first, const Look& second, const Lattice& lattice, bool hinted);
 
 }  // namespace pegbar::builders

@@ -12,6 +12,8 @@ using geometry::Slid;
 constexpr float kLookSide = 128;     // Pixels.
 constexpr float kFinestLook = 0.2F;  // Edges to a pixel.
 
+constexpr float kSquareOnFace = 0.98F;  // A cosine.
+
 using Pair = std::array<Traveller*, 2>;
 
 Lattice midway_lattice(const Pair& pair, float edge) {
@@ -59,7 +61,10 @@ Lag find_lag(const std::array<PassageEnd, 2>& ends, float span) {
   Traveller first(ends[0], span);
   Traveller second(ends[1], -span);
   const Lattice lattice = midway_lattice({&first, &second}, ends[0].shell->edge);
-  return find_lag(first.look(lattice), second.look(lattice));
+  // It errs toward the front or the back, and makes that up on the way to the profile.
+  const bool lags =
+      std::max(std::abs(ends[0].heading.toward.z()), std::abs(ends[1].heading.toward.z())) > kSquareOnFace;
+  return find_lag(first.look(lattice), second.look(lattice), lags);
 }
 
 std::array<Course, 2> plan_passage(const std::array<PassageEnd, 2>& ends, const PassageOptions& options) {
@@ -85,7 +90,8 @@ std::array<Course, 2> plan_passage(const std::array<PassageEnd, 2>& ends, const 
   courses[0].keys = first.keys(options.steps, in_depth);
   courses[1].keys = second.keys(options.steps, in_depth);
   const Lattice lattice = midway_lattice({&first, &second}, ends[0].shell->edge);
-  hand_over(ends, find_seam(first.look(lattice), second.look(lattice), lattice), lattice, options, courses);
+  hand_over(ends, find_seam(first.look(lattice), second.look(lattice), lattice, !ends[0].shared.empty()), lattice,
+            options, courses);
   return courses;
 }
 

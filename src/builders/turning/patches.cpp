@@ -54,6 +54,23 @@ void refit(Key& key, const Box2& from, const Box2& to) {
   }
 }
 
+/// A decal that the other end lacks has gone once it is pressed against its host's edge.
+void fade_when_pressed(Patch& patch, float span) {
+  constexpr float kPressed = 0.25F;  // Of its drawn area.
+  const auto area = [&](const Key& key) {
+    float sum = 0;
+    for (const auto& [a, b, c] : patch.triangles)
+      sum += geometry::cross(key.points[b] - key.points[a], key.points[c] - key.points[a]);
+    return sum;
+  };
+  const std::vector<float> areas = mapped(patch.course.keys, area);
+  const auto pressed = std::ranges::find_if(areas, [&](float one) { return one < kPressed * areas[0]; });
+  if (pressed == areas.end()) return;
+  const float steps = static_cast<float>(pressed - areas.begin()) + 0.5F -
+                      (kPressed * areas[0] - *pressed) / (*(pressed - 1) - *pressed);
+  for (Vec2& reach : patch.course.reaches) reach = reach.cwiseMin(span * steps / static_cast<float>(areas.size() - 1));
+}
+
 void keep_together(const std::array<Patch*, 2>& patches, const std::array<const Plate*, 2>& plates) {
   const std::array boxes{boxes_of(*patches[0], *plates[0]), boxes_of(*patches[1], *plates[1])};
   const int steps = count(boxes[0]) - 1;
@@ -87,10 +104,16 @@ std::array<std::vector<Patch>, 2> cut_patches(const Turnaround& turnaround, int 
           .layer = plates[end]->pictures[index].layer;
     }
   }
-  for (Patch& first : patches[0]) {
-    const auto second = std::ranges::find(patches[1], first.layer, &Patch::layer);
-    if (second != patches[1].end() && turnaround.layers[first.layer].is_decal)
-      keep_together({&first, &*second}, plates);
+  for (int end = 0; end < 2; ++end) {
+    for (Patch& own : patches[end]) {
+      if (!turnaround.layers[own.layer].is_decal) continue;
+      const auto other = std::ranges::find(patches[1 - end], own.layer, &Patch::layer);
+      if (other == patches[1 - end].end()) {
+        fade_when_pressed(own, turnaround.span(station));
+      } else if (end == 0) {
+        keep_together({&own, &*other}, plates);
+      }
+    }
   }
   return patches;
 }

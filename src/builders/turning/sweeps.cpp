@@ -115,7 +115,9 @@ TurningPart measure_troupe(const Troupe& troupe, const Figure& figure) {
   }
   spread -= body.centre * body.centre.transpose();
   body.centre += origin;
-  spread = spread / spread.trace() + square(kSlimmestBulk) * Eigen::Matrix3f::Identity();
+  spread = spread / spread.trace() + 1e-4F * Eigen::Matrix3f::Identity();
+  const float about_least = 1 / spread.inverse().trace();
+  spread.diagonal().array() += std::max(square(kSlimmestBulk) - about_least, 0.0F);
   // A Cholesky factor that starts from y, so that only the second axis has any height.
   body.axes[1] = spread.col(1) / std::sqrt(spread(1, 1));
   spread -= body.axes[1] * body.axes[1].transpose();
