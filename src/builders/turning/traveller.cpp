@@ -213,7 +213,10 @@ bool Traveller::could_flip(const std::vector<Vec2>& first, const std::vector<Vec
       };
       return geometry::cross(side(1), side(2));
     };
-    return area(first, second) + area(second, first) < 0;
+    // The part's own turn weights the two, by up to this much.
+    constexpr float kMostWeight = 4;
+    const auto [less, more] = std::minmax({area(first, second), area(second, first)});
+    return kMostWeight * less + more < 0;
   });
 }
 
