@@ -27,6 +27,11 @@ Character built(const Artwork& art, const std::string& method, const Hints& hint
                                  {method == "morph" ? builders::Method::kMorph : builders::Method::kBillboard, 10'000});
 }
 
+Character altered(Character character, const std::function<void(Turning&)>& change) {
+  if (character.turning) change(*character.turning);
+  return character;
+}
+
 /// How many separate patches have about this colour.
 int patches_of(const Image& picture, const Pixel& colour) {
   Mask alike;
@@ -75,20 +80,19 @@ TEST_P(TurningMethod, IsEachDrawingAtItsAngleAndTheSolidBetween) {
 }
 
 TEST_P(TurningMethod, NothingPopsAndTheCheckCatchesAHardSwap) {
-  Character character = built(draw(biped(), {0, 90, 180, 270}, {.pixels_per_unit = 150}), GetParam());
+  const Character character = built(draw(biped(), {0, 90, 180, 270}, {.pixels_per_unit = 150}), GetParam());
   const auto pop_of = [](const Character& one) {
     const Turntable turntable(one);
     return worst_pop([&](int degrees) { return turntable.step(degrees); }).ratio;
   };
   EXPECT_LT(pop_of(character), 3);
   if (GetParam() == "morph") return;
-  Character hard_order = character;
-  hard_order.turning->soft_depth = 0;
-  EXPECT_GT(pop_of(hard_order), 3);
-  character.turning->fade = 0.01F;
-  for (Sweep& sweep : character.turning->sweeps)
-    std::ranges::fill(sweep.reaches, Vec2::Constant(sweep.span > 0 ? 44.5F : 45.5F));
-  EXPECT_GT(pop_of(character), 3);
+  EXPECT_GT(pop_of(altered(character, [](Turning& table) { table.soft_depth = 0; })), 3);
+  const auto swap_midway = [](Turning& table) {
+    table.fade = 0.01F;
+    for (Sweep& sweep : table.sweeps) std::ranges::fill(sweep.reaches, Vec2::Constant(sweep.span > 0 ? 44.5F : 45.5F));
+  };
+  EXPECT_GT(pop_of(altered(character, swap_midway)), 3);
 }
 
 TEST_P(TurningMethod, EyesThatArePaintedOnAFaceTurnedTooLittleShowOnce) {
@@ -195,6 +199,23 @@ TEST(Billboard, TheEarsOfTheExampleStayRound) {
   }
 }
 
+TEST(Billboard, NoLayerOfAFaceSinksUnderItsHead) {
+  Artwork art = formats::read_art({source_path("examples/tuppence.ora")});
+  const auto is_limb = [](const Layer& layer) {
+    return builders::anatomy_named(layer.name) >= builders::Anatomy::kTail;
+  };
+  for (Layer& view : art.layers) std::erase_if(view.children, is_limb);
+  const Character character = built(art, "billboard");
+  const Turning table = character.turning.value_or(Turning());
+  const auto depths = [&](const std::string& name) {
+    return table.parts.at(std::ranges::find(character.parts, name, &Part::name) - character.parts.begin()).depths;
+  };
+  for (const char* name : {"eye.L", "eye.R", "mouth"}) {
+    for (int row = 0; row < count(table.yaws); ++row)
+      EXPECT_GT(depths(name)[row], depths("head")[row] + table.soft_depth) << name << row;
+  }
+}
+
 TEST(Billboard, AHintSaysWhatTwoViewsShare) {
   Doll ball = painted_head();
   Artwork art = draw(ball, {0});
@@ -229,9 +250,7 @@ TEST(Billboard, OneViewIsEnoughAndADamagedTableIsRefused) {
                                                            [](Turning& table) { table.sweeps[0].span = 0; },
                                                            [](Turning& table) { table.parts[0].axes[1].setZero(); }};
   for (const auto& damage : damages) {
-    Character damaged = character;
-    damage(*damaged.turning);
-    write_file(folder / "bad.glb", formats::encode_glb(damaged));
+    write_file(folder / "bad.glb", formats::encode_glb(altered(character, damage)));
     EXPECT_THAT(complaint_of([&] { formats::read_gltf(folder / "bad.glb"); }), HasSubstr("bad.glb"));
   }
 }

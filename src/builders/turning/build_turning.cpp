@@ -135,9 +135,9 @@ void add_sweeps(const Turnaround& turnaround, const Figure& figure, const Passag
         2 *
         cvCeil(options.span / (options.method == Method::kMorph && !swings ? 2 * kSolidStep : 2 * kFlatStep) - 0.01F);
     const std::array<Course, 2> courses = plan_passage(ends, options);
-    const std::array<std::vector<Patch>, 2> patches = cut_patches(turnaround, troupe, station, ends, courses);
+    const std::array<std::vector<PicturePatch>, 2> patches = cut_patches(turnaround, troupe, station, ends, courses);
     for (int end = 0; end < 2; ++end) {
-      for (const Patch& patch : patches[end]) {
+      for (const PicturePatch& patch : patches[end]) {
         own.sweeps[station][end].push_back(
             {sweep_of(patch, {troupe, station, end}, own.body, turnaround, stances, figure), patch.vertices});
       }

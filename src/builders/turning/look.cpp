@@ -71,8 +71,8 @@ Vec3 corner_shares(std::span<const Vec2> points, const Triangle& corners, const 
   return shares / shares.sum();
 }
 
-Anchor anchor_at(std::span<const Triangle> triangles, const std::vector<Vec2>& points, const Vec2& point) {
-  const auto in = [&](const Triangle& corners) { return Anchor{corners, corner_shares(points, corners, point)}; };
+Tether tether_at(std::span<const Triangle> triangles, const std::vector<Vec2>& points, const Vec2& point) {
+  const auto in = [&](const Triangle& corners) { return Tether{corners, corner_shares(points, corners, point)}; };
   return in(std::ranges::min(triangles, {},
                              [&](const Triangle& corners) { return (in(corners)(points)-point).squaredNorm(); }));
 }
@@ -92,7 +92,7 @@ Look::Look(const Shell& shell, const geometry::Slid& slid, const Heading& headin
       if (triangles(y, x) < 0) continue;
       const Triangle& corners = shell.flat.triangles[triangles(y, x)];
       const auto [a, b, c] = corners;
-      const Anchor here{corners, corner_shares(slid.points, corners, lattice.centre(x, y))};
+      const Tether here{corners, corner_shares(slid.points, corners, lattice.centre(x, y))};
       colours(y, x) = image::pixel_of(image::bilinear(shell.sketch, here(in_sketch)));
       trust(y, x) = here(slid.trust);
       stretch(y, x) = geometry::cross(slid.points[b] - slid.points[a], slid.points[c] - slid.points[a]) /

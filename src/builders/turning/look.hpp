@@ -28,7 +28,7 @@ struct Look {
 Vec3 corner_shares(std::span<const Vec2> points, const Triangle& corners, const Vec2& point);
 
 /// A point that moves with a mesh.
-struct Anchor {
+struct Tether {
   Triangle corners;
   Vec3 shares;
 
@@ -39,7 +39,7 @@ struct Anchor {
 };
 
 /// At a point, or near it if it is off the mesh. There must be a triangle.
-Anchor anchor_at(std::span<const Triangle> triangles, const std::vector<Vec2>& points, const Vec2& point);
+Tether tether_at(std::span<const Triangle> triangles, const std::vector<Vec2>& points, const Vec2& point);
 
 /// One place on a part, on the midway plane: where the first of two looks has it, and where the second does.
 using Tie = std::array<Vec2, 2>;

@@ -29,9 +29,9 @@ void bring_together(const Pair& pair, const std::array<PassageEnd, 2>& ends, con
   for (int end = 0; options.lag != 0 && end < 2; ++end) pair[end]->hold_back(*ends[1 - end].shell, options.lag);
   const Lattice lattice = midway_lattice(pair, ends[0].shell->edge);
   const std::array looks{pair[0]->look(lattice), pair[1]->look(lattice)};
-  std::vector<Tie> ties;
-  for (int k = 0; k < count(ends[0].marks); ++k)
-    ties.push_back({pair[0]->carried(ends[0].marks[k]), pair[1]->carried(ends[1].marks[k])});
+  std::vector<Tie> ties(ends[0].marks.size());
+  for (int k = 0; k < count(ties); ++k)
+    ties[k] = {pair[0]->carried(ends[0].marks[k]), pair[1]->carried(ends[1].marks[k])};
   const Drift drift(looks[0], looks[1], lattice, ties);
   std::array<std::vector<Vec2>, 2> moves;
   std::array<std::vector<geometry::FeaturePoint>, 2> features;

@@ -8,12 +8,12 @@ namespace {
 /// A decal whose two drawings would have to be stretched more than this to agree is partly out of sight in one.
 constexpr float kMostRefit = 2.5F;
 
-Patch cut_patch(const Shell& shell, std::vector<int> triangles, const Course& course, const Vec3& toward) {
+PicturePatch cut_patch(const Shell& shell, std::vector<int> triangles, const Course& course, const Vec3& toward) {
   std::ranges::stable_sort(triangles, {}, [&](int triangle) {
     const auto [a, b, c] = shell.flat.triangles[triangle];
     return toward.dot(shell.solid.points[a] + shell.solid.points[b] + shell.solid.points[c]);
   });
-  Patch patch;
+  PicturePatch patch;
   std::vector<int> places(shell.size(), kNone);
   for (const int triangle : triangles) {
     for (int& corner : patch.triangles.emplace_back(shell.flat.triangles[triangle])) {
@@ -34,13 +34,13 @@ Patch cut_patch(const Shell& shell, std::vector<int> triangles, const Course& co
 }
 
 /// The box round a picture's paint, at each key.
-std::vector<Box2> boxes_of(const Patch& patch, const Plate& plate) {
+std::vector<Box2> boxes_of(const PicturePatch& patch, const Plate& plate) {
   const std::vector<Key>& keys = patch.course.keys;
   std::vector<Box2> boxes(keys.size());
   const Eigen::Affine2f to_plane = plate.canvas_to_agreed();
   for (const Vec2& corner : std::ranges::find(plate.pictures, patch.layer, &Picture::layer)->drawing.hull) {
-    const Anchor anchor = anchor_at(patch.triangles, keys[0].points, to_plane * corner);
-    for (int step = 0; step < count(keys); ++step) boxes[step].extend(anchor(keys[step].points));
+    const Tether tether = tether_at(patch.triangles, keys[0].points, to_plane * corner);
+    for (int step = 0; step < count(keys); ++step) boxes[step].extend(tether(keys[step].points));
   }
   return boxes;
 }
@@ -55,7 +55,7 @@ void refit(Key& key, const Box2& from, const Box2& to) {
 }
 
 /// A decal that the other end lacks has gone once it is pressed against its host's edge.
-void fade_when_pressed(Patch& patch, float span) {
+void fade_when_pressed(PicturePatch& patch, float span) {
   constexpr float kPressed = 0.25F;  // Of its drawn area.
   const auto area = [&](const Key& key) {
     float sum = 0;
@@ -71,7 +71,7 @@ void fade_when_pressed(Patch& patch, float span) {
   for (Vec2& reach : patch.course.reaches) reach = reach.cwiseMin(span * steps / static_cast<float>(areas.size() - 1));
 }
 
-void keep_together(const std::array<Patch*, 2>& patches, const std::array<const Plate*, 2>& plates) {
+void keep_together(const std::array<PicturePatch*, 2>& patches, const std::array<const Plate*, 2>& plates) {
   const std::array boxes{boxes_of(*patches[0], *plates[0]), boxes_of(*patches[1], *plates[1])};
   const int steps = count(boxes[0]) - 1;
   const Eigen::Array2f midway = boxes[0][steps / 2].sizes().array() / boxes[1][steps / 2].sizes().array();
@@ -89,12 +89,12 @@ void keep_together(const std::array<Patch*, 2>& patches, const std::array<const 
 
 }  // namespace
 
-std::array<std::vector<Patch>, 2> cut_patches(const Turnaround& turnaround, int troupe, int station,
-                                              const std::array<PassageEnd, 2>& ends,
-                                              const std::array<Course, 2>& courses) {
+std::array<std::vector<PicturePatch>, 2> cut_patches(const Turnaround& turnaround, int troupe, int station,
+                                                     const std::array<PassageEnd, 2>& ends,
+                                                     const std::array<Course, 2>& courses) {
   const std::vector<Plate>& all = turnaround.troupes[troupe].plates;
   const std::array plates{&all[station], &all[turnaround.after(station)]};
-  std::array<std::vector<Patch>, 2> patches;
+  std::array<std::vector<PicturePatch>, 2> patches;
   for (int end = 0; end < 2; ++end) {
     const Shell& shell = *ends[end].shell;
     for (int index = 0; index < count(shell.patches); ++index) {
@@ -105,9 +105,9 @@ std::array<std::vector<Patch>, 2> cut_patches(const Turnaround& turnaround, int 
     }
   }
   for (int end = 0; end < 2; ++end) {
-    for (Patch& own : patches[end]) {
+    for (PicturePatch& own : patches[end]) {
       if (!turnaround.layers[own.layer].is_decal) continue;
-      const auto other = std::ranges::find(patches[1 - end], own.layer, &Patch::layer);
+      const auto other = std::ranges::find(patches[1 - end], own.layer, &PicturePatch::layer);
       if (other == patches[1 - end].end()) {
         fade_when_pressed(own, turnaround.span(station));
       } else if (end == 0) {

@@ -15,12 +15,21 @@ namespace {
 constexpr float kSoftDepth = 0.018F;
 constexpr float kRivalGap = 2 * kSoftDepth;
 constexpr float kJointGap = 0.06F;
-constexpr float kRiderGap = 0.001F;
+// Just out of reach of the second coat of the layer that it lies on.
+constexpr float kRiderGap = 1.05F * kSoftDepth;
+
+/// How many other votes give way before a layer goes under the one that it lies on.
+constexpr int kRiderSay = 1000;
 
 constexpr int kEasings = 100;
 
 /// For two layers: 1 if the first must be over the second, -1 if under, and 0 if either will do.
 using Votes = cv::Mat1s;
+
+void vote(int one, int other, bool is_over, Votes& votes) {
+  votes(one, other) = is_over ? 1 : -1;
+  votes(other, one) = is_over ? -1 : 1;
+}
 
 Stencil stencil_of_all(const Picture& picture, float step) {
   Stencil all = stencil_of(picture.drawing, step);
@@ -38,9 +47,7 @@ void vote_on_missing(const Turnaround& turnaround, int station, int layer, Votes
   const int troupe = turnaround.layers[layer].troupe;
   const bool is_host = turnaround.troupes[troupe].layer == layer;
   const int other = is_host ? turnaround.carrier(troupe, station) : troupe;
-  if (other == kNone) return;
-  votes(layer, turnaround.troupes[other].layer) = is_host ? -1 : 1;
-  votes(turnaround.troupes[other].layer, layer) = is_host ? 1 : -1;
+  if (other != kNone) vote(layer, turnaround.troupes[other].layer, !is_host, votes);
 }
 
 /// Whether a part, such as a nose, is drawn over a decal of the part that it hangs from. They may meet when it nods.
@@ -69,12 +76,24 @@ Votes votes_at(const Turnaround& turnaround, int station, float step) {
       if (stencils[other].area == 0 ||
           ((stencils[layer] & stencils[other]).area == 0 && !stands_out(turnaround, station, layer, other)))
         continue;
-      const bool over = own->drawing.order >= turnaround.picture(other, station)->drawing.order;
-      votes(layer, other) = over ? 1 : -1;
-      votes(other, layer) = over ? -1 : 1;
+      vote(layer, other, own->drawing.order >= turnaround.picture(other, station)->drawing.order, votes);
     }
   }
   return votes;
+}
+
+/// Two layers of one troupe that overlap anywhere have an order everywhere, or they might cross just as they meet.
+void order_riders(const Turnaround& turnaround, int one, int other, std::vector<Votes>& stations) {
+  const auto voted = std::ranges::find_if(stations, [&](const Votes& votes) { return votes(one, other) != 0; });
+  if (voted == stations.end() || turnaround.layers[one].troupe != turnaround.layers[other].troupe) return;
+  const bool usually_over = (*voted)(one, other) > 0;
+  for (int station = 0; station < count(stations); ++station) {
+    if (stations[station](one, other) != 0) continue;
+    const Picture* mine = turnaround.picture(one, station);
+    const Picture* theirs = turnaround.picture(other, station);
+    vote(one, other, mine != nullptr && theirs != nullptr ? mine->drawing.order > theirs->drawing.order : usually_over,
+         stations[station]);
+  }
 }
 
 /// Where the two stations disagree, the solid that is nearer over most of their overlap is on top.
@@ -115,8 +134,8 @@ class Stacker {
       : gaps_(cv::Mat1f::zeros(rows[0].size())) {
     for (int one = 0; one < gaps_.rows; ++one) {
       for (int other = 0; other < gaps_.rows; ++other) {
-        const auto any_is = [&](int vote) {
-          return std::ranges::any_of(rows, [&](const Votes& row) { return row(one, other) == vote; });
+        const auto any_is = [&](int sign) {
+          return std::ranges::any_of(rows, [&](const Votes& row) { return row(one, other) == sign; });
         };
         if (!any_is(1) && !any_is(-1)) continue;
         const int mine = turnaround.layers[one].troupe;
@@ -128,6 +147,7 @@ class Stacker {
         if (!rides && one < other) rivals_.push_back({one, other});
       }
     }
+    riders_ = gaps_ == height * kRiderGap;
   }
 
   [[nodiscard]] const std::vector<std::array<int, 2>>& rivals() const { return rivals_; }
@@ -164,21 +184,24 @@ class Stacker {
   }
 
   /// From the back: each time, the deepest of those that have least left to lie on.
-  static std::vector<int> order_of(const Votes& votes, const std::vector<float>& depths) {
+  [[nodiscard]] std::vector<int> order_of(const Votes& votes, const std::vector<float>& depths) const {
+    cv::Mat1i says = cv::Mat1i::zeros(votes.size());
+    says.setTo(1, votes > 0).setTo(kRiderSay, (votes > 0) & riders_);
     std::vector<int> left(depths.size());
     std::ranges::iota(left, 0);
-    std::vector<int> waits = mapped(left, [&](int one) { return cv::countNonZero(votes.row(one) > 0); });
+    std::vector<int> waits = mapped(left, [&](int one) { return cvRound(cv::sum(says.row(one))[0]); });
     std::vector<int> order;
     while (!left.empty()) {
       const int next =
           order.emplace_back(std::ranges::min(left, {}, [&](int one) { return std::pair(waits[one], depths[one]); }));
       std::erase(left, next);
-      for (const int one : left) waits[one] -= votes(one, next) > 0 ? 1 : 0;
+      for (const int one : left) waits[one] -= says(one, next);
     }
     return order;
   }
 
   cv::Mat1f gaps_;  ///< 0 for layers that never overlap.
+  Mask riders_;     ///< Layers of one troupe that always have one order.
   std::vector<std::array<int, 2>> rivals_;
 };
 
@@ -188,6 +211,9 @@ void stack_layers(const Turnaround& turnaround, const Figure& figure, Turning& t
   std::vector<Votes> drawn(turnaround.stations.size());
   parallel_for(count(drawn),
                [&](int station) { drawn[station] = votes_at(turnaround, station, stencil_step(figure)); });
+  for (int one = 0; one < count(turnaround.layers); ++one) {
+    for (int other = 0; other < one; ++other) order_riders(turnaround, one, other, drawn);
+  }
   const Stacker stacker(turnaround, figure.height, drawn);
   const std::vector<Vec3> middles = mapped(turnaround.troupes, [&](const Troupe& troupe) {
     const FigurePart& part = figure.parts[troupe.host];

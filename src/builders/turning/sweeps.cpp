@@ -139,7 +139,7 @@ std::vector<TurningPart> measure_troupes(const Turnaround& turnaround, const Fig
     // A nose that kept to its own depth would slide over a face that has none.
     const bool is_flat = method == Method::kBillboard || was_hung(figure.parts[troupe.host]);
     if (is_flat && hangs_from_head(figure, troupe.host) && !is_limb(figure, troupe.host)) {
-      bodies.push_back(TurningPart(bodies[troupe.parent]));
+      bodies.push_back(bodies[troupe.parent]);
       continue;
     }
     const std::vector<int>& bones = skeleton.chains[troupe.host].bones;
@@ -148,7 +148,7 @@ std::vector<TurningPart> measure_troupes(const Turnaround& turnaround, const Fig
   return bodies;
 }
 
-Sweep sweep_of(const Patch& patch, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
+Sweep sweep_of(const PicturePatch& patch, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
                const Stances& stances, const Figure& figure) {
   const int host = turnaround.troupes[leg.troupe].host;
   const FigurePart& part = figure.parts[host];
@@ -184,7 +184,7 @@ Sweep sweep_of(const Patch& patch, const Leg& leg, const TurningPart& body, cons
     sweep.below.push_back(add_pitched(1, "below"));
   }
   for (std::vector<int>* targets : {&sweep.above, &sweep.below}) {
-    if (!targets->empty()) targets->push_back(int(targets->back()));
+    if (!targets->empty()) targets->push_back(targets->back());
   }
   return sweep;
 }

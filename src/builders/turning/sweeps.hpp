@@ -18,7 +18,7 @@ struct Leg {
 };
 
 /// In the figure's space, and with no texture or skin yet.
-Sweep sweep_of(const Patch& patch, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
+Sweep sweep_of(const PicturePatch& patch, const Leg& leg, const TurningPart& body, const Turnaround& turnaround,
                const Stances& stances, const Figure& figure);
 
 }  // namespace pegbar::builders

@@ -44,13 +44,13 @@ Traveller::Traveller(const PassageEnd& end, float span)
 }
 
 Vec2 Traveller::carried(const Vec2& mark) const {
-  return anchor_at(shell_.flat.triangles, rest_, mark)(midway_.points);
+  return tether_at(shell_.flat.triangles, rest_, mark)(midway_.points);
 }
 
 std::optional<Vec3> Traveller::surface_at(const Look& own, const Lattice& lattice, const Vec2& place) const {
   if (image::nearest(own.trust, lattice.to_pixels(place)) < kWellSeen) return std::nullopt;
   const Triangle& corners = shell_.flat.triangles[image::nearest(own.triangles, lattice.to_pixels(place))];
-  return Anchor{corners, corner_shares(midway_.points, corners, place)}(shell_.solid.points);
+  return Tether{corners, corner_shares(midway_.points, corners, place)}(shell_.solid.points);
 }
 
 void Traveller::turn_flat(const Shell& other, const std::vector<Vec2>& drift, const std::vector<int>& shared) {
