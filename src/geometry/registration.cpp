@@ -14,7 +14,7 @@ constexpr float kNarrowSpread = 0.025F;
 constexpr int kRoundsPerSpread = 4;
 
 /// Feature points that are this far from their places, over the root of the area, first pull almost alone.
-constexpr float kFarFeatures = 0.04F;
+constexpr float kFarFeatures = 0.08F;
 constexpr float kLooseSpread = 2;
 constexpr int kRoundsFromAfar = 24;
 

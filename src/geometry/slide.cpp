@@ -14,7 +14,7 @@ constexpr float kWidestSlope = 2;
 
 // Against a weight of 1 for a vertex that is well seen.
 constexpr float kEvenness = 0.5F;
-constexpr float kLineFirmness = 6;
+constexpr float kLineFirmness = 40;
 constexpr float kSilhouettePull = 25;
 constexpr float kLeastPull = 1e-3F;
 

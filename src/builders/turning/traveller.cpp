@@ -14,7 +14,7 @@ constexpr int kFewestShared = 12;         // Vertices, to fit a harmonic map to.
 constexpr float kFarthestNudge = 0.2F;    // Of the width: an outline that is farther off is another one.
 constexpr float kFarthestFeature = 0.1F;  // Of the size.
 constexpr float kMostSay = 5;
-constexpr int kMostCalmings = 3;
+constexpr int kMostCalmings = 2;
 
 /// How far along its row a point is from the nearest outline that faces its way; 0 if none is near.
 float to_outline(const Vec2& point, float outward, const Shell& shell, std::span<const std::array<int, 2>> border,
