@@ -54,21 +54,17 @@ void refit(Key& key, const Box2& from, const Box2& to) {
   }
 }
 
-/// A decal that the other end lacks has gone once it is pressed against its host's edge.
-void fade_when_pressed(PicturePatch& patch, float span) {
-  constexpr float kPressed = 0.25F;  // Of its drawn area.
-  const auto area = [&](const Key& key) {
-    float sum = 0;
-    for (const auto& [a, b, c] : patch.triangles)
-      sum += geometry::cross(key.points[b] - key.points[a], key.points[c] - key.points[a]);
-    return sum;
-  };
-  const std::vector<float> areas = mapped(patch.course.keys, area);
-  const auto pressed = std::ranges::find_if(areas, [&](float one) { return one < kPressed * areas[0]; });
-  if (pressed == areas.end()) return;
-  const float steps = static_cast<float>(pressed - areas.begin()) + 0.5F -
-                      (kPressed * areas[0] - *pressed) / (*(pressed - 1) - *pressed);
-  for (Vec2& reach : patch.course.reaches) reach = reach.cwiseMin(span * steps / static_cast<float>(areas.size() - 1));
+/// A decal that the other end lacks has gone by the time that it is nearly edge on, or it would stay as a sliver along
+/// its host's edge.
+void fade_when_edge_on(PicturePatch& patch, const PassageEnd& end, float span) {
+  constexpr float kGrazing = 10;     // Degrees.
+  constexpr float kSoonest = 0.15F;  // Of the span.
+  Vec3 normal = Vec3::Zero();
+  for (const auto& [a, b, c] : patch.triangles)
+    normal += geometry::area_vector(end.shell->solid, {patch.vertices[a], patch.vertices[b], patch.vertices[c]});
+  const float aside = std::atan2(end.heading.right.dot(normal), end.heading.toward.dot(normal)) / radians(1);
+  const float gone = std::max(90 - kGrazing + (span > 0 ? aside : -aside), kSoonest * std::abs(span));
+  for (Vec2& reach : patch.course.reaches) reach = reach.cwiseMin(gone);
 }
 
 void keep_together(const std::array<PicturePatch*, 2>& patches, const std::array<const Plate*, 2>& plates) {
@@ -109,7 +105,7 @@ std::array<std::vector<PicturePatch>, 2> cut_patches(const Turnaround& turnaroun
       if (!turnaround.layers[own.layer].is_decal) continue;
       const auto other = std::ranges::find(patches[1 - end], own.layer, &PicturePatch::layer);
       if (other == patches[1 - end].end()) {
-        fade_when_pressed(own, turnaround.span(station));
+        fade_when_edge_on(own, ends[end], (end == 0 ? 1.0F : -1.0F) * turnaround.span(station));
       } else if (end == 0) {
         keep_together({&own, &*other}, plates);
       }
