@@ -34,7 +34,8 @@ pegbar_module(formats PUBLIC pegbar_rig
           nlohmann_json::nlohmann_json)
 pegbar_module(builders PUBLIC pegbar_rig pegbar_raster)
 pegbar_module(motion PUBLIC pegbar_rig PRIVATE pegbar_raster)
-pegbar_module(render PUBLIC pegbar_rig pegbar_raster PRIVATE PkgConfig::hwy PkgConfig::rsvg)
+pegbar_module(paint PUBLIC pegbar_model PRIVATE pegbar_raster PkgConfig::hwy)
+pegbar_module(render PUBLIC pegbar_rig pegbar_raster pegbar_paint PRIVATE PkgConfig::hwy PkgConfig::rsvg)
 pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_motion pegbar_render
   PRIVATE nlohmann_json::nlohmann_json)
 
@@ -46,7 +47,7 @@ target_link_libraries(pegbar PRIVATE pegbar_ops CLI11::CLI11)
 target_compile_definitions(pegbar PRIVATE PEGBAR_VERSION="${PROJECT_VERSION}")
 
 pegbar_precompiled(precompiled <opencv2/imgproc.hpp>)
-foreach(folder image model rig raster formats builders motion render ops)
+foreach(folder image model rig raster formats builders motion paint render ops)
   target_precompile_headers(pegbar_${folder} REUSE_FROM precompiled)
 endforeach()
 target_precompile_headers(pegbar REUSE_FROM precompiled)

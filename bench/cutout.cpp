@@ -69,7 +69,7 @@ void time_scene(const std::filesystem::path& folder, int alpha) {
     }
   }
   render::StageProps props;
-  for (const Character& plane : planes) props.planes.push_back(&plane);
+  for (const Character& plane : planes) props.planes.push_back({&plane});
   const render::Stage stage(shot, props);
   Image frame;
   const double time = bench::milliseconds([&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "model/brush.hpp"
 
 /// Each is in the source file of its name.
 namespace pegbar::cli {
@@ -14,5 +15,7 @@ Command render_command();
 
 void add_skin_option(Command& command, std::vector<std::string>& skins);
 void add_height_option(Command& command, std::optional<float>& height);
+
+void add_brush_option(Command& command, std::optional<Medium>& medium);
 
 }  // namespace pegbar::cli

@@ -25,7 +25,8 @@ void check(const ops::InspectRequest& request) {
 Command inspect_command() {
   const auto request = std::make_shared<ops::InspectRequest>();
   Command command("inspect", "Show what is understood of art or of a character");
-  command.files("file", "FILE", request->files.art, "Art, or a .glb, .gltf, .bvh, cutout or .puppet.json");
+  command.files("file", "FILE", request->files.art,
+                "Art, a .drawing.json, or a .glb, .gltf, .bvh, cutout or .puppet.json");
   command.flag("--json", request->style, ops::ReportStyle::kJson, "Print it as JSON");
   command.text("-o,--output", "PICTURE", request->picture, "Draw the views, parts, joints and landmarks in a .png");
   command.flag("--write-hints", request->write_hints, true, "Save it all in the hints file, to edit");

@@ -2,12 +2,15 @@
 
 #include <memory>
 
+#include <fmt/format.h>
+
 #include "cli/commands.hpp"
 #include "cli/values.hpp"
 #include "core/limits.hpp"
 #include "core/words.hpp"
 #include "formats/shot.hpp"
 #include "image/srgb.hpp"
+#include "ops/drawing_file.hpp"
 
 namespace pegbar::cli {
 namespace {
@@ -39,6 +42,16 @@ void add_look_options(Command& command, render::FilmOptions& film) {
                 "none, or a colour such as '#ffeecc' or white", "Such as '#ffeecc'; none is transparent");
 }
 
+void check_option(const std::string& option, const std::filesystem::path& input) {
+  const bool is_drawing = ops::holds_a_drawing(input);
+  std::error_code missing;
+  if (option == "--brush" && !is_drawing && std::filesystem::exists(input, missing))
+    throw WrongCall("--brush is for a .drawing.json, or for SVG keys");
+  if (formats::names_a_shot(input)) throw WrongCall("{} is for one character; in a shot, set that in the file", option);
+  if (is_drawing && !among(option, " --brush --yaw --pitch "))
+    throw WrongCall("{} is for a character, and not for a drawing", option);
+}
+
 void check_output(const ops::RenderRequest& request) {
   const std::optional<ops::RenderFormat> format = ops::render_format(request.output);
   if (!format) throw WrongCall("{}: the name must end in .png, .gif, .mp4, .webm or .mov", request.output.string());
@@ -49,10 +62,21 @@ void check_output(const ops::RenderRequest& request) {
 
 }  // namespace
 
+void add_brush_option(Command& command, std::optional<Medium>& medium) {
+  const auto parse = [](std::string_view name) {
+    const std::optional<Medium> named = medium_named(name);
+    return named < Medium::kEraser ? named : std::nullopt;
+  };
+  const std::string media =
+      fmt::format("{}", fmt::join(std::span(kMediumNames).first(static_cast<int>(Medium::kEraser)), ", "));
+  command.value("--brush", "NAME", medium, +parse, "one of " + media, "Redraw a drawing or SVG keys in " + media);
+}
+
 Command render_command() {
   const auto request = std::make_shared<ops::RenderRequest>();
-  Command command("render", "Draw a character or a shot to a picture, frames or a video");
-  command.file("file", "FILE", request->input, "A .shot.json; or a .glb, .gltf, .bvh, cutout or .puppet.json");
+  Command command("render", "Draw a character, a drawing or a shot to a picture, frames or a video");
+  command.file("file", "FILE", request->input,
+               "A .shot.json; a .drawing.json, or SVG keys; or a .glb, .gltf, .bvh, cutout or .puppet.json");
   command.file("-o,--output", "OUT", request->output, "A .png, name_####.png, .gif, .mp4, .webm or .mov");
   command.text("--clip", "NAME", request->clip, "The animation to play");
   command.value("--frames", "A-B", request->frames, parse_frames,
@@ -66,18 +90,18 @@ Command render_command() {
   add_skin_option(command, request->cutout.choice.skins);
   add_camera_options(command, *request);
   add_look_options(command, request->film);
-  const auto given = std::make_shared<std::string>();  // An option that a shot does not take.
+  add_brush_option(command, request->medium);
+  const auto given = std::make_shared<std::vector<std::string>>();  // Options that not every file takes.
   for (Argument& argument : command.arguments) {
     if (argument.required || among(argument.name, " --frames --size --background ")) continue;
     argument.store = [given, name = argument.name, store = argument.store](const std::string& typed) {
-      *given = name;
+      given->push_back(name);
       store(typed);
     };
   }
   command.check = [request, given] {
     check_output(*request);
-    if (formats::names_a_shot(request->input) && !given->empty())
-      throw WrongCall("{} is for one character; in a shot, set that in the file", *given);
+    for (const std::string& option : *given) check_option(option, request->input);
   };
   command.work = [request](const Progress& progress) {
     for (const std::string& warning : ops::render_file(*request, progress)) complain("warning: " + warning);

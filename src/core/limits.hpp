@@ -32,7 +32,10 @@ inline constexpr int kSvgElements = 500'000;
 inline constexpr int kSvgDepth = 200;
 inline constexpr int kStoryboardPages = 2000;
 inline constexpr int kOutlinePixels = 256;
-inline constexpr int kCutoutBones = 4096;  ///< And likewise slots.
+inline constexpr int kCutoutBones = 4096;      ///< And likewise slots.
+inline constexpr int kDrawnMarks = 1'000'000;  ///< In all the poses of a drawing.
+inline constexpr int kLatticeCells = 256;
+inline constexpr int kCsvColumns = 4096;
 inline constexpr int kThreads = 1024;
 
 }  // namespace pegbar::limits

@@ -15,7 +15,7 @@ namespace pegbar::formats {
 namespace {
 
 constexpr float kLargestNumber = 1e6F;  // Far past any canvas, and safe to square.
-constexpr int kDeepestNesting = 16;     // Our formats need six.
+constexpr int kDeepestNesting = 64;     // A drawing takes two for each group, and twelve more.
 
 Json parse(const Bytes& text, const Json::parser_callback_t& watch) {
   try {
@@ -53,7 +53,7 @@ void Entry::expect(bool holds, std::string_view kind) const {
 }
 
 float Entry::number() const {
-  expect(is_sane(value), "a number, without quotes");
+  expect(is_sane(value), value.is_number() ? "within a million of 0" : "a number, without quotes");
   return value.get<float>();
 }
 
@@ -93,7 +93,8 @@ void Entry::reject_key(std::string_view known) const {
 }
 
 std::vector<float> Entry::numbers() const {
-  expect(value.is_array() && std::ranges::all_of(value, is_sane), "a list of numbers in [ ]");
+  expect(value.is_array() && std::ranges::all_of(value, &Json::is_number), "a list of numbers in [ ]");
+  expect(std::ranges::all_of(value, is_sane), "numbers within a million of 0");
   return mapped(value, [](const Json& item) { return item.get<float>(); });
 }
 

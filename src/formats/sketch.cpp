@@ -25,23 +25,6 @@ constexpr float kBroadestBrush = 0.035F;
 /// More brush strokes than this are not thinned one by one; their outlines run together into the same lines.
 constexpr int kMostBrushStrokes = 300;
 
-Box2 bounds_of(const SvgPath& path) {
-  Box2 box;
-  for (const Spline& spline : path.splines) {
-    for (const Vec2& point : spline.points) box.extend(point);
-  }
-  return box;
-}
-
-/// Whether it is a background or a frame: a rectangle round nearly all of the page.
-bool is_backdrop(const SvgPath& path, const Vec2& page) {
-  const Box2 box = bounds_of(path);
-  const auto is_on_edge = [&](const Vec2& point) {
-    return (point - box.min()).cwiseMin(box.max() - point).minCoeff() < 0.01F * page.minCoeff();
-  };
-  return box.contains(Box2(0.06F * page, 0.94F * page)) && std::ranges::all_of(path.splines.front().points, is_on_edge);
-}
-
 /// Takes out the backdrops, and the paint that does not show on them.
 void keep_visible(SvgPaths& drawing) {
   std::optional<Vec4> paper;
@@ -91,7 +74,7 @@ Sketch sketch_of(SvgPaths drawing) {
   if (!std::isnormal(size)) return sketch;
   for (const SvgPath& path : drawing.paths) {
     std::vector<Stroke> lines =
-        mapped(path.splines, [&](const Spline& spline) { return flattened(spline, size / 2000); });
+        mapped(path.splines, [&](const PenPath& spline) { return flattened(spline, size / 2000); });
     const float width = ribbon_width(lines);
     const bool is_filled = !path.stroke || (path.fill && path.splines.front().closed && path.stroke_width < width / 2 &&
                                             path.fill->isApprox(*path.stroke));
@@ -127,7 +110,7 @@ Sketch read_sketch(const fs::path& file) {
   });
 }
 
-std::vector<fs::path> storyboard_pages(const fs::path& folder) {
+std::vector<fs::path> storyboard_pages(const fs::path& folder, bool takes_pictures) {
   return concerning(folder, [&] {
     std::error_code cause;
     const fs::directory_iterator listing(folder, cause);
@@ -136,11 +119,12 @@ std::vector<fs::path> storyboard_pages(const fs::path& folder) {
     for (const fs::path& path : listing) {
       const std::string name = path.stem();
       const std::string extension = extension_of(path);
-      if (name.starts_with('.') || (extension != ".svg" && extension != ".png")) continue;
+      if (name.starts_with('.') || (extension != ".svg" && (extension != ".png" || !takes_pictures))) continue;
       fs::path& page = pages[{sorting_key(name), name}];
       if (page.empty() || extension == ".svg") page = path;
     }
-    if (pages.empty()) throw InputError("it holds no .svg or .png; put a sketch in it for each key");
+    if (pages.empty())
+      throw InputError("it holds no .svg{}; put one in it for each key", takes_pictures ? " or .png" : "");
     if (count(pages) > limits::kStoryboardPages) {
       throw InputError("it holds {} sketches, over the limit of {}; split it into several clips", pages.size(),
                        limits::kStoryboardPages);

@@ -4,26 +4,27 @@
 #include <vector>
 
 #include "core/files.hpp"
-#include "core/math.hpp"
+#include "model/pen.hpp"
 
 namespace pegbar::formats {
 
-/// Cubic Bézier curves end to end: a first point, then two handles and an end for each curve.
-struct Spline {
-  std::vector<Vec2> points;
-  bool closed = false;  ///< It then ends at its first point.
-};
-
 /// Points along it, no farther from it than about `tolerance`.
-std::vector<Vec2> flattened(const Spline& spline, float tolerance);
+std::vector<Vec2> flattened(const PenPath& spline, float tolerance);
 
-/// A shape as it is painted. Colours are sRGB with straight alpha, 0 to 1; a gradient or a pattern is grey.
+/// A shape as it is painted. Colours are sRGB with straight alpha, 0 to 1; a gradient has the mean of its stops, and a
+/// pattern is grey.
 struct SvgPath {
-  std::vector<Spline> splines;
+  std::vector<PenPath> splines;
   std::optional<Vec4> fill;
   std::optional<Vec4> stroke;
   float stroke_width = 0;
+  bool even_odd = false;
 };
+
+Box2 bounds_of(const SvgPath& path);
+
+/// Whether it is a background or a frame: a rectangle round nearly all of the page.
+bool is_backdrop(const SvgPath& path, const Vec2& page);
 
 /// What an SVG shows, in pixels right and down from the page's corner, with every transform and style applied.
 struct SvgPaths {
@@ -35,5 +36,10 @@ struct SvgPaths {
 
 /// Reads no other file, whatever this one refers to. Throws InputError if it is not SVG, or is past the limit.
 SvgPaths read_svg_paths(ByteView file);
+
+/// The page once for each of its layers, hidden or not, with that layer alone shown; or once, if it has fewer than two.
+/// They are by the numbers in their names if each has its own, and otherwise from the back. What is outside them, or
+/// in one that is named as a background, is on every page. Throws as `read_svg_paths` does.
+std::vector<SvgPaths> read_svg_layer_paths(ByteView file);
 
 }  // namespace pegbar::formats

@@ -58,6 +58,13 @@ Vec2 read_pair(const Entry& entry) {
   return Vec2(entry.numbers().data());
 }
 
+cv::Size read_size(const Entry& entry) {
+  const Vec2 sides = read_pair(entry);
+  entry.expect(sides.minCoeff() >= 1 && sides.maxCoeff() <= limits::kImageSide,
+               fmt::format("from 1 to {} pixels a side", limits::kImageSide));
+  return {cvRound(sides.x()), cvRound(sides.y())};
+}
+
 Easing read_easing(const Entry& entry) {
   if (entry.value.is_array()) {
     const std::vector<float> handles = entry.numbers();

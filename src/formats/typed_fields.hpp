@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <map>
 
+#include <opencv2/core.hpp>
+
 #include "core/easing.hpp"
 #include "core/error.hpp"
 #include "formats/json_entry.hpp"
@@ -43,6 +45,7 @@ int read_frames(const Entry& entry, int least = 1);
 float read_rate(const Entry& entry);
 float read_positive(const Entry& entry);
 Vec2 read_pair(const Entry& entry);
+cv::Size read_size(const Entry& entry);  ///< Of a picture.
 Easing read_easing(const Entry& entry);
 
 /// From `folder`. Throws InputError, naming the key, if nothing is there.

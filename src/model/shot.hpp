@@ -5,32 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "core/easing.hpp"
 #include "image/blend.hpp"
 #include "image/image.hpp"
+#include "model/keyed.hpp"
 
 /// A multiplane stage. Lengths are metres, with +Y up and +Z toward the audience, and angles are degrees.
 namespace pegbar {
-
-/// A number, a place or a colour that may change from frame to frame.
-struct Keyed {
-  struct Key {
-    int frame = 1;
-    Vec4 value = Vec4::Zero();
-    Easing ease = {};  ///< On the way to it.
-  };
-
-  Keyed() = default;
-  explicit Keyed(const Vec4& value) : keys{{1, value}} {}
-  explicit Keyed(float value) : Keyed(Vec4(value, 0, 0, 0)) {}
-
-  /// The first and last keys hold before and after. Zero if there are none.
-  [[nodiscard]] Vec4 value(int frame) const;
-  [[nodiscard]] Vec3 place(int frame) const { return value(frame).head<3>(); }
-  [[nodiscard]] float number(int frame) const { return value(frame).x(); }
-
-  std::vector<Key> keys;  ///< By rising frame.
-};
 
 /// How a plane or a character stands on the stage.
 struct Staging {
@@ -45,11 +25,19 @@ struct Staging {
   BlendMode blend = BlendMode::kNormal;
 };
 
+/// How a drawn animation plays on a plane.
+struct DrawingCue {
+  int start = 1;
+  bool loop = false;
+  bool paper = false;  ///< Its paper shows, as well as its paint.
+};
+
 struct ShotPlane {
   std::filesystem::path image;
-  std::optional<float> height;  ///< If not given, enough to fill the first frame.
-  std::optional<Vec2> origin;   ///< The pixel that is at its place; its centre if not given.
-  Staging staging;              ///< With no keys for its place, it is before the camera at z = 0.
+  std::optional<DrawingCue> drawing;  ///< If that is a drawing's file.
+  std::optional<float> height;        ///< If not given, enough to fill the first frame.
+  std::optional<Vec2> origin;         ///< The pixel that is at its place; its centre if not given.
+  Staging staging;                    ///< With no keys for its place, it is before the camera at z = 0.
 };
 
 /// One clip, which plays until the next starts.

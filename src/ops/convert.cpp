@@ -3,6 +3,7 @@
 #include "formats/png.hpp"
 #include "ops/art.hpp"
 #include "ops/character_file.hpp"
+#include "ops/drawing_file.hpp"
 #include "ops/named.hpp"
 
 namespace pegbar::ops {
@@ -34,6 +35,11 @@ std::vector<std::string> flatten_file(const ConvertRequest& request, const Progr
 std::vector<std::string> convert_file(const ConvertRequest& request, const Progress& progress) {
   progress.report("reading", 0);
   if (extension_of(request.output) == ".png") return flatten_file(request, progress);
+  if (formats::names_a_drawing(request.output)) {
+    const formats::OpenedDrawing opened = open_drawing(request.input, request.medium);
+    save_drawing(opened, request.output);
+    return opened.warnings;
+  }
   auto [character, warnings] = open_character(request.input, request.cutout, Textures::kIfImported, progress);
   concerning(request.input, [&] { choose_clips(request, character.clips); });
   progress.report("writing", 0.7);

@@ -10,6 +10,9 @@
 #include "motion/puppet/puppet.hpp"
 #include "ops/character_file.hpp"
 #include "ops/diagram/diagram.hpp"
+#include "ops/drawing_file.hpp"
+#include "paint/painter.hpp"
+#include "paint/tween/animation.hpp"
 #include "rig/pose.hpp"
 
 namespace pegbar::ops {
@@ -162,6 +165,50 @@ Json describe(const Imported& opened) {
   return report;
 }
 
+/// A stroke is given by its id, or by its number in its pose if that is all its own.
+Json describe_fading(const paint::Pairing& pairing, paint::Side side, const DrawnPose& pose) {
+  std::set<int> lone;
+  for (const paint::Pairing::Run& run : pairing.runs()) {
+    if (run.strands[1 - side].trace < 0) lone.insert(run.strands[side].trace);
+  }
+  const bool is_own = !pose.from && pose.raised.empty();
+  return mapped(lone, [&](int mark) {
+    return is_own && !pose.marks[mark].id.empty() ? pose.marks[mark].id : std::to_string(mark + 1);
+  });
+}
+
+Json describe(const formats::OpenedDrawing& opened) {
+  const Drawing& drawing = opened.drawing;
+  Json report{{"size", {drawing.size.width, drawing.size.height}},
+              {"frames", paint::frames_of(drawing)},
+              {"fps", drawing.rate},
+              {"layers", Json::array()},
+              {"keys", Json::array()},
+              {"warnings", opened.warnings}};
+  for_each_layer(drawing.root, [&, spacing = paint::node_spacing(drawing)](const DrawnLayer& layer) {
+    report["layers"].push_back({{"name", layer.name},
+                                {"layers", layer.layers.size()},
+                                {"masks", layer.masks.size()},
+                                {"poses", mapped(layer.poses, &DrawnPose::name)}});
+    const paint::Animation animation(layer, spacing);
+    for (int key = 0; key < count(layer.keys); ++key) {
+      const auto fading = [&](int span, paint::Side side) {
+        const std::optional<paint::Timeline>& timeline = animation.timeline();
+        const bool exists = timeline && span >= 0 && span + 1 < count(layer.keys);
+        return exists ? describe_fading(timeline->pairing(span), side, layer.poses[layer.keys[key].pose])
+                      : Json::array();
+      };
+      report["keys"].push_back({{"layer", layer.name},
+                                {"frame", layer.keys[key].frame},
+                                {"pose", layer.poses[layer.keys[key].pose].name},
+                                {"strokes", animation.poses()[layer.keys[key].pose].size()},
+                                {"fading_in", fading(key - 1, paint::kTo)},
+                                {"fading_out", fading(key, paint::kFrom)}});
+    }
+  });
+  return report;
+}
+
 std::string dumped(const Json& value, int indent = -1) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
@@ -224,8 +271,11 @@ Json inspect_art(const InspectRequest& request, const Progress& progress) {
 
 std::string inspect_file(const InspectRequest& request, const Progress& progress) {
   const std::filesystem::path& first = request.files.art.front();
-  const Json report = holds_a_character(first) || extension_of(first) == ".json" ? describe(open_character(first))
-                                                                                 : inspect_art(request, progress);
+  const Json report = [&] {
+    if (formats::names_a_drawing(first)) return describe(open_drawing(first));
+    return holds_a_character(first) || extension_of(first) == ".json" ? describe(open_character(first))
+                                                                      : inspect_art(request, progress);
+  }();
   if (request.style == ReportStyle::kJson) return dumped(report, 2) + '\n';
   std::string text;
   for (const auto& item : report.items()) {

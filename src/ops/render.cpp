@@ -5,11 +5,14 @@
 #include "formats/png.hpp"
 #include "formats/shot.hpp"
 #include "formats/video.hpp"
+#include "image/sampling.hpp"
 #include "ops/character_file.hpp"
+#include "ops/drawing_file.hpp"
 #include "ops/mannequin.hpp"
 #include "ops/named.hpp"
 #include "ops/shot_file.hpp"
 #include "ops/swaps.hpp"
+#include "paint/painter.hpp"
 
 namespace pegbar::ops {
 namespace {
@@ -55,6 +58,23 @@ std::vector<std::string> render_shot(const RenderRequest& request, RenderFormat 
   return loaded.warnings;
 }
 
+std::vector<std::string> render_drawing(const RenderRequest& request, RenderFormat format, const Progress& progress) {
+  auto [drawing, warnings, sources] = open_drawing(request.input, request.medium);
+  for (const std::filesystem::path& source : sources) check_spared(source, request.output);
+  paint::PaintOptions options{.size = request.size, .view = {request.film.yaw, request.film.pitch.value_or(0)}};
+  if (const std::optional<Pixel>& background = request.film.background) {
+    options.paper_alpha = image::value_of(*background).w() / 255;
+    if (options.paper_alpha > 0) drawing.paper = image::value_of(*background).head<3>() / 255;
+  }
+  progress.report("matching", 0);
+  const paint::Painter painter(drawing, options);
+  const FrameRange frames = request.frames.value_or(FrameRange{1, paint::frames_of(drawing)});
+  write_footage({painter.size(), frames.first, frames.last, drawing.rate, options.paper_alpha == 1,
+                 [&](int number) { return painter.frame(number); }},
+                request.output, format, progress);
+  return warnings;
+}
+
 }  // namespace
 
 std::optional<RenderFormat> render_format(const std::filesystem::path& output) {
@@ -69,6 +89,7 @@ std::vector<std::string> render_file(const RenderRequest& request, const Progres
   if (!format) throw InputError("{}: is of no format that frames can be written in; try .png", request.output.string());
   progress.report("reading", 0);
   if (formats::names_a_shot(request.input)) return render_shot(request, *format, progress);
+  if (holds_a_drawing(request.input)) return render_drawing(request, *format, progress);
   auto [character, warnings] = open_character(request.input, request.cutout);
   if (character.parts.empty()) character = as_mannequin(std::move(character));
   concerning(request.input, [&] {

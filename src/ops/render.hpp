@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/progress.hpp"
+#include "model/brush.hpp"
 #include "ops/cutout_file.hpp"
 #include "render/film.hpp"
 
@@ -26,6 +27,7 @@ struct RenderRequest {
   std::optional<std::string> view;
   std::map<std::string, std::string> shown;  ///< By part, the drawing that it shows where no clip says otherwise.
   std::optional<cv::Size> size;              ///< If not given, that of the shot or of `film`.
+  std::optional<Medium> medium;              ///< In which to redraw a drawing.
   CutoutOptions cutout;
   render::FilmOptions film;  ///< Its clip and view are found from the names above.
 };
@@ -35,8 +37,9 @@ enum class RenderFormat : std::uint8_t { kPicture, kFrameSequence, kVideo };
 /// What an output's name asks for, if we can write it.
 std::optional<RenderFormat> render_format(const std::filesystem::path& output);
 
-/// Renders a shot or a character, and a bare skeleton as a mannequin. A turntable to a single picture is a contact
-/// sheet. Returns warnings. Throws InputError, naming the file at fault, and then leaves any earlier output as it was.
+/// Renders a shot, a drawing, SVG keys or a character, and a bare skeleton as a mannequin. A turntable to a single
+/// picture is a contact sheet. Returns warnings. Throws InputError, naming the file at fault, and then leaves any
+/// earlier output as it was.
 std::vector<std::string> render_file(const RenderRequest& request, const Progress& progress = {});
 
 }  // namespace pegbar::ops

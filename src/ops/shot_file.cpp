@@ -4,6 +4,7 @@
 #include "ops/animate.hpp"
 #include "ops/art.hpp"
 #include "ops/character_file.hpp"
+#include "ops/drawing_file.hpp"
 #include "ops/mannequin.hpp"
 #include "ops/named.hpp"
 
@@ -12,12 +13,7 @@ namespace pegbar::ops {
 LoadedProps::LoadedProps(const Shot& shot, const std::filesystem::path& file, const Progress& progress) {
   for (const ShotPlane& plane : shot.planes) {
     progress.report("reading", 0);
-    if (!planes_.contains(plane.image)) {
-      const Flattened art = read_flattened(plane.image);
-      warnings.append_range(about(plane.image, art.warnings));
-      planes_.emplace(plane.image, render::plane_of(art.picture));
-    }
-    props.planes.push_back(&planes_.at(plane.image));
+    props.planes.push_back(picture_for(plane));
   }
   for (const ShotCharacter& instance : shot.characters) {
     progress.report("reading", 0);
@@ -28,6 +24,23 @@ LoadedProps::LoadedProps(const Shot& shot, const std::filesystem::path& file, co
       player.clips.push_back(concerning(file, [&] { return clip_for(instance, cue); }));
     }
   }
+}
+
+render::StageProps::Picture LoadedProps::picture_for(const ShotPlane& plane) {
+  if (plane.drawing) {
+    if (!drawings_.contains(plane.image)) {
+      formats::OpenedDrawing opened = open_drawing(plane.image);
+      warnings.append_range(opened.warnings);
+      drawings_.emplace(plane.image, std::move(opened.drawing));
+    }
+    return {.drawing = &drawings_.at(plane.image)};
+  }
+  if (!planes_.contains(plane.image)) {
+    const Flattened art = read_flattened(plane.image);
+    warnings.append_range(about(plane.image, art.warnings));
+    planes_.emplace(plane.image, render::plane_of(art.picture));
+  }
+  return {.still = &planes_.at(plane.image)};
 }
 
 const Character& LoadedProps::character_for(const ShotCharacter& instance) {

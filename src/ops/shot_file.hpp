@@ -21,10 +21,12 @@ class LoadedProps {
  private:
   using Source = std::pair<std::filesystem::path, std::vector<std::string>>;
 
+  render::StageProps::Picture picture_for(const ShotPlane& plane);
   const Character& character_for(const ShotCharacter& instance);
   const Clip* clip_for(const ShotCharacter& instance, const ClipCue& cue);
 
   std::map<std::filesystem::path, Character> planes_;
+  std::map<std::filesystem::path, Drawing> drawings_;
   std::map<Source, Character> characters_;  ///< By file and skins.
   std::map<std::tuple<const Character*, std::filesystem::path, std::string>, Clip> motions_;
 };

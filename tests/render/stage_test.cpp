@@ -24,7 +24,7 @@ struct Set {
 
   [[nodiscard]] Image frame(int number = 1) const {
     StageProps props{{}, characters};
-    for (const Character& plane : planes) props.planes.push_back(&plane);
+    for (const Character& plane : planes) props.planes.push_back({&plane});
     return Stage(shot, props).frame(number);
   }
 

@@ -48,45 +48,39 @@ float opacity_of(const pugi::xml_node& node, const std::string& paint) {
   return text.empty() ? 1 : take_number(text);
 }
 
-std::optional<Vec4> paint_of(const pugi::xml_node& node, const std::string& paint, float opacity) {
-  std::string_view text = property(node, paint);
-  if (text.empty() || text == "none") return std::nullopt;
-  Vec4 colour(0.5F, 0.5F, 0.5F, opacity * opacity_of(node, paint));
+/// Grey if it is not given as a colour.
+Vec4 colour_in(std::string_view text, float opacity) {
+  Vec4 colour(0.5F, 0.5F, 0.5F, opacity);
   if (text.starts_with("rgb")) {
     for (int channel = 0; channel < 3; ++channel) colour[channel] = take_number(text) / 100;
   }
   return colour;
 }
 
-void line_to(Spline& spline, const Vec2& end) {
-  const Vec2 start = spline.points.back();
-  spline.points.insert(spline.points.end(), {(2 * start + end) / 3, (start + 2 * end) / 3, end});
-}
-
 /// Cairo writes only M, L, C and Z.
-std::vector<Spline> splines_of(std::string_view text) {
-  std::vector<Spline> splines;
+std::vector<PenPath> splines_of(std::string_view text) {
+  std::vector<PenPath> splines;
   for (auto next = text.find('M'); next != std::string_view::npos; next = text.find_first_of("MLCZ")) {
     const char command = text[next];
     text.remove_prefix(next + 1);
     if (command == 'M') splines.push_back({{take_point(text)}});
-    Spline& spline = splines.back();
-    if (command == 'L') line_to(spline, take_point(text));
+    PenPath& spline = splines.back();
+    if (command == 'L') spline.line_to(take_point(text));
     for (int point = 0; point < 3 && command == 'C'; ++point) spline.points.push_back(take_point(text));
     if (command != 'Z') continue;
-    if (spline.points.back() != spline.points.front()) line_to(spline, spline.points.front());
+    if (spline.points.back() != spline.points.front()) spline.line_to(spline.points.front());
     spline.closed = true;
   }
-  std::erase_if(splines, [](const Spline& spline) { return count(spline.points) == 1; });
+  std::erase_if(splines, [](const PenPath& spline) { return count(spline.points) == 1; });
   return splines;
 }
 
-Spline rectangle_of(const pugi::xml_node& node) {
+PenPath rectangle_of(const pugi::xml_node& node) {
   const Vec2 corner(node.attribute("x").as_float(), node.attribute("y").as_float());
   const Vec2 size(node.attribute("width").as_float(), node.attribute("height").as_float());
-  Spline spline{{corner}, true};
+  PenPath spline{{corner}, true};
   for (const Vec2& share : {Vec2(1, 0), Vec2(1, 1), Vec2(0, 1), Vec2(0, 0)})
-    line_to(spline, corner + size.cwiseProduct(share));
+    spline.line_to(corner + size.cwiseProduct(share));
   return spline;
 }
 
@@ -122,9 +116,23 @@ class Collector {
     return reference.empty() || found == definitions_.end() ? pugi::xml_node() : found->second;
   }
 
-  void add(const pugi::xml_node& node, std::vector<Spline> splines, const Matrix& matrix, float opacity) {
+  [[nodiscard]] std::optional<Vec4> paint_of(const pugi::xml_node& node, const std::string& paint,
+                                             float opacity) const {
+    const std::string_view text = property(node, paint);
+    if (text.empty() || text == "none") return std::nullopt;
+    opacity *= opacity_of(node, paint);
+    Vec4 sum = Vec4::Zero();
+    float stops = 0;
+    for (const pugi::xml_node& stop : referred_to(text).children("stop")) {
+      sum += colour_in(property(stop, "stop-color"), opacity * opacity_of(stop, "stop"));
+      ++stops;
+    }
+    return stops > 0 ? sum / stops : colour_in(text, opacity);
+  }
+
+  void add(const pugi::xml_node& node, std::vector<PenPath> splines, const Matrix& matrix, float opacity) {
     Box2 box;
-    for (Spline& spline : splines) {
+    for (PenPath& spline : splines) {
       for (Vec2& point : spline.points) {
         point = matrix * point;
         if (!std::isfinite(point.squaredNorm())) return;
@@ -133,7 +141,8 @@ class Collector {
     }
     std::string_view width = property(node, "stroke-width");
     SvgPath path{std::move(splines), paint_of(node, "fill", opacity), paint_of(node, "stroke", opacity),
-                 take_number(width) * std::sqrt(std::abs(matrix.linear().determinant()))};
+                 take_number(width) * std::sqrt(std::abs(matrix.linear().determinant())),
+                 property(node, "fill-rule") == "evenodd"};
     if (path.splines.empty()) return;
     if (stands_for_picture(path)) {
       found_.pictures.push_back(box);
@@ -148,7 +157,7 @@ class Collector {
 
 }  // namespace
 
-std::vector<Vec2> flattened(const Spline& spline, float tolerance) {
+std::vector<Vec2> flattened(const PenPath& spline, float tolerance) {
   constexpr float kMostSteps = 64;
   std::vector<Vec2> line{spline.points.front()};
   for (int first = 0; first + 3 < count(spline.points); first += 3) {
@@ -156,12 +165,28 @@ std::vector<Vec2> flattened(const Spline& spline, float tolerance) {
     const float bend = std::max((p[0] - 2 * p[1] + p[2]).norm(), (p[1] - 2 * p[2] + p[3]).norm());
     const int steps = 1 + static_cast<int>(std::min(kMostSteps, std::sqrt(0.75F * bend / tolerance)));
     for (int step = 1; step <= steps; ++step) {
-      const float t = static_cast<float>(step) / static_cast<float>(steps);
-      const float s = 1 - t;
-      line.emplace_back(s * s * (s * p[0] + 3 * t * p[1]) + t * t * (3 * s * p[2] + t * p[3]));
+      const int curve = first / 3;
+      line.push_back(
+          spline.sample(static_cast<float>(curve) + static_cast<float>(step) / static_cast<float>(steps)).at);
     }
   }
   return line;
+}
+
+Box2 bounds_of(const SvgPath& path) {
+  Box2 box;
+  for (const PenPath& spline : path.splines) {
+    for (const Vec2& point : spline.points) box.extend(point);
+  }
+  return box;
+}
+
+bool is_backdrop(const SvgPath& path, const Vec2& page) {
+  const Box2 box = bounds_of(path);
+  const auto is_on_edge = [&](const Vec2& point) {
+    return (point - box.min()).cwiseMin(box.max() - point).minCoeff() < 0.01F * page.minCoeff();
+  };
+  return box.contains(Box2(0.06F * page, 0.94F * page)) && std::ranges::all_of(path.splines.front().points, is_on_edge);
 }
 
 SvgPaths read_svg_paths(ByteView file) {

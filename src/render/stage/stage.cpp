@@ -117,6 +117,15 @@ class Stage::Exposure {
            kDiscSpread * spread * camera.pixels_per_metre});
   }
 
+  void paint_drawn(Item item) {
+    const Character plane = plane_of(item.drawn(frame_));
+    const Renderer renderer(plane, 1, Style());
+    item.character = &plane;
+    item.renderer = &renderer;
+    paint(item);
+    flush();
+  }
+
   Image finish() && {
     flush();
     if (!is_opaque_ && !image::is_opaque(canvas_)) cv::cvtColor(canvas_, canvas_, cv::COLOR_mRGBA2RGBA);
@@ -209,8 +218,18 @@ Character plane_of(const Image& picture) {
 
 Stage::Stage(const Shot& shot, const StageProps& props) : shot_(shot) {
   if (shot.screen) cloth_.emplace();
-  for (int index = 0; index < count(shot.planes); ++index) add_plane(shot.planes[index], *props.planes[index]);
   double end = shot.last_key;
+  for (int index = 0; index < count(shot.planes); ++index) {
+    const ShotPlane& plane = shot.planes[index];
+    const auto [still, drawing] = props.planes[index];
+    if (plane.drawing) {
+      add_drawing(plane, *plane.drawing, *drawing);
+      end = std::max(end,
+                     plane.drawing->start + std::round((paint::frames_of(*drawing) - 1) * shot.rate / drawing->rate));
+    } else {
+      add_plane(plane, *still, Vec2(still->views[0].width, still->views[0].height));
+    }
+  }
   for (int index = 0; index < count(shot.characters); ++index) {
     const auto& [character, clips] = props.characters[index];
     const std::vector<ClipCue> cues = shot.characters[index].clips.value_or(std::vector<ClipCue>(clips.size()));
@@ -232,10 +251,10 @@ const Renderer* Stage::renderer_for(const Character& character) {
   return &renderers_.at(&character);
 }
 
-void Stage::add_plane(const ShotPlane& plane, const Character& character) {
+void Stage::add_plane(const ShotPlane& plane, const Character& character, const Vec2& size) {
   Item item{&character, renderer_for(character), &plane.staging, {character, {}, {}, 1}};
   item.home << shot_.camera.at.place(1).head<2>(), 0;
-  const Vec2 size(character.views[0].width, character.views[0].height);
+
   const Vec3 place = plane.staging.at.keys.empty() ? item.home : plane.staging.at.place(1);
   const Vec2 frame(shot_.size.width, shot_.size.height);
   // A picture that is scaled fades over its outermost texels, which must then lie outside the frame.
@@ -247,12 +266,50 @@ void Stage::add_plane(const ShotPlane& plane, const Character& character) {
   items_.push_back(std::move(item));
 }
 
+/// It is painted as finely as it is ever seen.
+void Stage::add_drawing(const ShotPlane& plane, const DrawingCue& cue, const Drawing& drawing) {
+  constexpr int kLooks = 64;
+  constexpr float kLongestSide = 4096;
+  const Vec2 page(drawing.size.width, drawing.size.height);
+  Character& still = drawn_planes_.emplace_back(plane_of(Image(1, 1, Pixel::all(255))));
+  add_plane(plane, still, page);
+  Item& item = items_.back();
+  float zoom = 1 / page.minCoeff();
+  for (int look = 0; look <= kLooks; ++look) {
+    const int frame = 1 + (shot_.last_key - 1) * look / kLooks;
+    const Vec3 place = plane.staging.at.keys.empty() ? item.home : plane.staging.at.place(frame);
+    zoom = std::max(zoom, camera_at(shot_, frame, distance_to(shot_.camera, frame, place)).pixels_per_metre *
+                              plane.staging.scale.number(frame) * item.fit(0, 0));
+  }
+  const Vec2 size = (std::min(zoom, kLongestSide / page.maxCoeff()) * page).array().round().max(1);
+  item.fit.scale(Vec3(page.x() / size.x(), page.y() / size.y(), 1));
+  const paint::Painter& painter = painters_.emplace_back(
+      drawing, paint::PaintOptions{cv::Size(cvRound(size.x()), cvRound(size.y())), cue.paper ? 1.0F : 0.0F});
+  const int last = paint::frames_of(drawing);
+  if (last == 1) {
+    item.character = &drawn_planes_.emplace_back(plane_of(painter.frame(1)));
+    item.renderer = renderer_for(*item.character);
+    return;
+  }
+  item.drawn = [&painter, cue, last, pace = drawing.rate / shot_.rate](int frame) {
+    const int elapsed = std::max(0, cvFloor((frame - cue.start) * pace + 1e-6));
+    // The last frame of a cycle is its first again.
+    return painter.frame(1 + (cue.loop ? elapsed % (last - 1) : std::min(elapsed, last - 1)));
+  };
+}
+
 Image Stage::frame(int number) const {
   Exposure exposure(*this, number);
   const float toward = std::cos(radians(shot_.camera.yaw.number(number))) < 0 ? -1 : 1;
   std::multimap<float, const Item*> by_depth;
   for (const Item& item : items_) by_depth.emplace(toward * exposure.place_of(item).z(), &item);
-  for (const auto& [depth, item] : by_depth) exposure.paint(*item);
+  for (const auto& [depth, item] : by_depth) {
+    if (item->drawn) {
+      exposure.paint_drawn(*item);
+    } else {
+      exposure.paint(*item);
+    }
+  }
   return std::move(exposure).finish();
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <deque>
+
 #include "model/shot.hpp"
+#include "paint/painter.hpp"
 #include "render/renderer.hpp"
 #include "render/stage/playback.hpp"
 #include "render/stage/screen.hpp"
@@ -14,7 +17,13 @@ struct StageProps {
     std::vector<const Clip*> clips;  ///< One for each cue.
   };
 
-  std::vector<const Character*> planes;  ///< From `plane_of`.
+  /// One or the other.
+  struct Picture {
+    const Character* still = nullptr;  ///< From `plane_of`.
+    const Drawing* drawing = nullptr;
+  };
+
+  std::vector<Picture> planes;
   std::vector<Player> characters;
 };
 
@@ -40,16 +49,20 @@ class Stage {
     const Renderer* renderer = nullptr;
     const Staging* staging = nullptr;
     Playback playback;
-    Affine fit = Affine::Identity();  ///< From its own space to the one that is staged.
-    Vec3 home = Vec3::Zero();         ///< Its place if that has no keys.
+    Affine fit = Affine::Identity();             ///< From its own space to the one that is staged.
+    Vec3 home = Vec3::Zero();                    ///< Its place if that has no keys.
+    std::function<Image(int frame)> drawn = {};  ///< For a plane whose picture changes.
   };
 
   class Exposure;
 
   const Renderer* renderer_for(const Character& character);
-  void add_plane(const ShotPlane& plane, const Character& character);
+  void add_plane(const ShotPlane& plane, const Character& character, const Vec2& size);
+  void add_drawing(const ShotPlane& plane, const DrawingCue& cue, const Drawing& drawing);
 
   const Shot& shot_;
+  std::deque<paint::Painter> painters_;
+  std::deque<Character> drawn_planes_;
   std::map<const Character*, Renderer> renderers_;
   std::vector<Item> items_;
   std::optional<Cloth> cloth_;

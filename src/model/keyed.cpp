@@ -1,4 +1,4 @@
-#include "model/shot.hpp"
+#include "model/keyed.hpp"
 
 namespace pegbar {
 

@@ -1,0 +1,207 @@
+// The media that need no water.
+#if defined(PEGBAR_PAINT_DRY_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PEGBAR_PAINT_DRY_INL
+#undef PEGBAR_PAINT_DRY_INL
+#else
+#define PEGBAR_PAINT_DRY_INL
+#endif
+
+#include "paint/media/footprint-inl.hpp"
+#include "paint/media/kernels.hpp"
+#include "paint/media/scraper.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pegbar::paint::HWY_NAMESPACE {
+
+/// The paint that a pixel takes, and by how much its colour is darker (under 0) or lighter.
+struct Touch {
+  Floats alpha;
+  Floats shade;
+};
+
+class DryCoat {
+ public:
+  DryCoat(const Coat& coat, const CoatPiece& piece)
+      : print_(coat, piece),
+        coat_(coat),
+        brush_(coat.trace.brush),
+        tooth_(tooth()),
+        texel_(coat.on.texel()),
+        is_fill_(coat.trace.is_fill()) {
+    if (brush_.medium != Medium::kScraperboard) return;
+    cut_.fill(0);
+    for (const int stamp : piece.stamps) press(coat.stamps[stamp], corner_of(piece.tile));
+  }
+
+  void lay(Tile& tile) const {
+    const Medium medium = brush_.medium;
+    const float presence = coat_.trace.presence;
+    if (brush_.backing && medium != Medium::kEraser) {
+      lay<&DryCoat::solid>(tile, coat_.on.paper, presence);
+    }
+    const float opacity = presence * brush_.opacity;
+    if (medium == Medium::kPaintbrush) lay<&DryCoat::paintbrush>(tile, brush_.colour, presence);
+    if (medium == Medium::kAirbrush) lay<&DryCoat::airbrush>(tile, brush_.colour, presence);
+    if (medium == Medium::kScraperboard) lay<&DryCoat::scraper>(tile, brush_.colour, opacity);
+    if (medium == Medium::kCrayon) lay<&DryCoat::crayon>(tile, brush_.colour, opacity);
+    if (medium == Medium::kChalk) lay<&DryCoat::chalk>(tile, brush_.colour, opacity);
+    if (medium == Medium::kBacking) lay<&DryCoat::solid>(tile, coat_.on.paper, opacity);
+    if (medium == Medium::kEraser) erase(tile, opacity);
+  }
+
+ private:
+  template <Touch (DryCoat::*Touching)(int) const>
+  void lay(Tile& tile, const Vec3& colour, float opacity) const {
+    const std::array<Floats, 3> plain = splat_colour(colour);
+    for (const int first : print_.touched) {
+      for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
+        const auto [alpha, shade] = (this->*Touching)(pixel);
+        std::array<Floats, 3> shaded = plain;
+        for (Floats& channel : shaded) channel = channel + shade * channel * (1 - channel);
+        tint(tile, pixel, shaded, opacity * alpha);
+      }
+    }
+  }
+
+  void erase(Tile& tile, float opacity) const {
+    for (const int first : print_.touched) {
+      for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
+        const Floats kept = 1 - opacity * solid(pixel).alpha;
+        for (Plane& plane : tile.on_black) write(&plane[pixel], read(&plane[pixel]) * kept);
+        for (Plane& plane : tile.on_white) write(&plane[pixel], 1 - (1 - read(&plane[pixel])) * kept);
+      }
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Floats height(int pixel, float fineness) const {
+    return look_up(tooth_, fineness * read(&print_.u[pixel]), fineness * read(&print_.v[pixel]));
+  }
+
+  /// With its edge moved out by so many texels. A line that is thinner than a pixel is fainter.
+  [[nodiscard]] HWY_INLINE Floats cover(int pixel, Floats ragged) const {
+    const Floats radius = read(&print_.radius[pixel]);
+    const Floats covered = print_.cover(read(&print_.depth[pixel]) + texel_ * ragged, radius);
+    return is_fill_ ? covered : covered * clamp(2.5F * radius, 0, 1);
+  }
+
+  [[nodiscard]] HWY_INLINE Touch solid(int pixel) const { return {cover(pixel, splat(0)), splat(0)}; }
+
+  [[nodiscard]] HWY_INLINE Touch paintbrush(int pixel) const {
+    const Floats bristle = brush_.grain * streaks(tooth_, print_, pixel, is_fill_ ? 0.3F : 0.6F);
+    const Floats covered = cover(pixel, is_fill_ ? splat(0) : 2.5F * bristle);
+    // The bristles part more where the brush is light on the paper.
+    const Floats parted = at_least((2.6F - 2 * read(&print_.pressure[pixel])) * (0 - bristle), 0);
+    const Floats once = brush_.opacity * covered * at_least(1 - (is_fill_ ? 0.5F : 2.0F) * parted, 0);
+    const Floats passes = print_.passes(pixel, covered);
+    Floats bare = 1 - once;
+    for (int pass = 1; pass < 4; ++pass) bare = bare * (1 - once * clamp(passes - static_cast<float>(pass), 0, 1));
+    return {1 - bare, -1.6F * bristle};
+  }
+
+  [[nodiscard]] HWY_INLINE Touch airbrush(int pixel) const {
+    const Floats spray = at_least(2.4F * brush_.grain * height(pixel, 1) + 1, 0);
+    return {1 - decay(density_ * at_least(read(&print_.dose[pixel]), 0) * spray), splat(0)};
+  }
+
+  /// How hard a stick bears on the paper, from 0 up.
+  [[nodiscard]] HWY_INLINE Floats bearing(int pixel, Floats covered) const {
+    Floats bearing = read(&print_.pressure[pixel]) * hn::Sqrt(print_.passes(pixel, covered));
+    if (brush_.profile.empty() || is_fill_) return bearing;
+    const auto last = static_cast<float>(count(brush_.profile) - 1);
+    const Floats side = texel_ * read(&print_.across[pixel]) / (read(&print_.radius[pixel]) + 1e-3F);
+    const Floats place = clamp(last / 2 * (side + 1), 0, last);
+    const auto value = [&](Floats index) HWY_ATTR {
+      return hn::GatherIndex(kFloats, brush_.profile.data(), hn::ConvertTo(kInts, index));
+    };
+    return bearing * blend(value(place), value(clamp(place + 1, 0, last)), place - hn::Floor(place));
+  }
+
+  /// Wax catches on the paper's peaks, and is pressed down into its hollows.
+  [[nodiscard]] HWY_INLINE Touch crayon(int pixel) const {
+    const Floats peak = height(pixel, 0.85F);
+    const Floats streak = streaks(tooth_, print_, pixel, is_fill_ ? 0.3F : 0.6F);
+    const Floats covered = cover(pixel, 3 * brush_.grain * peak);
+    const Floats reached = bearing(pixel, covered) * (0.45F * covered + 0.55F);
+    const Floats wax = 1.15F * reached + (2.6F * brush_.grain) * (peak + (is_fill_ ? 0.8F : 0.5F) * streak) - 0.35F;
+    return {ease(wax) * clamp(2 * covered, 0, 1) * clamp(8 * reached, 0, 1), -0.7F * clamp(wax - 0.9F, -0.5F, 1)};
+  }
+
+  /// Chalk crumbles: its grains are coarser, it never quite covers, and dust lies round it.
+  [[nodiscard]] HWY_INLINE Touch chalk(int pixel) const {
+    const Floats peak =
+        0.7F * height(pixel, 0.5F) + 0.6F * look_up(tooth_, read(&print_.v[pixel]), read(&print_.u[pixel]));
+    const Floats streak = streaks(tooth_, print_, pixel, is_fill_ ? 0.12F : 0.35F);
+    const Floats covered = cover(pixel, 9 * brush_.grain * peak);
+    const Floats bears = bearing(pixel, covered);
+    const Floats grains =
+        ease(0.85F * bears * (0.6F * covered + 0.4F) + (1.9F * brush_.grain) * (peak + 0.6F * streak) - 0.12F);
+    const Floats dust =
+        ease(1 / (8 * texel_) * read(&print_.depth[pixel]) + 0.6F) * clamp(bears, 0, 1) * (0.3F * peak + 0.2F);
+    return {blend(dust, splat(0.96F), grains * clamp(2 * covered, 0, 1) * clamp(8 * bears, 0, 1)), splat(0)};
+  }
+
+  /// A fill is cut as ruled lines, which are the wider the harder it is pressed.
+  [[nodiscard]] HWY_INLINE Floats ruled(int pixel) const {
+    const float pitch = std::max(4.0F, 5 * brush_.spacing * brush_.radius / coat_.on.grain);
+    const Floats depth = read(&print_.depth[pixel]);
+    const Floats along = read(&print_.along[pixel]);
+    const Floats across = read(&print_.across[pixel]);
+    Floats cut = splat(0);
+    for (int set = 0; set < std::max(count(brush_.hatch), 1); ++set) {
+      const Point turn = std::polar(1.0F, set == 0 ? 0 : radians(brush_.hatch[0] - brush_.hatch[set]));
+      const Floats side = turn.real() * across - turn.imag() * along;
+      const Floats run = turn.real() * along + turn.imag() * across;
+      const Floats place = 1 / pitch * side + 0.8F * brush_.grain * look_up(tooth_, 0.015F * run, 0.06F * side);
+      const Floats swell = 2.2F * brush_.grain * look_up(tooth_, 0.04F * run, 7 * hn::Floor(place));
+      const Floats half = 0.36F * read(&print_.pressure[pixel]) * (swell + 1);
+      const Floats inside = pitch * texel_ * (half - hn::Abs(place - hn::Floor(place) - 0.5F));
+      cut = hn::Max(cut, ease(1 / coat_.on.blur * inside + 0.5F) * clamp(2 * pitch * texel_ * half, 0, 1));
+    }
+    return cut * print_.cover(depth, splat(0));
+  }
+
+  [[nodiscard]] HWY_INLINE Touch scraper(int pixel) const {
+    const Floats cut = is_fill_ ? ruled(pixel) : read(&cut_[pixel]);
+    // The ink flakes where the blade only grazes it.
+    return {clamp(cut * (1.3F * brush_.grain * (2.5F - 2 * cut) * height(pixel, 0.7F) + 1.05F), 0, 1), splat(0)};
+  }
+
+  void press(const Stamp& stamp, Point corner) {
+    const Point centre = stamp.at - corner;
+    const float radius = length(stamp.axis);
+    const cv::Size size = stamp.tips[0]->size();
+    const float middle = static_cast<float>(size.width) / 2;
+    const Point step = std::conj(stamp.axis) * ((middle - 1) / (square(radius) + 1e-6F));
+    const Span span(centre, centre, std::abs(stamp.axis.real()) + std::abs(stamp.axis.imag()));
+    for (int row = span.first_row; row < span.end_row; ++row) {
+      const auto [first, end] = span.pixels(row);
+      const float y = static_cast<float>(row) + 0.5F - centre.imag();
+      for (int block = first; block < end; block += kBlock) print_.touch(block);
+      for (int pixel = first; pixel < end; pixel += lanes()) {
+        const Floats x = x_of(pixel) - centre.real();
+        const Taps taps(size, step.real() * x + (middle - step.imag() * y),
+                        step.imag() * x + (middle + step.real() * y));
+        const Floats cut = blend(taps(*stamp.tips[0]), taps(*stamp.tips[1]), splat(stamp.share));
+        write(&cut_[pixel], hn::Max(read(&cut_[pixel]), stamp.weight * cut));
+      }
+    }
+  }
+
+  Footprint print_;
+  Plane cut_;
+  const Coat& coat_;
+  const Brush& brush_;
+  const Pattern& tooth_;
+  float texel_;
+  bool is_fill_;
+  float density_ = -std::log(1 - 0.99F * brush_.opacity);
+};
+
+inline void lay_coat(const CoatInTile& coat, Tile& tile) {
+  DryCoat(*coat.coat, *coat.piece).lay(tile);
+}
+
+}  // namespace pegbar::paint::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,246 @@
+// Where a coat lies in a tile, whatever its medium.
+#if defined(PEGBAR_PAINT_FOOTPRINT_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PEGBAR_PAINT_FOOTPRINT_INL
+#undef PEGBAR_PAINT_FOOTPRINT_INL
+#else
+#define PEGBAR_PAINT_FOOTPRINT_INL
+#endif
+
+#include "paint/media/coat.hpp"
+#include "paint/media/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pegbar::paint::HWY_NAMESPACE {
+
+inline Point corner_of(cv::Point tile) {
+  return {static_cast<float>(tile.x * kTileSide), static_cast<float>(tile.y * kTileSide)};
+}
+
+/// The pixels of a tile that are within reach of a segment, row by row.
+class Span {
+ public:
+  Span(Point a, Point b, float reach) {
+    Bounds box;
+    box.extend(a, reach);
+    box.extend(b, reach);
+    first_row = index(box.low.imag() + 0.5F);
+    end_row = index(box.high.imag() + 0.5F);
+    left_ = box.low.real();
+    right_ = box.high.real();
+    const Point heading = direction(b - a);
+    if (std::abs(heading.imag()) < 0.01F) return;
+    slope_ = heading.real() / heading.imag();
+    middle_ = a.real() + (0.5F - a.imag()) * slope_;
+    half_ = reach / std::abs(heading.imag());
+  }
+
+  /// The first pixel of its first block, and the one after its last.
+  [[nodiscard]] HWY_INLINE std::pair<int, int> pixels(int row) const {
+    const float middle = middle_ + slope_ * static_cast<float>(row);
+    const int first = index(std::max(left_, middle - half_) + 0.5F);
+    const int end = index(std::min(right_, middle + half_) + 0.5F);
+    return {row * kTileSide + (first & -kBlock), end > first ? row * kTileSide + end : 0};
+  }
+
+  int first_row;
+  int end_row;
+
+ private:
+  HWY_INLINE static int index(float place) {
+    return static_cast<int>(std::min(std::max(0.0F, place), float{kTileSide}));
+  }
+
+  float left_;
+  float right_;
+  float slope_ = 0;
+  float middle_ = 0;
+  float half_ = 1e30F;
+};
+
+/// For each pixel, what is so of the segment that it lies deepest in.
+class Footprint {
+ public:
+  Footprint(const Coat& coat, const CoatPiece& piece)
+      : blur_(coat.on.blur),
+        softness_(is_wet(coat.trace.brush.medium) ? 0 : coat.trace.brush.softness),
+        has_streaks_(coat.trace.brush.medium != Medium::kAirbrush) {
+    for (const int segment : piece.segments) add(coat.segments[segment], corner_of(piece.tile), coat);
+    if (coat.trace.is_fill()) fill(coat, piece.tile);
+  }
+
+  /// The share of a pixel that is painted, so far inside a line of that radius.
+  [[nodiscard]] HWY_INLINE Floats cover(Floats inside, Floats of_radius) const {
+    return ease((inside + blur_ / 2) / (softness_ * of_radius + blur_));
+  }
+
+  /// How many times the line has passed over a pixel that it covers so much.
+  [[nodiscard]] HWY_INLINE Floats passes(int pixel, Floats covered) const {
+    // A bend adds a little on its inner side, which is not to count.
+    return clamp(1.25F * (read(&dose[pixel]) / (covered + 0.02F)) - 0.5F, 1, 4);
+  }
+
+  HWY_INLINE void touch(int first) {
+    if (!touched.touch(first)) return;
+    for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
+      write(&depth[pixel], splat(kOutside));
+      for (Plane* plane : {&radius, &pressure, &u, &v, &along, &across, &dose}) write(&(*plane)[pixel], splat(0));
+    }
+  }
+
+  Touched touched;
+  Plane depth;  ///< Pixels inside its edge.
+  Plane radius;
+  Plane pressure;
+  Plane u;  ///< The place on the paper.
+  Plane v;
+  Plane along;  ///< The place in the streaks, in texels.
+  Plane across;
+  Plane dose;  ///< The cover of every segment, summed over the share of its width that it runs for.
+
+ private:
+  static constexpr float kOutside = -1e3F;
+
+  /// The integral of a bump that is a unit wide on each side.
+  HWY_INLINE static Floats swept(Floats place) {
+    const Floats x = clamp(place, -1, 1);
+    return x * (0.75F - 0.25F * x * x);
+  }
+
+  void add(const Segment& segment, Point corner, const Coat& coat) {
+    const Node a = segment.from;
+    const Node b = segment.to;
+    const Point start = a.at - corner;
+    const float extent = length(b.at - a.at);
+    const Point heading = direction(b.at - a.at);
+    const float per_extent = 1 / (extent + 1e-6F);
+    const float per_texel = 1 / coat.on.texel();
+    const Point twist = segment.twist_from * heading;
+    const Point twisting = segment.twist_to * heading - twist;
+    const float rest = segment.rest;
+    const Span span(start, start + b.at - a.at, std::max(a.radius, b.radius) + coat.margin);
+    for (int row = span.first_row; row < span.end_row; ++row) {
+      const auto [first, end] = span.pixels(row);
+      const float y = static_cast<float>(row) + 0.5F - start.imag();
+      for (int block = first; block < end; block += kBlock) touch(block);
+      for (int pixel = first; pixel < end; pixel += lanes()) {
+        const Floats x = x_of(pixel) - start.real();
+        const Floats ahead = heading.real() * x + heading.imag() * y;
+        const Floats aside = heading.real() * y - heading.imag() * x;
+        const Floats t = clamp(per_extent * ahead, 0, 1);
+        const Floats beyond = ahead - extent * t;
+        const Floats width = (b.radius - a.radius) * t + a.radius;
+        const Floats inside = width - hn::Sqrt(beyond * beyond + aside * aside);
+        const Floats weight = (b.pressure - a.pressure) * t + a.pressure;
+
+        const Floats outer = width + blur_ / 2;
+        const Floats per_chord = splat(1) / hn::Sqrt(at_least(outer * outer - aside * aside, 0.01F));
+        Floats given =
+            cover(width - hn::Abs(aside), width) * (swept(ahead * per_chord) - swept((ahead - extent) * per_chord));
+        if (rest > 0) given = given + rest * cover(inside, width);
+        write(&dose[pixel], read(&dose[pixel]) + (has_streaks_ ? given : given * weight));
+
+        const auto is_deeper = inside > read(&depth[pixel]);
+        const auto keep = [&](Plane& plane, Floats value)
+                              HWY_ATTR { write(&plane[pixel], hn::IfThenElse(is_deeper, value, read(&plane[pixel]))); };
+        const Floats turn_x = twisting.real() * t + twist.real();
+        const Floats turn_y = twisting.imag() * t + twist.imag();
+        keep(depth, inside);
+        keep(radius, width);
+        keep(u, (b.paper - a.paper).real() * t + a.paper.real() + (turn_x * beyond - turn_y * aside));
+        keep(v, (b.paper - a.paper).imag() * t + a.paper.imag() + (turn_y * beyond + turn_x * aside));
+        if (!has_streaks_) continue;
+        keep(pressure, weight);
+        keep(along, (b.along - a.along) * t + a.along + per_texel * beyond);
+        keep(across, per_texel * aside);
+      }
+    }
+  }
+
+  void fill(const Coat& coat, cv::Point tile) {
+    const std::array<std::uint64_t, kTileSide + 2> inside = inside_of(coat, tile);
+    const float fringe = coat.inside.radius;
+    const Floats deepest = splat(fringe + coat.margin + blur_);
+    for (int row = 0; row < kTileSide; ++row) {
+      // Where one outline runs inside another it is no edge.
+      const std::uint64_t upright = inside[row] & inside[row + 1] & inside[row + 2];
+      const auto core = static_cast<std::uint32_t>(upright & upright >> 1 & upright >> 2);
+      const auto within = static_cast<std::uint32_t>(inside[row + 1] >> 1);
+      for (int column = 0; column < kTileSide; column += kBlock) {
+        if ((within >> column & 0xFF) == 0) continue;
+        const int first = row * kTileSide + column;
+        touch(first);
+        for (int lane = 0; lane < kBlock; lane += lanes()) {
+          const Floats outside = read(&depth[first + lane]);
+          const Floats signed_depth =
+              hn::IfThenElse(bits(within >> (column + lane)), hn::Min(2 * fringe - outside, deepest), outside);
+          write(&depth[first + lane], hn::IfThenElse(bits(core >> (column + lane)), deepest, signed_depth));
+        }
+      }
+    }
+    lay_paper(coat, tile);
+  }
+
+  HWY_INLINE static hn::Mask<FloatTag> bits(std::uint32_t from_first_lane) {
+    const auto byte = static_cast<std::uint8_t>(from_first_lane);
+    const std::array<std::uint8_t, 8> bytes{byte};
+    return hn::LoadMaskBits(kFloats, bytes.data());
+  }
+
+  void lay_paper(const Coat& coat, cv::Point tile) {
+    constexpr int kStep = Coat::kGridStep;
+    const cv::Point origin = (tile - coat.grid_tiles.tl()) * (kTileSide / kStep);
+    // A hand shades up to the right.
+    const Point heading = std::polar(1.0F, -radians(coat.trace.brush.hatch.empty() ? 35 : coat.trace.brush.hatch[0]));
+    for (const int first : touched) {
+      const int row = first / kTileSide;
+      const cv::Vec2f* const upper = &coat.grid(origin.y + row / kStep, origin.x + first % kTileSide / kStep);
+      const cv::Vec2f* const lower = upper + coat.grid.cols;
+      const float down = (static_cast<float>(row % kStep) + 0.5F) / kStep;
+      for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
+        const Floats right = 1.0F / kStep * x_of(pixel % kStep);
+        const auto paper = [&](int axis) HWY_ATTR {
+          return blend(splat(mix(upper[0][axis], lower[0][axis], down)),
+                       splat(mix(upper[1][axis], lower[1][axis], down)), right);
+        };
+        const Floats x = paper(0);
+        const Floats y = paper(1);
+        write(&u[pixel], x);
+        write(&v[pixel], y);
+        write(&along[pixel], heading.real() * x + heading.imag() * y);
+        write(&across[pixel], heading.real() * y - heading.imag() * x);
+        write(&radius[pixel], splat(coat.inside.radius));
+        write(&pressure[pixel], splat(coat.inside.pressure));
+        write(&dose[pixel],
+              has_streaks_ ? splat(0) : coat.inside.pressure * cover(read(&depth[pixel]), splat(coat.inside.radius)));
+      }
+    }
+  }
+
+  float blur_;
+  float softness_;
+  bool has_streaks_;  ///< An airbrush has none, and its pressure is in its dose.
+};
+
+/// Lays a colour over pixels of a tile.
+HWY_INLINE void tint(Tile& tile, int pixel, const std::array<Floats, 3>& colour, Floats alpha) {
+  for (int channel = 0; channel < 3; ++channel) {
+    for (float* const under : {&tile.on_black[channel][pixel], &tile.on_white[channel][pixel]}) {
+      write(under, blend(read(under), colour[channel], alpha));
+    }
+  }
+}
+
+HWY_INLINE std::array<Floats, 3> splat_colour(const Vec3& colour) {
+  return {splat(colour.x()), splat(colour.y()), splat(colour.z())};
+}
+
+/// The marks of bristles, or of the flaws in a stick, which run along a line.
+HWY_INLINE Floats streaks(const Pattern& pattern, const Footprint& print, int pixel, float fineness) {
+  const Floats along = read(&print.along[pixel]);
+  return look_up(pattern, 0.035F * fineness * along, fineness * read(&print.across[pixel]) + 0.004F * along);
+}
+
+}  // namespace pegbar::paint::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

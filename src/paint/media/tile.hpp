@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace pegbar::paint {
+
+/// Paint is worked a tile at a time, which keeps it in the processor's nearest cache.
+inline constexpr int kTileSide = 32;
+inline constexpr int kTilePixels = kTileSide * kTileSide;
+inline constexpr int kBlock = 8;  ///< Pixels of a row that are worked together.
+
+struct alignas(32) Plane : std::array<float, kTilePixels> {};
+
+/// Paint as it looks on black and on white, in sRGB. Between them they give its look on anything, a glaze's too.
+struct Tile {
+  std::array<Plane, 3> on_black;
+  std::array<Plane, 3> on_white;
+};
+
+/// The same six planes at rest.
+struct StoredTile {
+  std::array<std::uint16_t, 6UL * kTilePixels> levels;
+};
+
+/// The blocks of a tile that something has touched. Planes that go with it hold nothing elsewhere.
+class Touched {
+ public:
+  /// Returns whether it is new.
+  bool touch(int pixel) {
+    if (marks_[pixel / kBlock]) return false;
+    marks_[pixel / kBlock] = true;
+    firsts_[size_++] = static_cast<std::int16_t>(pixel);
+    return true;
+  }
+
+  /// The first pixel of each.
+  [[nodiscard]] const std::int16_t* begin() const { return firsts_.data(); }
+  [[nodiscard]] const std::int16_t* end() const { return firsts_.data() + size_; }
+
+ private:
+  std::array<bool, kTilePixels / kBlock> marks_{};
+  std::array<std::int16_t, kTilePixels / kBlock> firsts_{};
+  int size_ = 0;
+};
+
+}  // namespace pegbar::paint

@@ -1,0 +1,122 @@
+// Arithmetic on vectors of pixels.
+#if defined(PEGBAR_PAINT_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PEGBAR_PAINT_VECTORS_INL
+#undef PEGBAR_PAINT_VECTORS_INL
+#else
+#define PEGBAR_PAINT_VECTORS_INL
+#endif
+
+#include "paint/media/paper.hpp"
+#include "paint/media/tile.hpp"
+#include "raster/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pegbar::paint::HWY_NAMESPACE {
+
+using namespace raster::HWY_NAMESPACE;
+
+HWY_INLINE Floats operator+(Floats a, float b) {
+  return hn::Add(a, splat(b));
+}
+
+HWY_INLINE Floats operator-(Floats a, float b) {
+  return hn::Sub(a, splat(b));
+}
+
+HWY_INLINE Floats operator-(float a, Floats b) {
+  return hn::Sub(splat(a), b);
+}
+
+HWY_INLINE Floats operator*(float a, Floats b) {
+  return hn::Mul(splat(a), b);
+}
+
+HWY_INLINE Floats read(const float* from) {
+  return hn::LoadU(kFloats, from);
+}
+
+HWY_INLINE void write(float* to, Floats value) {
+  hn::StoreU(value, kFloats, to);
+}
+
+HWY_INLINE Floats at_least(Floats value, float least) {
+  return hn::Max(value, splat(least));
+}
+
+HWY_INLINE Floats blend(Floats a, Floats b, Floats share) {
+  return a + (b - a) * share;
+}
+
+/// A smoothstep from 0 to 1.
+HWY_INLINE Floats ease(Floats value) {
+  const Floats t = clamp(value, 0, 1);
+  return t * t * (3 - (t + t));
+}
+
+/// e to the minus `value`, which is not negative, to four digits.
+HWY_INLINE Floats decay(Floats value) {
+  const Floats x = 0.125F * value;
+  Floats power = splat(1) / (x * (x * (1.0F / 6 * x + 0.5F) + 1) + 1);
+  for (int times = 0; times < 3; ++times) power = power * power;
+  return power;
+}
+
+/// Less its mean, and so mostly within a third of 0.
+HWY_INLINE Floats look_up(const Pattern& pattern, Floats x, Floats y) {
+  // Eight bits of fraction are as fine as the texels' own levels.
+  const Words across = hn::BitCast(kWords, hn::NearestInt(256 * x));
+  const Words down = hn::BitCast(kWords, hn::NearestInt(256 * y));
+  const Words wrap = hn::Set(kWords, Pattern::kSide - 1);
+  const Words texel =
+      (hn::ShiftRight<8>(across) & wrap) | hn::ShiftLeft<Pattern::kSideBits>(hn::ShiftRight<8>(down) & wrap);
+  const Colours quad = unpack(hn::GatherIndex(kWords, pattern.quads.data(), hn::BitCast(kInts, texel)));
+  const Floats right = 1.0F / 256 * channel_of<0>(across);
+  return 1.0F / 255 *
+             blend(blend(quad.red, quad.green, right), blend(quad.blue, quad.alpha, right),
+                   1.0F / 256 * channel_of<0>(down)) -
+         0.5F;
+}
+
+/// Places in pictures of one size, whose first element's centre is at (0.5, 0.5). The edge repeats.
+class Taps {
+ public:
+  HWY_INLINE Taps(cv::Size size, Floats x, Floats y) : columns_(size.width) {
+    x = clamp(x - 0.5F, 0, static_cast<float>(size.width) - 1.01F);
+    y = clamp(y - 0.5F, 0, static_cast<float>(size.height) - 1.01F);
+    const Ints left = hn::ConvertTo(kInts, x);
+    const Ints top = hn::ConvertTo(kInts, y);
+    right_ = x - hn::ConvertTo(kFloats, left);
+    down_ = y - hn::ConvertTo(kFloats, top);
+    first_ = top * hn::Set(kInts, columns_) + left;
+  }
+
+  HWY_INLINE Floats operator()(const cv::Mat1f& picture) const {
+    const auto* const upper = reinterpret_cast<const float*>(picture.data);
+    return blend(along(upper), along(upper + columns_), down_);
+  }
+
+ private:
+  HWY_INLINE Floats along(const float* row) const {
+    return blend(hn::GatherIndex(kFloats, row, first_), hn::GatherIndex(kFloats, row + 1, first_), right_);
+  }
+
+  Floats right_;
+  Floats down_;
+  Ints first_;
+  int columns_;
+};
+
+/// The centres of the pixels from this one of a tile on.
+HWY_INLINE Floats x_of(int pixel) {
+  return hn::Iota(kFloats, 0.5F) + static_cast<float>(pixel & (kTileSide - 1));
+}
+
+HWY_INLINE float y_of(int pixel) {
+  const int row = pixel / kTileSide;
+  return static_cast<float>(row) + 0.5F;
+}
+
+}  // namespace pegbar::paint::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
