@@ -39,6 +39,15 @@ pegbar_module(render PUBLIC pegbar_rig pegbar_raster pegbar_paint PRIVATE PkgCon
 pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_motion pegbar_render
   PRIVATE nlohmann_json::nlohmann_json)
 
+# Each kernel is compiled once for every instruction set, and those that work eight pixels at a time gain nothing by these.
+foreach(folder raster paint)
+  set_property(TARGET pegbar_${folder} APPEND PROPERTY COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3)")
+endforeach()
+
+# Paint is quicker with fused sums, which change no pixel by more than a level, and with its loops over channels unrolled.
+set_source_files_properties(src/paint/media/kernels.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>"
+  SKIP_PRECOMPILE_HEADERS ON)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 pegbar_unified(cli_sources ${cli_sources})
 add_executable(pegbar ${cli_sources})

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "core/words.hpp"
+#include "image/quads.hpp"
 
 namespace pegbar {
 
@@ -24,9 +25,9 @@ Tip::Tip(const Mask& cut, std::filesystem::path source) : file(std::move(source)
   cv::copyMakeBorder(cut, squared, above / 2, above - above / 2, beside / 2, beside - beside / 2, cv::BORDER_CONSTANT);
   for (int side = kSide; side >= 2; side /= 2) {
     cv::resize(squared, squared, {side, side}, 0, 0, side < squared.cols ? cv::INTER_AREA : cv::INTER_LINEAR);
-    cv::Mat1f level(side + 2, side + 2, 0.0F);
-    squared.convertTo(level({1, 1, side, side}), CV_32F, 1.0 / 255);
-    levels.push_back(level);
+    Mask level;
+    cv::copyMakeBorder(squared, level, 1, 1, 1, 1, cv::BORDER_CONSTANT);
+    levels.push_back(image::quads_of(level));
   }
 }
 

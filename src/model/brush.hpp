@@ -42,8 +42,8 @@ struct Tip {
   explicit Tip(const Mask& cut, std::filesystem::path source = {});
 
   std::filesystem::path file;
-  std::vector<cv::Mat1f>
-      levels;  ///< 0 to 1; each half as wide as the one before, and with a clear border of one texel.
+  std::vector<cv::Mat4b>
+      levels;  ///< As quads; each half as wide as the one before, and with a clear border of one texel.
 };
 
 /// Lengths are the page's pixels, and the other numbers run from 0 to 1. docs/media.md says what each does.

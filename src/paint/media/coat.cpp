@@ -41,11 +41,12 @@ std::pair<float, float> clipped(Point a, Point b, const Bounds& box) {
 }
 
 std::vector<Node> on_raster(const Line& line, const Trace& trace, const Raster& raster) {
-  const auto seed = static_cast<float>(raster.seed % 4093);
+  const auto seeded = [&](int step, int range) { return static_cast<float>(raster.seed % range * step % range); };
+  const Point sheet(seeded(211, 1021), seeded(137, 1019));
   return mapped(line.nodes, [&](Node node) {
     node.at = node.at * raster.scale + raster.origin;
-    node.paper = node.paper / raster.grain + seed * Point(211, 137);
-    node.along = node.along / raster.grain + std::fmod(seed * 1237, 9973.0F);
+    node.paper = node.paper / raster.grain + sheet;
+    node.along = node.along / raster.grain + seeded(1237, 9973);
     node.radius = (trace.is_fill() ? fringe_of(trace.brush) : node.radius) * raster.scale;
     return node;
   });

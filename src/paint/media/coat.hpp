@@ -34,7 +34,7 @@ struct Stamp {
   Point at;
   Point axis;  ///< Along the tip, and as long as its radius.
   float weight = 1;
-  std::array<const cv::Mat1f*, 2> tips{};  ///< For the pressures on either side of its own.
+  std::array<const cv::Mat4b*, 2> tips{};  ///< For the pressures on either side of its own.
   float share = 0;                         ///< Of the second.
 };
 

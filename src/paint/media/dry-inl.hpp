@@ -28,9 +28,9 @@ class DryCoat {
         tooth_(tooth()),
         texel_(coat.on.texel()),
         is_fill_(coat.trace.is_fill()) {
-    if (brush_.medium != Medium::kScraperboard) return;
-    cut_.fill(0);
+    if (brush_.medium == Medium::kScraperboard) cut_.fill(0);
     for (const int stamp : piece.stamps) press(coat.stamps[stamp], corner_of(piece.tile));
+    feel_paper();
   }
 
   void lay(Tile& tile) const {
@@ -50,31 +50,56 @@ class DryCoat {
   }
 
  private:
+  /// Several short loops are quicker than one long one, since the processor then works on more pixels at once.
+  template <class Work>
+  HWY_INLINE void for_pixels(const Work& work) const {
+    for (const int first : print_.touched) {
+      for (int pixel = first; pixel < first + kBlock; pixel += lanes()) work(pixel);
+    }
+  }
+
+  /// Looks up the paper and the streaks as finely as the medium shows them.
+  void feel_paper() {
+    const auto look = [&](Plane& plane, const Plane& x, const Plane& y, float fineness) HWY_ATTR {
+      for_pixels([&](int pixel) HWY_ATTR {
+        write(&plane[pixel], look_up(tooth_, fineness * read(&x[pixel]), fineness * read(&y[pixel])));
+      });
+    };
+    const auto look_along = [&](float on_fill, float on_line) HWY_ATTR {
+      for_pixels([&](int pixel) HWY_ATTR {
+        write(&streak_[pixel], streaks(tooth_, print_, pixel, is_fill_ ? on_fill : on_line));
+      });
+    };
+    using enum Medium;
+    const Medium medium = brush_.medium;
+    if (medium == kPaintbrush) look_along(0.3F, 0.6F);
+    if (medium == kCrayon) look_along(0.55F, 0.9F);
+    if (medium == kChalk) look_along(0.25F, 0.5F);
+    if (medium == kAirbrush || medium == kCrayon) look(height_, print_.u, print_.v, 1.35F);
+    if (medium == kScraperboard || medium == kChalk) look(height_, print_.u, print_.v, 0.7F);
+    if (medium == kChalk) look(dust_, print_.v, print_.u, 1.5F);
+  }
+
   template <Touch (DryCoat::*Touching)(int) const>
   void lay(Tile& tile, const Vec3& colour, float opacity) const {
+    Plane alphas;
+    Plane shades;
+    for_pixels([&](int pixel) HWY_ATTR {
+      const auto [alpha, shade] = (this->*Touching)(pixel);
+      write(&alphas[pixel], alpha);
+      write(&shades[pixel], shade);
+    });
     const std::array<Floats, 3> plain = splat_colour(colour);
-    for (const int first : print_.touched) {
-      for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
-        const auto [alpha, shade] = (this->*Touching)(pixel);
-        std::array<Floats, 3> shaded = plain;
-        for (Floats& channel : shaded) channel = channel + shade * channel * (1 - channel);
-        tint(tile, pixel, shaded, opacity * alpha);
-      }
-    }
+    const std::array<Floats, 3> range = splat_colour(colour.cwiseProduct(Vec3::Ones() - colour));
+    for_pixels([&](int pixel) HWY_ATTR {
+      const Floats shade = read(&shades[pixel]);
+      tint(tile, pixel, {plain[0] + shade * range[0], plain[1] + shade * range[1], plain[2] + shade * range[2]},
+           opacity * read(&alphas[pixel]));
+    });
   }
 
   void erase(Tile& tile, float opacity) const {
-    for (const int first : print_.touched) {
-      for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
-        const Floats kept = 1 - opacity * solid(pixel).alpha;
-        for (Plane& plane : tile.on_black) write(&plane[pixel], read(&plane[pixel]) * kept);
-        for (Plane& plane : tile.on_white) write(&plane[pixel], 1 - (1 - read(&plane[pixel])) * kept);
-      }
-    }
-  }
-
-  [[nodiscard]] HWY_INLINE Floats height(int pixel, float fineness) const {
-    return look_up(tooth_, fineness * read(&print_.u[pixel]), fineness * read(&print_.v[pixel]));
+    for_pixels([&](int pixel) HWY_ATTR { thin_out(tile, pixel, 1 - opacity * solid(pixel).alpha); });
   }
 
   /// With its edge moved out by so many texels. A line that is thinner than a pixel is fainter.
@@ -87,7 +112,7 @@ class DryCoat {
   [[nodiscard]] HWY_INLINE Touch solid(int pixel) const { return {cover(pixel, splat(0)), splat(0)}; }
 
   [[nodiscard]] HWY_INLINE Touch paintbrush(int pixel) const {
-    const Floats bristle = brush_.grain * streaks(tooth_, print_, pixel, is_fill_ ? 0.3F : 0.6F);
+    const Floats bristle = brush_.grain * read(&streak_[pixel]);
     const Floats covered = cover(pixel, is_fill_ ? splat(0) : 2.5F * bristle);
     // The bristles part more where the brush is light on the paper.
     const Floats parted = at_least((2.6F - 2 * read(&print_.pressure[pixel])) * (0 - bristle), 0);
@@ -99,13 +124,13 @@ class DryCoat {
   }
 
   [[nodiscard]] HWY_INLINE Touch airbrush(int pixel) const {
-    const Floats spray = at_least(2.4F * brush_.grain * height(pixel, 1) + 1, 0);
+    const Floats spray = at_least(1.5F * brush_.grain * read(&height_[pixel]) + 1, 0);
     return {1 - decay(density_ * at_least(read(&print_.dose[pixel]), 0) * spray), splat(0)};
   }
 
   /// How hard a stick bears on the paper, from 0 up.
   [[nodiscard]] HWY_INLINE Floats bearing(int pixel, Floats covered) const {
-    Floats bearing = read(&print_.pressure[pixel]) * hn::Sqrt(print_.passes(pixel, covered));
+    Floats bearing = read(&print_.pressure[pixel]) * (0.35F * print_.passes(pixel, covered) + 0.65F);
     if (brush_.profile.empty() || is_fill_) return bearing;
     const auto last = static_cast<float>(count(brush_.profile) - 1);
     const Floats side = texel_ * read(&print_.across[pixel]) / (read(&print_.radius[pixel]) + 1e-3F);
@@ -118,23 +143,22 @@ class DryCoat {
 
   /// Wax catches on the paper's peaks, and is pressed down into its hollows.
   [[nodiscard]] HWY_INLINE Touch crayon(int pixel) const {
-    const Floats peak = height(pixel, 0.85F);
-    const Floats streak = streaks(tooth_, print_, pixel, is_fill_ ? 0.3F : 0.6F);
+    const Floats peak = read(&height_[pixel]);
+    const Floats streak = read(&streak_[pixel]);
     const Floats covered = cover(pixel, 3 * brush_.grain * peak);
-    const Floats reached = bearing(pixel, covered) * (0.45F * covered + 0.55F);
-    const Floats wax = 1.15F * reached + (2.6F * brush_.grain) * (peak + (is_fill_ ? 0.8F : 0.5F) * streak) - 0.35F;
-    return {ease(wax) * clamp(2 * covered, 0, 1) * clamp(8 * reached, 0, 1), -0.7F * clamp(wax - 0.9F, -0.5F, 1)};
+    const Floats reached = bearing(pixel, covered) * (0.4F * covered + 0.6F);
+    const Floats wax = 1.05F * reached + (2.5F * brush_.grain) * (peak + (is_fill_ ? 0.55F : 0.35F) * streak) - 0.06F;
+    return {ease(wax) * clamp(2 * covered, 0, 1) * clamp(6 * reached, 0, 1), -0.7F * clamp(wax - 0.9F, -0.5F, 1)};
   }
 
   /// Chalk crumbles: its grains are coarser, it never quite covers, and dust lies round it.
   [[nodiscard]] HWY_INLINE Touch chalk(int pixel) const {
-    const Floats peak =
-        0.7F * height(pixel, 0.5F) + 0.6F * look_up(tooth_, read(&print_.v[pixel]), read(&print_.u[pixel]));
-    const Floats streak = streaks(tooth_, print_, pixel, is_fill_ ? 0.12F : 0.35F);
-    const Floats covered = cover(pixel, 9 * brush_.grain * peak);
+    const Floats peak = 0.45F * read(&height_[pixel]) + 0.85F * read(&dust_[pixel]);
+    const Floats streak = read(&streak_[pixel]);
+    const Floats covered = cover(pixel, 7 * brush_.grain * peak);
     const Floats bears = bearing(pixel, covered);
     const Floats grains =
-        ease(0.85F * bears * (0.6F * covered + 0.4F) + (1.9F * brush_.grain) * (peak + 0.6F * streak) - 0.12F);
+        ease(0.85F * bears * (0.6F * covered + 0.4F) + (1.9F * brush_.grain) * (peak + 0.45F * streak) - 0.04F);
     const Floats dust =
         ease(1 / (8 * texel_) * read(&print_.depth[pixel]) + 0.6F) * clamp(bears, 0, 1) * (0.3F * peak + 0.2F);
     return {blend(dust, splat(0.96F), grains * clamp(2 * covered, 0, 1) * clamp(8 * bears, 0, 1)), splat(0)};
@@ -163,7 +187,7 @@ class DryCoat {
   [[nodiscard]] HWY_INLINE Touch scraper(int pixel) const {
     const Floats cut = is_fill_ ? ruled(pixel) : read(&cut_[pixel]);
     // The ink flakes where the blade only grazes it.
-    return {clamp(cut * (1.3F * brush_.grain * (2.5F - 2 * cut) * height(pixel, 0.7F) + 1.05F), 0, 1), splat(0)};
+    return {clamp(cut * (1.3F * brush_.grain * (2.5F - 2 * cut) * read(&height_[pixel]) + 1.05F), 0, 1), splat(0)};
   }
 
   void press(const Stamp& stamp, Point corner) {
@@ -188,6 +212,9 @@ class DryCoat {
   }
 
   Footprint print_;
+  Plane height_;
+  Plane streak_;
+  Plane dust_;
   Plane cut_;
   const Coat& coat_;
   const Brush& brush_;

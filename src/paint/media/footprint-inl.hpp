@@ -57,24 +57,43 @@ class Span {
   float half_ = 1e30F;
 };
 
+/// The share of a pixel that is painted, so far inside a line of some radius.
+struct Edge {
+  float blur;
+  float softness;
+
+  HWY_INLINE Floats operator()(Floats inside, Floats radius) const {
+    return ease((inside + blur / 2) / (softness * radius + blur));
+  }
+};
+
 /// For each pixel, what is so of the segment that it lies deepest in.
 class Footprint {
  public:
   Footprint(const Coat& coat, const CoatPiece& piece)
-      : blur_(coat.on.blur),
-        softness_(is_wet(coat.trace.brush.medium) ? 0 : coat.trace.brush.softness),
-        has_streaks_(coat.trace.brush.medium != Medium::kAirbrush) {
-    for (const int segment : piece.segments) add(coat.segments[segment], corner_of(piece.tile), coat);
+      : edge_{coat.on.blur, is_wet(coat.trace.brush.medium) ? 0 : coat.trace.brush.softness},
+        has_streaks_(coat.trace.brush.medium != Medium::kAirbrush),
+        is_lone_(count(piece.segments) <= 1) {
+    for (const int number : piece.segments) {
+      const Segment& segment = coat.segments[number];
+      const bool is_first = number == piece.segments.front();
+      if (!has_streaks_) {
+        is_first ? add<true, true, false>(segment, piece.tile, coat)
+                 : add<false, true, false>(segment, piece.tile, coat);
+      } else if (is_lone_) {
+        add<true, false, true>(segment, piece.tile, coat);
+      } else {
+        add<false, true, true>(segment, piece.tile, coat);
+      }
+    }
     if (coat.trace.is_fill()) fill(coat, piece.tile);
   }
 
-  /// The share of a pixel that is painted, so far inside a line of that radius.
-  [[nodiscard]] HWY_INLINE Floats cover(Floats inside, Floats of_radius) const {
-    return ease((inside + blur_ / 2) / (softness_ * of_radius + blur_));
-  }
+  [[nodiscard]] HWY_INLINE Floats cover(Floats inside, Floats of_radius) const { return edge_(inside, of_radius); }
 
   /// How many times the line has passed over a pixel that it covers so much.
   [[nodiscard]] HWY_INLINE Floats passes(int pixel, Floats covered) const {
+    if (is_lone_) return splat(1);
     // A bend adds a little on its inner side, which is not to count.
     return clamp(1.25F * (read(&dose[pixel]) / (covered + 0.02F)) - 0.5F, 1, 4);
   }
@@ -106,10 +125,12 @@ class Footprint {
     return x * (0.75F - 0.25F * x * x);
   }
 
-  void add(const Segment& segment, Point corner, const Coat& coat) {
+  /// The first has nothing under it to be compared with.
+  template <bool kIsFirst, bool kIsDosed, bool kHasStreaks>
+  void add(const Segment& segment, cv::Point tile, const Coat& coat) {
     const Node a = segment.from;
     const Node b = segment.to;
-    const Point start = a.at - corner;
+    const Point start = a.at - corner_of(tile);
     const float extent = length(b.at - a.at);
     const Point heading = direction(b.at - a.at);
     const float per_extent = 1 / (extent + 1e-6F);
@@ -117,41 +138,49 @@ class Footprint {
     const Point twist = segment.twist_from * heading;
     const Point twisting = segment.twist_to * heading - twist;
     const float rest = segment.rest;
-    const Span span(start, start + b.at - a.at, std::max(a.radius, b.radius) + coat.margin);
-    for (int row = span.first_row; row < span.end_row; ++row) {
-      const auto [first, end] = span.pixels(row);
-      const float y = static_cast<float>(row) + 0.5F - start.imag();
-      for (int block = first; block < end; block += kBlock) touch(block);
-      for (int pixel = first; pixel < end; pixel += lanes()) {
-        const Floats x = x_of(pixel) - start.real();
-        const Floats ahead = heading.real() * x + heading.imag() * y;
-        const Floats aside = heading.real() * y - heading.imag() * x;
-        const Floats t = clamp(per_extent * ahead, 0, 1);
-        const Floats beyond = ahead - extent * t;
-        const Floats width = (b.radius - a.radius) * t + a.radius;
-        const Floats inside = width - hn::Sqrt(beyond * beyond + aside * aside);
-        const Floats weight = (b.pressure - a.pressure) * t + a.pressure;
-
-        const Floats outer = width + blur_ / 2;
+    const Edge edge = edge_;
+    const auto add_pixels = [&](int pixel, float y) HWY_ATTR {
+      const Floats x = x_of(pixel) - start.real();
+      const Floats ahead = heading.real() * x + heading.imag() * y;
+      const Floats aside = heading.real() * y - heading.imag() * x;
+      const Floats t = clamp(per_extent * ahead, 0, 1);
+      const Floats beyond = ahead - extent * t;
+      const Floats width = (b.radius - a.radius) * t + a.radius;
+      const Floats inside = width - hn::Sqrt(beyond * beyond + aside * aside);
+      const Floats weight = (b.pressure - a.pressure) * t + a.pressure;
+      Floats given = splat(0);
+      if constexpr (kIsDosed) {
+        const Floats outer = width + edge.blur / 2;
         const Floats per_chord = splat(1) / hn::Sqrt(at_least(outer * outer - aside * aside, 0.01F));
-        Floats given =
-            cover(width - hn::Abs(aside), width) * (swept(ahead * per_chord) - swept((ahead - extent) * per_chord));
-        if (rest > 0) given = given + rest * cover(inside, width);
-        write(&dose[pixel], read(&dose[pixel]) + (has_streaks_ ? given : given * weight));
+        given = edge(width - hn::Abs(aside), width) * (swept(ahead * per_chord) - swept((ahead - extent) * per_chord));
+        if (rest > 0) given = given + rest * edge(inside, width);
+        if constexpr (!kHasStreaks) given = given * weight;
+      }
+      write(&dose[pixel], kIsFirst ? given : read(&dose[pixel]) + given);
 
-        const auto is_deeper = inside > read(&depth[pixel]);
-        const auto keep = [&](Plane& plane, Floats value)
-                              HWY_ATTR { write(&plane[pixel], hn::IfThenElse(is_deeper, value, read(&plane[pixel]))); };
-        const Floats turn_x = twisting.real() * t + twist.real();
-        const Floats turn_y = twisting.imag() * t + twist.imag();
-        keep(depth, inside);
-        keep(radius, width);
-        keep(u, (b.paper - a.paper).real() * t + a.paper.real() + (turn_x * beyond - turn_y * aside));
-        keep(v, (b.paper - a.paper).imag() * t + a.paper.imag() + (turn_y * beyond + turn_x * aside));
-        if (!has_streaks_) continue;
+      const auto is_deeper = inside > (kIsFirst ? inside : read(&depth[pixel]));
+      const auto keep = [&](Plane& plane, Floats value) HWY_ATTR {
+        write(&plane[pixel], kIsFirst ? value : hn::IfThenElse(is_deeper, value, read(&plane[pixel])));
+      };
+      const Floats turn_x = twisting.real() * t + twist.real();
+      const Floats turn_y = twisting.imag() * t + twist.imag();
+      keep(depth, inside);
+      keep(radius, width);
+      keep(u, (b.paper - a.paper).real() * t + a.paper.real() + (turn_x * beyond - turn_y * aside));
+      keep(v, (b.paper - a.paper).imag() * t + a.paper.imag() + (turn_y * beyond + turn_x * aside));
+      if constexpr (kHasStreaks) {
         keep(pressure, weight);
         keep(along, (b.along - a.along) * t + a.along + per_texel * beyond);
         keep(across, per_texel * aside);
+      }
+    };
+    const Span span(start, start + b.at - a.at, std::max(a.radius, b.radius) + coat.margin);
+    for (int row = span.first_row; row < span.end_row; ++row) {
+      const auto [first, end] = span.pixels(row);
+      for (int block = first; block < end; block += kBlock) {
+        kIsFirst ? void(touched.touch(block)) : touch(block);
+        for (int pixel = block; pixel < block + kBlock; pixel += lanes())
+          add_pixels(pixel, static_cast<float>(row) + 0.5F - start.imag());
       }
     }
   }
@@ -159,7 +188,7 @@ class Footprint {
   void fill(const Coat& coat, cv::Point tile) {
     const std::array<std::uint64_t, kTileSide + 2> inside = inside_of(coat, tile);
     const float fringe = coat.inside.radius;
-    const Floats deepest = splat(fringe + coat.margin + blur_);
+    const Floats deepest = splat(fringe + coat.margin + edge_.blur);
     for (int row = 0; row < kTileSide; ++row) {
       // Where one outline runs inside another it is no edge.
       const std::uint64_t upright = inside[row] & inside[row + 1] & inside[row + 2];
@@ -216,9 +245,9 @@ class Footprint {
     }
   }
 
-  float blur_;
-  float softness_;
+  Edge edge_;
   bool has_streaks_;  ///< An airbrush has none, and its pressure is in its dose.
+  bool is_lone_;      ///< One segment cannot pass over anything twice.
 };
 
 /// Lays a colour over pixels of a tile.

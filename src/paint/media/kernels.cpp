@@ -38,8 +38,8 @@ void load_puddle(const Coat& coat, const CoatPiece& piece, const Pigment& amount
   HWY_DYNAMIC_DISPATCH(load_puddle)(coat, piece, amounts, puddle);
 }
 
-void push_water(Puddle& puddle, std::span<const int> blocks, int down) {
-  HWY_DYNAMIC_DISPATCH(push_water)(puddle, blocks, down);
+void push_water(Puddle& puddle, std::span<const int> blocks) {
+  HWY_DYNAMIC_DISPATCH(push_water)(puddle, blocks);
 }
 
 void carry_pigment(Puddle& puddle, std::span<const int> blocks, int down) {

@@ -19,8 +19,8 @@ void lay_wash(const Wash& wash, std::span<const CoatInTile> coats, Tile& tile);
 /// Adds a coat's water, its share of each of the puddle's pigments, and its paper.
 void load_puddle(const Coat& coat, const CoatPiece& piece, const Pigment& amounts, Puddle& puddle);
 
-/// Half a step, across if `down` is 0: the water gathers speed, and then it and what it holds move.
-void push_water(Puddle& puddle, std::span<const int> blocks, int down);
+/// A step: the water gathers speed, and then it and what it holds move, first across and then with `down` 1.
+void push_water(Puddle& puddle, std::span<const int> blocks);
 void carry_pigment(Puddle& puddle, std::span<const int> blocks, int down);
 
 void fill_tile(Tile& tile, const std::array<float, 3>& colour, float alpha);

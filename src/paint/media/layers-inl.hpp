@@ -57,9 +57,7 @@ HWY_INLINE Floats alpha_at(const Tile& tile, int pixel) {
 
 inline void mask_tile(const Tile& mask, bool inverted, Tile& tile) {
   for (int pixel = 0; pixel < kTilePixels; pixel += lanes()) {
-    const Floats kept = inverted ? 1 - alpha_at(mask, pixel) : alpha_at(mask, pixel);
-    for (Plane& plane : tile.on_black) write(&plane[pixel], read(&plane[pixel]) * kept);
-    for (Plane& plane : tile.on_white) write(&plane[pixel], 1 - (1 - read(&plane[pixel])) * kept);
+    thin_out(tile, pixel, inverted ? 1 - alpha_at(mask, pixel) : alpha_at(mask, pixel));
   }
 }
 

@@ -51,7 +51,7 @@ class Stamper {
         view_(view),
         pitch_(std::max(2 * brush.spacing * brush.radius / raster.grain, 1.0F)) {
     const float texels = Tip::kSide / (2 * brush.radius * raster.scale + 1e-6F);
-    level_ = std::clamp(cvFloor(std::log2(texels + 1e-6F) + 0.3F), 0, count(tips_[0].levels) - 1);
+    level_ = std::clamp(cvFloor(std::log2(texels + 1e-6F) + 0.9F), 0, count(tips_[0].levels) - 1);
   }
 
   void add_line(const std::vector<Node>& nodes) {

@@ -10,7 +10,8 @@ inline constexpr int kTileSide = 32;
 inline constexpr int kTilePixels = kTileSide * kTileSide;
 inline constexpr int kBlock = 8;  ///< Pixels of a row that are worked together.
 
-struct alignas(32) Plane : std::array<float, kTilePixels> {};
+/// With a cache line to spare, or the same pixel of every plane would compete for one place in the cache.
+struct alignas(32) Plane : std::array<float, kTilePixels + 16> {};
 
 /// Paint as it looks on black and on white, in sRGB. Between them they give its look on anything, a glaze's too.
 struct Tile {

@@ -61,20 +61,25 @@ HWY_INLINE Floats decay(Floats value) {
   return power;
 }
 
-/// Less its mean, and so mostly within a third of 0.
+/// From 0 to 255, so far right and down from the first texel of each quad.
+HWY_INLINE Floats within_quads(const cv::Mat4b& quads, Ints index, Floats right, Floats down) {
+  const Colours quad = unpack(hn::GatherIndex(kWords, reinterpret_cast<const std::uint32_t*>(quads.data), index));
+  return blend(blend(quad.red, quad.green, right), blend(quad.blue, quad.alpha, right), down);
+}
+
+/// Less its mean, and so mostly within a third of 0. Places are texels, and past 65,000 the pattern coarsens.
 HWY_INLINE Floats look_up(const Pattern& pattern, Floats x, Floats y) {
-  // Eight bits of fraction are as fine as the texels' own levels.
-  const Words across = hn::BitCast(kWords, hn::NearestInt(256 * x));
-  const Words down = hn::BitCast(kWords, hn::NearestInt(256 * y));
-  const Words wrap = hn::Set(kWords, Pattern::kSide - 1);
+  // Added to a place, this leaves it in the low bits of the float, with six for its fraction.
+  constexpr float kFixing = 3 << 16;
+  const Words across = hn::BitCast(kWords, x + kFixing);
+  const Words down = hn::BitCast(kWords, y + kFixing);
+  const Words wrap = hn::Set(kWords, (1U << pattern.side_bits) - 1);
   const Words texel =
-      (hn::ShiftRight<8>(across) & wrap) | hn::ShiftLeft<Pattern::kSideBits>(hn::ShiftRight<8>(down) & wrap);
-  const Colours quad = unpack(hn::GatherIndex(kWords, pattern.quads.data(), hn::BitCast(kInts, texel)));
-  const Floats right = 1.0F / 256 * channel_of<0>(across);
-  return 1.0F / 255 *
-             blend(blend(quad.red, quad.green, right), blend(quad.blue, quad.alpha, right),
-                   1.0F / 256 * channel_of<0>(down)) -
-         0.5F;
+      (hn::ShiftRight<6>(across) & wrap) | hn::ShiftLeftSame(hn::ShiftRight<6>(down) & wrap, pattern.side_bits);
+  const auto fraction = [](Words place) HWY_ATTR {
+    return 1.0F / 64 * hn::ConvertTo(kFloats, hn::BitCast(kInts, place & hn::Set(kWords, 63)));
+  };
+  return 1.0F / 255 * within_quads(pattern.quads, hn::BitCast(kInts, texel), fraction(across), fraction(down)) - 0.5F;
 }
 
 /// Places in pictures of one size, whose first element's centre is at (0.5, 0.5). The edge repeats.
@@ -95,6 +100,10 @@ class Taps {
     return blend(along(upper), along(upper + columns_), down_);
   }
 
+  HWY_INLINE Floats operator()(const cv::Mat4b& quads) const {
+    return 1.0F / 255 * within_quads(quads, first_, right_, down_);
+  }
+
  private:
   HWY_INLINE Floats along(const float* row) const {
     return blend(hn::GatherIndex(kFloats, row, first_), hn::GatherIndex(kFloats, row + 1, first_), right_);
@@ -105,6 +114,12 @@ class Taps {
   Ints first_;
   int columns_;
 };
+
+/// Keeps a share of the paint on pixels of a tile.
+HWY_INLINE void thin_out(Tile& tile, int pixel, Floats kept) {
+  for (Plane& plane : tile.on_black) write(&plane[pixel], read(&plane[pixel]) * kept);
+  for (Plane& plane : tile.on_white) write(&plane[pixel], 1 - (1 - read(&plane[pixel])) * kept);
+}
 
 /// The centres of the pixels from this one of a tile on.
 HWY_INLINE Floats x_of(int pixel) {

@@ -11,8 +11,8 @@ namespace pegbar::paint {
 namespace {
 
 constexpr int kSteps = 28;
-constexpr float kEvaporation = 0.006F;     // Of the water, at each half of a step.
-constexpr float kEdgeEvaporation = 0.22F;  // More at the rim, which draws water and pigment out to it.
+constexpr float kEvaporation = 0.006F;    // Of the water, at each half of a step.
+constexpr float kEdgeEvaporation = 0.3F;  // More at the rim, which draws water and pigment out to it.
 constexpr int kBlocksAtOnce = 2048;
 
 /// How far the paper has travelled. The cells go with it, so that a wash that is only moved dries the same.
@@ -93,26 +93,29 @@ void Puddle::dry() {
     if (touched_[block] != 0) blocks.push_back(block * kBlock);
   }
   cv::Mat1f around;
-  cv::GaussianBlur(picture(kArea), around, {5, 5}, 1.3, 1.3, cv::BORDER_REPLICATE);
+  cv::GaussianBlur(picture(kArea), around, {7, 7}, 1.5, 1.5, cv::BORDER_REPLICATE);
   for (const int block : blocks) {
     const float* const wetted = &around(block / stride, block % stride);
     for (int k = 0; k < kBlock; ++k) {
-      field(kDrying)[block + k] = kEvaporation + kEdgeEvaporation * (1 - wetted[k]) * (1 - field(kPorous)[block + k]);
+      field(kDrying)[block + k] =
+          kEvaporation + kEdgeEvaporation * (1 - wetted[k]) * wetted[k] * (1 - field(kPorous)[block + k]);
+      // The pull of its own surface helps water to the rim.
+      field(kDrag)[block + k] *= 0.15F + 0.85F * square(square(square(wetted[k])));
     }
   }
   std::copy_n(field(kArea), size.height * stride, field(kWet));
-  const auto sweep = [&](auto work, int step) {
+  const auto sweep = [&](auto work, auto... way) {
     const auto batch = [&](int number) {
       const std::span<const int> rest = std::span(blocks).subspan(static_cast<std::size_t>(number) * kBlocksAtOnce);
-      work(*this, rest.first(std::min(count(rest), kBlocksAtOnce)), step);
+      work(*this, rest.first(std::min(count(rest), kBlocksAtOnce)), way...);
     };
     if (count(blocks) <= kBlocksAtOnce) return batch(0);
     parallel_for((count(blocks) - 1) / kBlocksAtOnce + 1, batch);
   };
   // Across and down take turns, which lets the water go twice as far in a step without emptying a cell.
-  for (int half = 0; half < 2 * kSteps; ++half) {
-    sweep(push_water, half % 2);
-    sweep(carry_pigment, half % 2);
+  for (int step = 0; step < kSteps; ++step) {
+    sweep(push_water);
+    for (const int down : {0, 1}) sweep(carry_pigment, down);
   }
   for (int pigment = 0; pigment < pigments; ++pigment) {
     cv::Mat1f left = picture(settled(pigment));
@@ -140,6 +143,7 @@ Wash::Wash(std::span<const Trace> traces, const Raster& raster) {
   dried = totals_of(puddle, pigments, Puddle::settled);
   cv::Mat1f wet;
   cv::max(puddle.picture(Puddle::kWet), 0.02, wet);
+  cv::blur(puddle.picture(Puddle::kArea).clone(), inland, {11, 11}, {-1, -1}, cv::BORDER_REPLICATE);
   deposits.resize(pigments.size());
   for (int k = 0; k < count(pigments); ++k) cv::divide(puddle.picture(Puddle::settled(k)), wet, deposits[k]);
   if (std::ranges::any_of(traces, [](const Trace& trace) { return trace.brush.bleed > 0.1F; })) {

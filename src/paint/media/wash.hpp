@@ -18,20 +18,19 @@ Pigment pigment_of(const Brush& brush);
 class Puddle {
  public:
   enum Field {
-    kArea,    ///< The share of the cell that the brush wetted.
-    kNear,    ///< How far it is inside the stroke whose paper it has, plus kFarOutside.
-    kBed,     ///< The paper's height, as the water feels it.
-    kDrag,    ///< The depth of water below which the paper holds it still.
-    kWick,    ///< How readily water passes through the paper.
-    kPorous,  ///< How readily the paper takes it in.
-    kSettle,  ///< How readily pigment settles.
-    kDrying,  ///< The share of the water that evaporates at a step.
-    kWet,     ///< The share of the cell that water can flow over.
-    kSpeedX,  ///< Toward the next cell, in cells a step.
-    kSpeedY,
-    kGive,  ///< The shares of this cell's load, and of the next one's, that cross between them at a step.
-    kTake,
-    kWater,                 ///< From here on each field is followed by its copy for the next step.
+    kArea,                  ///< The share of the cell that the brush wetted.
+    kNear,                  ///< How far it is inside the stroke whose paper it has, plus kFarOutside.
+    kBed,                   ///< The paper's height, as the water feels it.
+    kDrag,                  ///< The depth of water below which the paper holds it still.
+    kWick,                  ///< How readily water passes through the paper.
+    kPorous,                ///< How readily the paper takes it in.
+    kSettle,                ///< How readily pigment settles.
+    kDrying,                ///< The share of the water that evaporates at a step.
+    kWet,                   ///< The share of the cell that water can flow over.
+    kSpeed,                 ///< Toward the next cell, in cells a step. This and the next two are across, and then down.
+    kGive = kSpeed + 2,     ///< The share of this cell's load that crosses to the next at a step,
+    kTake = kGive + 2,      ///< and of the next one's that crosses back.
+    kWater = kTake + 2,     ///< From here on each field is followed by its copy for half way through a step.
     kDamp = kWater + 2,     ///< The water within the paper.
     kPigments = kDamp + 2,  ///< For each, that which floats, its copy, and that which has settled.
   };
@@ -40,6 +39,11 @@ class Puddle {
   Puddle(cv::Size tiles, int pigment_count);
 
   [[nodiscard]] float* field(int number) { return &cells_[number * field_size_ + stride]; }
+  [[nodiscard]] auto fields() {
+    std::array<float*, kPigments + 3 * std::tuple_size_v<Pigment>> all{};
+    for (int number = 0; number < floating(pigments); ++number) all[number] = field(number);
+    return all;
+  }
   [[nodiscard]] cv::Mat1f picture(int number) {
     return {size.height, size.width, field(number), stride * sizeof(float)};
   }
@@ -77,6 +81,7 @@ struct Wash {
   Point corner;                     ///< The raster's, in cells.
   std::vector<Pigment> pigments;    ///< One, or else one for each of the four coefficients.
   std::vector<cv::Mat1f> deposits;  ///< For each, the coats of it where the paper was wet.
+  cv::Mat1f inland;                 ///< The share of the cells round about that the brush wetted.
   cv::Mat1f seep;                   ///< The share that was wetted through the paper. Empty if none bleeds.
 
   /// The four coefficients summed over all cells, as the brushes left them and when dry.

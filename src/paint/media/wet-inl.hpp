@@ -16,8 +16,8 @@ namespace pegbar::paint::HWY_NAMESPACE {
 inline constexpr float kFastestFlow = 0.44F;
 inline constexpr float kMixing = 0.04F;
 
-inline constexpr float kGravity = 0.45F;
-inline constexpr float kMomentum = 0.86F;  // The share of its speed that deep water keeps at a step.
+inline constexpr float kGravity = 0.33F;
+inline constexpr float kMomentum = 0.88F;  // The share of its speed that deep water keeps at a step.
 inline constexpr float kSoaking = 0.12F;
 inline constexpr float kSettling = 0.012F;
 inline constexpr float kLifting = 0.25F;  // Of what has settled, under water that moves a cell a step.
@@ -66,7 +66,7 @@ inline void load_puddle(const Coat& coat, const CoatPiece& piece, const Pigment&
           look_up(*patterns[0], 0.17F * v, 0.17F * u) + 0.8F * look_up(*patterns[1], 1.3F * v, 1.3F * u);
       const Floats thread = ease(2.6F * look_up(*patterns[2], 0.5F * u, 0.5F * v) + 0.4F);
       take(Puddle::kBed, 0.3F * brush.grain * height);
-      take(Puddle::kDrag, at_least(2.2F * sizing + (is_gouache ? 2.0F : 0.62F), 0.12F));
+      take(Puddle::kDrag, at_least(3.4F * sizing + (is_gouache ? 6.0F : 1.05F), 0.12F));
       take(Puddle::kSettle, kSettling * at_least(1 - 4 * brush.grain * height, 0));
       take(Puddle::kPorous, splat(brush.bleed));
       take(Puddle::kWick, (0.44F * thread + 0.02F) * clamp(0.5F * (depth + coat.margin) - 0.5F, 0, 1));
@@ -75,36 +75,39 @@ inline void load_puddle(const Coat& coat, const CoatPiece& piece, const Pigment&
 }
 
 /// The shallow water equation for momentum: water runs down the slope of its surface, against the paper's drag.
-inline void push_water(Puddle& puddle, std::span<const int> blocks, int down) {
-  const int next = down == 0 ? 1 : puddle.stride;
-  const float* const wet = puddle.field(Puddle::kWet);
-  const float* const water = puddle.field(Puddle::kWater + down);
-  const float* const bed = puddle.field(Puddle::kBed);
-  const float* const drag = puddle.field(Puddle::kDrag);
-  float* const speeds = puddle.field(Puddle::kSpeedX + down);
-  float* const give = puddle.field(Puddle::kGive);
-  float* const take = puddle.field(Puddle::kTake);
+inline void push_water(Puddle& puddle, std::span<const int> blocks) {
+  const std::array nexts{1, puddle.stride};
+  const auto fields = puddle.fields();
   for (const int first : blocks) {
     for (int cell = first; cell < first + kBlock; cell += lanes()) {
-      const Floats here = read(wet + cell);
-      const Floats there = read(wet + cell + next);
-      const Floats per_both = splat(1) / ((here + 1e-4F) * (there + 1e-4F));
-      const Floats per_here = per_both * there;
-      const Floats per_there = per_both * here;
-      const Floats depth_here = read(water + cell) * per_here;
-      const Floats depth_there = read(water + cell + next) * per_there;
-      const Floats depth = hn::Max(depth_here, depth_there);
-      const Floats fall = depth_here - depth_there + read(bed + cell) - read(bed + cell + next);
-      const Floats held = read(drag + cell) * read(drag + cell + next);
-      const Floats per_depth = splat(1) / ((depth * depth + held + 1e-4F) * (depth + 0.2F));
-      const Floats freedom = depth * depth * per_depth;
-      const Floats speed = clamp(freedom * (kMomentum * (depth + 0.2F) * read(speeds + cell) + kGravity * fall),
-                                 -kFastestFlow, kFastestFlow);
-      write(speeds + cell, speed);
-      const Floats open = hn::Min(here, there);
-      const Floats mixing = kMixing * freedom * depth;
-      write(give + cell, (at_least(speed, 0) + mixing) * open * per_here);
-      write(take + cell, (at_least(0 - speed, 0) + mixing) * open * per_there);
+      const auto at = [&](int field, int step = 0) HWY_ATTR { return read(fields[field] + cell + step); };
+      const Floats here = at(Puddle::kWet);
+      const Floats per_here = splat(1) / (here + 1e-4F);
+      const Floats depth_here = at(Puddle::kWater) * per_here;
+      std::array<Floats, 2> per_there{};
+      std::array<Floats, 2> speeds{};
+      std::array<Floats, 2> mixing{};
+      for (int way = 0; way < 2; ++way) {
+        const int next = nexts[way];
+        per_there[way] = splat(1) / (at(Puddle::kWet, next) + 1e-4F);
+        const Floats depth_there = at(Puddle::kWater, next) * per_there[way];
+        const Floats depth = hn::Max(depth_here, depth_there);
+        const Floats fall = depth_here - depth_there + at(Puddle::kBed) - at(Puddle::kBed, next);
+        const Floats held = at(Puddle::kDrag) * at(Puddle::kDrag, next);
+        const Floats freedom = depth * depth / ((depth * depth + held + 1e-4F) * (depth + 0.2F));
+        speeds[way] = freedom * (kMomentum * (depth + 0.2F) * at(Puddle::kSpeed + way) + kGravity * fall);
+        mixing[way] = kMixing * freedom * depth;
+      }
+      // The limit is the same in every direction, or a bloom would be square.
+      const Floats brake =
+          splat(kFastestFlow) / hn::Sqrt(at_least(speeds[0] * speeds[0] + speeds[1] * speeds[1], square(kFastestFlow)));
+      for (int way = 0; way < 2; ++way) {
+        const Floats speed = brake * speeds[way];
+        const Floats open = hn::Min(here, at(Puddle::kWet, nexts[way]));
+        write(fields[Puddle::kSpeed + way] + cell, speed);
+        write(fields[Puddle::kGive + way] + cell, (at_least(speed, 0) + mixing[way]) * open * per_here);
+        write(fields[Puddle::kTake + way] + cell, (at_least(0 - speed, 0) + mixing[way]) * open * per_there[way]);
+      }
     }
   }
 }
@@ -112,15 +115,14 @@ inline void push_water(Puddle& puddle, std::span<const int> blocks, int down) {
 /// Whatever leaves a cell enters its neighbour, so no pigment is made or lost.
 inline void carry_pigment(Puddle& puddle, std::span<const int> blocks, int down) {
   const int next = down == 0 ? 1 : puddle.stride;
-  std::array<float*, Puddle::kPigments + 12> fields{};
-  for (int field = 0; field < Puddle::floating(puddle.pigments); ++field) fields[field] = puddle.field(field);
+  const auto fields = puddle.fields();
   const int pigments = puddle.pigments;
   for (const int first : blocks) {
     for (int cell = first; cell < first + kBlock; cell += lanes()) {
       const auto at = [&](int field, int step = 0) HWY_ATTR { return read(fields[field] + cell + step); };
-      const Floats from_before = at(Puddle::kGive, -next);
-      const Floats from_after = at(Puddle::kTake);
-      const Floats kept = 1 - at(Puddle::kGive) - at(Puddle::kTake, -next);
+      const Floats from_before = at(Puddle::kGive + down, -next);
+      const Floats from_after = at(Puddle::kTake + down);
+      const Floats kept = 1 - at(Puddle::kGive + down) - at(Puddle::kTake + down, -next);
       const auto carried = [&](int field) HWY_ATTR {
         return kept * at(field + down) + from_before * at(field + down, -next) + from_after * at(field + down, next);
       };
@@ -136,10 +138,10 @@ inline void carry_pigment(Puddle& puddle, std::span<const int> blocks, int down)
       const Floats soaked = kSoaking * porous * porous * hn::Min(water, splat(2)) * at_least(1 - damp, 0);
       set(Puddle::kWater + 1 - down, water - soaked);
       set(Puddle::kDamp + 1 - down, damp + soaked);
-      set(Puddle::kWet, hn::Max(at(Puddle::kArea), seeped(damp)));
+      if (down == 1) set(Puddle::kWet, hn::Max(at(Puddle::kArea), seeped(damp)));
 
       const Floats settling = at(Puddle::kSettle);
-      const Floats lifting = kLifting * hn::Abs(at(Puddle::kSpeedX + down));
+      const Floats lifting = kLifting * hn::Abs(at(Puddle::kSpeed + down));
       for (int pigment = 0; pigment < pigments; ++pigment) {
         const Floats floating = carried(Puddle::floating(pigment));
         const Floats settled = at(Puddle::settled(pigment));
@@ -167,23 +169,26 @@ class Glaze {
         const Floats u = read(&print.u[pixel]);
         const Floats v = read(&print.v[pixel]);
         const Floats depth = read(&print.depth[pixel]);
-        const Floats height = look_up(*patterns[0], 0.75F * u, 0.75F * v);
-        const Floats streak = streaks(*patterns[0], print, pixel, is_fill ? 0.2F : 0.45F);
+        const Floats height = look_up(*patterns[0], 1.1F * u, 1.1F * v);
+        const Floats streak = streaks(*patterns[0], print, pixel, is_fill ? 0.4F : 0.7F);
         const Floats wander = 3.5F * look_up(*patterns[0], 0.16F * u, 0.16F * v) + 1.5F * height;
         Floats covered = print.cover(depth + coat.on.texel() * clamp(wander, -2, 2), splat(0));
         // A brush that is light on the paper, and has little water, skips its hollows.
-        const Floats fullness = 2.4F * read(&print.pressure[pixel]) + (2.5F * brush.water - 0.5F);
+        const Floats fullness = 2.4F * read(&print.pressure[pixel]) + (2.5F * brush.water - 0.1F);
         covered = coat.trace.presence * covered * ease(fullness + 2.2F * (height + streak));
         if (brush.backing) tint(tile, pixel, splat_colour(coat.on.paper), covered);
         const Floats near = hn::Min(depth, splat(1));
         const Floats owned = hn::Max(clamp(near - read(&near_[pixel]), 0, 1), is_gouache ? covered : splat(0));
         write(&near_[pixel], hn::Max(near, read(&near_[pixel])));
         write(&cover_[pixel], hn::Max(covered, read(&cover_[pixel])));
-        const Floats grains = is_gouache ? 2.2F * streak + 0.5F * height : -1.1F * height;
+        const Floats grains = is_gouache ? 3.2F * streak + 0.7F * height : -1.1F * height;
         write(&grains_[pixel], blend(read(&grains_[pixel]), at_least(brush.grain * grains + 1, 0), owned));
+        // Within a wash, pigment has crept a little way along the paper, which frills the edge of a bloom.
+        write(&creep_x_[pixel], blend(read(&creep_x_[pixel]), 7 * look_up(*patterns[0], 0.3F * v, 0.3F * u), owned));
+        write(&creep_y_[pixel], blend(read(&creep_y_[pixel]), 1.8F * wander, owned));
         if (brush.bleed <= 0.1F) continue;
-        const Floats thread =
-            at_least(3.2F * look_up(*patterns[1], u, v) + 1, 0) * clamp(0.3F * (depth + coat.margin), 0, 1);
+        const Floats thread = at_least(3.6F * look_up(*patterns[1], 1.3F * u, 1.3F * v) + 1, 0) *
+                              clamp(0.3F * (depth + coat.margin), 0, 1);
         write(&thread_[pixel], blend(read(&thread_[pixel]), thread, owned));
       }
     }
@@ -193,10 +198,16 @@ class Glaze {
     const Point corner = corner_of(place) * wash.cells_per_pixel + wash.corner;
     for (const int first : touched_) {
       for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
-        const Taps taps(wash.deposits[0].size(), wash.cells_per_pixel * x_of(pixel) + corner.real(),
-                        splat(wash.cells_per_pixel * y_of(pixel) + corner.imag()));
+        const Floats x = wash.cells_per_pixel * x_of(pixel) + corner.real();
+        const Floats y = splat(wash.cells_per_pixel * y_of(pixel) + corner.imag());
+        const Floats creep = ease(8 * Taps(wash.inland.size(), x, y)(wash.inland) - 7);
+        const Taps taps(wash.inland.size(), x + creep * read(&creep_x_[pixel]), y + creep * read(&creep_y_[pixel]));
         Floats covered = read(&cover_[pixel]);
-        if (!wash.seep.empty()) covered = hn::Max(covered, seeped(taps(wash.seep) * read(&thread_[pixel])));
+        if (!wash.seep.empty()) {
+          // Beyond the brush's edge only the dampest fibres show their colour.
+          const Floats soaked = taps(wash.seep) * read(&thread_[pixel]);
+          covered = blend(covered, splat(1), 1 - decay(4 * at_least(soaked - 0.03F, 0)));
+        }
         if (hn::AllTrue(kFloats, covered == splat(0))) continue;
         std::array<Floats, 4> paint{};
         paint[0] = taps(wash.deposits[0]);
@@ -214,7 +225,8 @@ class Glaze {
  private:
   void touch(int first) {
     if (!touched_.touch(first)) return;
-    for (Plane* plane : {&cover_, &grains_, &thread_}) std::fill_n(&(*plane)[first], kBlock, 0.0F);
+    for (Plane* plane : {&cover_, &grains_, &thread_, &creep_x_, &creep_y_})
+      std::fill_n(&(*plane)[first], kBlock, 0.0F);
     std::fill_n(&near_[first], kBlock, -1e4F);
   }
 
@@ -238,7 +250,9 @@ class Glaze {
   Touched touched_;
   Plane near_;
   Plane cover_;
-  Plane grains_;  ///< Multiplies what the pigment absorbs.
+  Plane grains_;   ///< Multiplies what the pigment absorbs.
+  Plane creep_x_;  ///< In cells.
+  Plane creep_y_;
   Plane thread_;  ///< Multiplies the paper's dampness.
 };
 
