@@ -141,57 +141,84 @@ std::set<std::string> edge_ids(std::string text) {
   return {std::istream_iterator<std::string>(words), {}};
 }
 
-/// An authored in-between is right if most of the length of its first edges is linked to its second ones.
-void report_vpaint(const std::filesystem::path& file) {
-  pugi::xml_document document;
-  document.load_file(file.c_str());
-  std::map<std::string, std::vector<DrawnMark>> frames;
-  std::map<std::string, std::string> frame_of;
-  const pugi::xml_node objects = document.select_node("//objects").node();
+struct AuthoredEdge {
+  std::string frame;
+  DrawnMark mark;
+};
+
+std::map<std::string, AuthoredEdge> edges_in(const pugi::xml_node& objects) {
+  std::map<std::string, AuthoredEdge> edges;
   for (const pugi::xml_node edge : objects.children("edge")) {
     std::string curve = edge.attribute("curve").value();
     std::ranges::replace(curve, ',', ' ');
     std::istringstream numbers(curve.substr(curve.find(' ')));
     Polyline points;
     for (Vec3 sample; numbers >> sample.x() >> sample.y() >> sample.z();) points.emplace_back(sample.head<2>());
-    frames[frame_of[edge.attribute("id").value()] = edge.attribute("frame").value()].push_back(
-        {brush_of(Medium::kPaintbrush),
-         {path_joining(points, edge.attribute("startvertex").empty())},
-         MarkShape::kLine,
-         false,
-         edge.attribute("id").value()});
+    const std::string id = edge.attribute("id").value();
+    edges[id] = {edge.attribute("frame").value(),
+                 {brush_of(Medium::kPaintbrush),
+                  {path_joining(points, edge.attribute("startvertex").empty())},
+                  MarkShape::kLine,
+                  false,
+                  id}};
   }
-  int right = 0;
-  int all = 0;
+  return edges;
+}
+
+using EdgeIds = Both<std::set<std::string>>;
+
+/// Whether, when these keys are matched, most of the length of the first edges is linked to the second ones.
+bool is_found(const EdgeIds& authored, const EdgeIds& keys, const std::map<std::string, AuthoredEdge>& edges) {
+  const auto marks = mapped(
+      keys, [&](const auto& ids) { return mapped(ids, [&](const std::string& id) { return edges.at(id).mark; }); });
+  const Drawing drawing = measures::drawing_of({1600, 900}, marks);
+  const Poses poses(drawing.root, 4);
+  float balance = 0;
+  for (const Link& link : match_poses(poses[0], poses[1])) {
+    const bool is_right = authored[kFrom].contains(marks[kFrom][link.from.trace].id) &&
+                          authored[kTo].contains(marks[kTo][link.to.trace].id);
+    balance += is_right ? link.knots.back().from - link.knots.front().from : 0;
+  }
+  for (int mark = 0; mark < count(poses[0]); ++mark) {
+    balance -=
+        authored[kFrom].contains(marks[kFrom][mark].id) ? static_cast<float>(poses[0][mark].lines[0].last()) / 2 : 0;
+  }
+  return balance > 0;
+}
+
+/// VPaint keys each edge by itself, so a frame may hold one edge of a whole bird. Both ways of making keys are scored.
+void report_vpaint(const std::filesystem::path& file) {
+  pugi::xml_document document;
+  document.load_file(file.c_str());
+  const pugi::xml_node objects = document.select_node("//objects").node();
+  const std::map<std::string, AuthoredEdge> edges = edges_in(objects);
+  std::map<std::string, std::set<std::string>> by_frame;
+  for (const auto& [id, edge] : edges) by_frame[edge.frame].insert(id);
+  std::map<Both<std::string>, std::vector<EdgeIds>> spans;
   for (const pugi::xml_node between : objects.children("inbetweenedge")) {
     const auto ids = [&](const std::string& side) {
       return edge_ids(std::string(between.attribute((side + "path").c_str()).value()) +
                       between.attribute((side + "cycle").c_str()).value());
     };
-    const std::set<std::string> before = ids("before");
-    const std::set<std::string> after = ids("after");
+    const EdgeIds both{ids("before"), ids("after")};
     // One that grows from a vertex has no stroke to match.
-    if (before.empty() || after.empty() || !frame_of.contains(*before.begin()) || !frame_of.contains(*after.begin()))
+    if (std::ranges::any_of(both, [&](const auto& side) { return side.empty() || !edges.contains(*side.begin()); }))
       continue;
-    const Drawing drawing =
-        measures::drawing_of({1600, 900}, {frames[frame_of[*before.begin()]], frames[frame_of[*after.begin()]]});
-    const Poses poses(drawing.root, 4);
-    float balance = 0;
-    for (const Link& link : match_poses(poses[0], poses[1])) {
-      if (!before.contains(drawing.root.poses[0].marks[link.from.trace].id)) continue;
-      balance += after.contains(drawing.root.poses[1].marks[link.to.trace].id)
-                     ? link.knots.back().from - link.knots.front().from
-                     : 0;
-    }
-    for (int mark = 0; mark < count(poses[0]); ++mark) {
-      balance -= before.contains(drawing.root.poses[0].marks[mark].id)
-                     ? static_cast<float>(poses[0][mark].lines[0].last()) / 2
-                     : 0;
-    }
-    right += balance > 0 ? 1 : 0;
-    ++all;
+    spans[{edges.at(*both[kFrom].begin()).frame, edges.at(*both[kTo].begin()).frame}].push_back(both);
   }
-  fmt::print("{}: {} of {} authored in-betweens\n", file.filename().string(), right, all);
+  Eigen::Vector3i tally = Eigen::Vector3i::Zero();
+  for (const auto& [frames, authored] : spans) {
+    EdgeIds involved;
+    for (const EdgeIds& one : authored) {
+      for (const Side side : {kFrom, kTo}) involved[side].insert_range(one[side]);
+    }
+    for (const EdgeIds& one : authored) {
+      tally += Eigen::Vector3i(1, is_found(one, {by_frame[frames[kFrom]], by_frame[frames[kTo]]}, edges) ? 1 : 0,
+                               is_found(one, involved, edges) ? 1 : 0);
+    }
+  }
+  fmt::print("{}: of {} authored in-betweens, {} from whole frames, {} from the edges keyed in both\n",
+             file.filename().string(), tally[0], tally[1], tally[2]);
 }
 
 int run(std::span<char*> arguments) {

@@ -19,9 +19,10 @@ void add_camera_options(Command& command, ops::RenderRequest& request) {
   render::FilmOptions& film = request.film;
   command.text("--view", "NAME", request.view, "Frame it exactly as this view of its art");
   const std::size_t first_free = command.arguments.size();
-  command.value("--size", "WxH", request.size, parse_size,
-                fmt::format("a size such as 1920x1080, at most {} a side", limits::kImageSide),
-                fmt::format("In pixels (default {}x{})", film.size.width, film.size.height));
+  command.value(
+      "--size", "WxH", request.size, parse_size,
+      fmt::format("a size such as 1920x1080, at most {} a side", limits::kImageSide),
+      fmt::format("In pixels (default: the file's own, or for a character {}x{})", film.size.width, film.size.height));
   command.flag("--turntable", film.turntable, true, "Circle it once; to a single .png, a sheet of eight angles");
   command.value("--yaw", "DEG", film.yaw, parse_degrees, "an angle in degrees", "0 looks at its front, 90 at its left");
   command.value("--pitch", "DEG", film.pitch, parse_degrees, "an angle in degrees", "Positive looks down on it");

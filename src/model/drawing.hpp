@@ -104,7 +104,7 @@ enum class LayerKind { kPaint, kHaze, kLight, kShade };
 struct DrawnLayer {
   std::string name;
   LayerKind kind = LayerKind::kPaint;
-  std::optional<Vec3> veil;  ///< A colour that it has everywhere, under its marks.
+  std::optional<Vec4> veil;  ///< A colour that it has everywhere, under its marks.
   bool backing = false;
   std::optional<bool> paper_travels;  ///< This and `step` are as its group's if not given.
   std::optional<int> step;            ///< 2 is on twos.

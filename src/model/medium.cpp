@@ -4,7 +4,7 @@ namespace pegbar {
 namespace {
 
 /// Of each medium in turn, on a page that is 1200 pixels long or less: below these it could be any other.
-constexpr std::array kLeastRadii{0.0F, 5.0F, 5.5F, 3.0F, 3.5F, 3.0F, 3.0F, 2.5F};
+constexpr std::array kLeastRadii{0.0F, 5.0F, 2.0F, 3.0F, 3.5F, 3.0F, 3.0F, 2.5F};
 
 float lightness_of(const Vec3& colour) {
   return 0.3F * colour.x() + 0.59F * colour.y() + 0.11F * colour.z();
@@ -27,7 +27,8 @@ void redraw_in(Medium medium, cv::Size page, DrawnMark& mark) {
   const bool is_fill = mark.shape != MarkShape::kLine;
   const float least = kLeastRadii[static_cast<int>(medium)] *
                       std::max(1.0F, static_cast<float>(std::max(page.width, page.height)) / 1200);
-  brush.radius = is_fill ? least : std::max(least, (medium == Medium::kAirbrush ? 1.6F : 1) * old.radius);
+  brush.radius = is_fill ? (medium == Medium::kScraperboard ? 3 : 1) * least
+                         : std::max(least, (medium == Medium::kAirbrush ? 1.6F : 1) * old.radius);
   const bool hides = medium == Medium::kPaintbrush || medium == Medium::kGouache;
   const bool hid = old.opacity > 0.95F && (old.medium == Medium::kPaintbrush || old.medium == Medium::kGouache);
   brush.backing = old.backing || (hid && !hides && (is_fill || lightness_of(old.colour) > 0.75F));
@@ -36,7 +37,7 @@ void redraw_in(Medium medium, cv::Size page, DrawnMark& mark) {
     if (medium == Medium::kScraperboard && is_fill) path.pressure = {square(lightness_of(old.colour))};
     if (!path.pressure.empty() || medium == Medium::kPaintbrush || medium == Medium::kAirbrush) continue;
     // A hand lands and lifts.
-    path.pressure = is_fill || path.closed || path.curves() == 0 ? std::vector{0.85F}
+    path.pressure = is_fill || path.closed || path.curves() == 0 ? std::vector{0.95F}
                                                                  : std::vector{0.6F, 0.95F, 1.0F, 0.9F, 0.85F, 0.55F};
   }
 }

@@ -110,17 +110,32 @@ PenPath path_joining(std::span<const Vec2> points, bool closed) {
 PenPath path_through(std::span<const Vec2> points, bool closed) {
   PenPath path = path_joining(points, closed);
   std::vector<Vec2>& controls = path.points;
-  const int last = count(controls) - 1;
-  for (int knot = closed ? 0 : 3; knot < last; knot += 3) {
-    const int before = knot == 0 ? last : knot;
-    const Vec2 in = controls[knot] - controls[before - 3];
-    const Vec2 out = controls[knot + 3] - controls[knot];
-    if (in.norm() == 0 || out.norm() == 0) continue;
-    // The handles are as long as a circle through the points would have them.
-    const Vec2 heading = (in.normalized() + out.normalized()).normalized();
-    const float reach = 2 / (3 * (1 + std::max(heading.dot(in.normalized()), 0.7F)));
-    controls[before - 1] = controls[knot] - reach * in.norm() * heading;
-    controls[knot + 1] = controls[knot] + reach * out.norm() * heading;
+  const int curves = path.curves();
+  const auto chord = [&](int curve) -> Vec2 {
+    if (!closed && (curve < 0 || curve == curves)) return Vec2::Zero();
+    const int first = 3 * ((curve + curves) % curves);
+    return controls[first + 3] - controls[first];
+  };
+  for (int curve = 0; curve < curves; ++curve) {
+    const Vec2 own = chord(curve);
+    // At a knot it heads half way between the chords; at an end or a corner it curves as an arc does.
+    const auto turn_to = [&](const Vec2& other) {
+      return other.isZero(0) ? std::nullopt
+                             : std::optional(std::atan2(own.x() * other.y() - own.y() * other.x(), own.dot(other)) / 2);
+    };
+    const std::optional<float> before = turn_to(chord(curve - 1));
+    const std::optional<float> after = turn_to(chord(curve + 1));
+    const float leaving = before.value_or(-after.value_or(0));
+    const float arriving = after.value_or(-leaving);
+    const auto handle = [&](float here, float there) -> Vec2 {
+      float reach = 2 / (3 * (1 + std::max(std::cos(here), 0.7F)));
+      // One that passed the place where the two headings cross would give a convex shape a waist.
+      const float apex = std::sin(there) / std::sin(there - here);
+      if (here * there < 0 && apex > 0) reach = std::min(reach, std::max(apex, 0.05F));
+      return reach * (Eigen::Rotation2Df(here) * own);
+    };
+    controls[3 * curve + 1] = controls[3L * curve] + handle(leaving, arriving);
+    controls[3 * curve + 2] = controls[3 * curve + 3] - handle(arriving, leaving);
   }
   return path;
 }

@@ -173,8 +173,42 @@ Json describe_fading(const paint::Pairing& pairing, paint::Side side, const Draw
   }
   const bool is_own = !pose.from && pose.raised.empty();
   return mapped(lone, [&](int mark) {
-    return is_own && !pose.marks[mark].id.empty() ? pose.marks[mark].id : std::to_string(mark + 1);
+    return is_own && !pose.marks[mark].id.empty() ? pose.marks[mark].id : fmt::format("#{}", mark + 1);
   });
+}
+
+void describe_layer(const DrawnLayer& layer, const std::string& name, float spacing, Json& report) {
+  Json views = Json::array();
+  for (const DrawnPose& pose : layer.poses) {
+    if (pose.view) views.push_back(fmt::format("{:g}/{:g}", pose.view->x(), pose.view->y()));
+  }
+  report["layers"].push_back(
+      {{"name", name}, {"poses", layer.poses.size()}, {"views", views}, {"keys", layer.keys.size()}});
+  const paint::Animation animation(layer, spacing);
+  for (int key = 0; key < count(layer.keys); ++key) {
+    const DrawnPose& pose = layer.poses[layer.keys[key].pose];
+    const auto fading = [&](int span, paint::Side side) {
+      const std::optional<paint::Timeline>& timeline = animation.timeline();
+      const bool fades = timeline && span >= 0 && span + 1 < count(layer.keys) &&
+                         !layer.keys[span + 1].ease.value_or(Easing()).stepped;
+      return fades ? describe_fading(timeline->pairing(span), side, pose) : Json::array();
+    };
+    report["keys"].push_back({{"layer", name},
+                              {"frame", layer.keys[key].frame},
+                              {"pose", pose.name},
+                              {"strokes", animation.poses()[layer.keys[key].pose].size()},
+                              {"fading_in", fading(key - 1, paint::kTo)},
+                              {"fading_out", fading(key, paint::kFrom)}});
+  }
+  for (const auto& [children, kind] : {std::pair(&layer.layers, "layer"), {&layer.masks, "mask"}}) {
+    for (int k = 0; k < count(*children); ++k) {
+      const DrawnLayer& child = (*children)[k];
+      describe_layer(
+          child,
+          (name == "/" ? name : name + "/") + (child.name.empty() ? fmt::format("{} {}", kind, k + 1) : child.name),
+          spacing, report);
+    }
+  }
 }
 
 Json describe(const formats::OpenedDrawing& opened) {
@@ -185,27 +219,7 @@ Json describe(const formats::OpenedDrawing& opened) {
               {"layers", Json::array()},
               {"keys", Json::array()},
               {"warnings", opened.warnings}};
-  for_each_layer(drawing.root, [&, spacing = paint::node_spacing(drawing)](const DrawnLayer& layer) {
-    report["layers"].push_back({{"name", layer.name},
-                                {"layers", layer.layers.size()},
-                                {"masks", layer.masks.size()},
-                                {"poses", mapped(layer.poses, &DrawnPose::name)}});
-    const paint::Animation animation(layer, spacing);
-    for (int key = 0; key < count(layer.keys); ++key) {
-      const auto fading = [&](int span, paint::Side side) {
-        const std::optional<paint::Timeline>& timeline = animation.timeline();
-        const bool exists = timeline && span >= 0 && span + 1 < count(layer.keys);
-        return exists ? describe_fading(timeline->pairing(span), side, layer.poses[layer.keys[key].pose])
-                      : Json::array();
-      };
-      report["keys"].push_back({{"layer", layer.name},
-                                {"frame", layer.keys[key].frame},
-                                {"pose", layer.poses[layer.keys[key].pose].name},
-                                {"strokes", animation.poses()[layer.keys[key].pose].size()},
-                                {"fading_in", fading(key - 1, paint::kTo)},
-                                {"fading_out", fading(key, paint::kFrom)}});
-    }
-  });
+  describe_layer(drawing.root, "/", paint::node_spacing(drawing), report);
   return report;
 }
 

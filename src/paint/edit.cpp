@@ -29,7 +29,7 @@ void spread_along(const Line& line, std::vector<float>& far) {
 }
 
 /// Chosen strokes are at 0, and so is the place on another where an end of either touches the other.
-Remoteness from_strokes(const Traces& traces, const std::set<int>& identities) {
+Remoteness from_strokes(const Traces& traces, const std::set<int>& identities, bool gives) {
   const std::vector<Strand> strands = strands_of(traces);
   const auto is_chosen = [&](int strand) { return identities.contains(traces[strands[strand].trace].identity); };
   Remoteness far;
@@ -46,7 +46,7 @@ Remoteness from_strokes(const Traces& traces, const std::set<int>& identities) {
   const Nearby nearby(points, 16);
   for (int strand = 0; strand < count(strands); ++strand) {
     const Line& line = strands[strand].in(traces);
-    if (line.closed) continue;
+    if (line.closed || !gives) continue;
     for (const int end : {0, line.last()}) {
       nearby.visit(line.nodes[end].at, touching_gap(line.nodes[end]), [&](int point, float /*distance*/) {
         const auto [other, node] = owners[point];
@@ -64,7 +64,7 @@ Remoteness remoteness_of(const Traces& traces, const PoseEdit& edit, const std::
   Remoteness far =
       edit.ids.empty()
           ? mapped(strands, [&](const Strand& strand) { return std::vector<float>(strand.in(traces).nodes.size()); })
-          : from_strokes(traces, identities);
+          : from_strokes(traces, identities, edit.feather != 0);
   if (edit.lasso.empty()) return far;
   const std::vector<cv::Point2f> lasso =
       mapped(edit.lasso, [](const Vec2& point) { return cv::Point2f(point.x(), point.y()); });
@@ -93,16 +93,24 @@ void apply_edit(const PoseEdit& edit, const std::set<int>& identities, Traces& t
     if (remoteness <= 0) selected.extend(node.at);
   });
   if (selected.empty()) return;
-  const float feather = std::max(edit.feather.value_or(0.2F * selected.diagonal()), 1e-3F);
+
   const Point pivot = edit.pivot ? point_of(*edit.pivot) : selected.middle();
   const std::function<Point(Point)> bend = edit.lattice ? Lattice(*edit.lattice, selected).bending() : std::identity();
-  for_each([&](Node& node, float remoteness) {
-    const float share = smoothstep(feather, 0, remoteness);
-    if (share == 0) return;
-    const Point bent = mix(node.at, bend(node.at), share);
+  const auto moved = [&](Point place, float share) {
+    const Point bent = mix(place, bend(place), share);
     const Point arm = bent - pivot;
     const Point scaled(arm.real() * mix(1.0F, edit.scale.x(), share), arm.imag() * mix(1.0F, edit.scale.y(), share));
-    node.at = bent + (scaled * std::polar(1.0F, -share * radians(edit.turn)) - arm) + share * point_of(edit.move);
+    return bent + (scaled * std::polar(1.0F, -share * radians(edit.turn)) - arm) + share * point_of(edit.move);
+  };
+  // What gives needs more room than the selection's border moves, or it would kink.
+  const float least = 0.2F * selected.diagonal();
+  float needed = least;
+  for_each([&](const Node& node, float remoteness) {
+    if (remoteness > 0 && remoteness < least / 3) needed = std::max(needed, 1.6F * length(moved(node.at, 1) - node.at));
+  });
+  const float feather = std::max(edit.feather.value_or(needed), 1e-3F);
+  for_each([&](Node& node, float remoteness) {
+    if (remoteness < feather) node.at = moved(node.at, smoothstep(feather, 0, remoteness));
   });
 }
 

@@ -119,10 +119,11 @@ struct Painter::Shown {
     if (stored != nullptr) load_tile(*stored, tile);
     if (layer->veil && stored != nullptr) {
       const auto marks = std::make_unique<Tile>(tile);
-      fill_tile(tile, channels_of(*layer->veil), 1);
+      fill_tile(tile, channels_of(layer->veil->head<3>()), layer->veil->w());
       lay_tile(*marks, LayerKind::kPaint, 1, tile);
     }
-    if (stored == nullptr) fill_tile(tile, channels_of(layer->veil.value_or(Vec3::Zero())), layer->veil ? 1 : 0);
+    const Vec4 veil = layer->veil.value_or(Vec4::Zero());
+    if (stored == nullptr) fill_tile(tile, channels_of(veil.head<3>()), veil.w());
     for (const Shown& child : layers) child.lay_over(place, tile);
     for (const Shown& mask : masks) {
       const auto cover = std::make_unique_for_overwrite<Tile>();

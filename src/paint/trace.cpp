@@ -141,8 +141,10 @@ std::pair<Strand, float> nearest_to(const Traces& traces, Point place) {
 
 Trace trace_of(const DrawnMark& mark, float spacing, int number) {
   const auto along = static_cast<float>(number % 8191 * 3037 % 8191);
-  return {mark.brush, mapped(mark.paths, [&](const PenPath& path) { return line_of(path, mark, spacing, along); }),
-          mark.shape};
+  return {.brush = mark.brush,
+          .lines = mapped(mark.paths, [&](const PenPath& path) { return line_of(path, mark, spacing, along); }),
+          .shape = mark.shape,
+          .slant = along / 4095 - 1};
 }
 
 Brush mix(const Brush& a, const Brush& b, float share) {

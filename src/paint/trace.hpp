@@ -54,6 +54,8 @@ struct Trace {
   int identity = 0;    ///< The same in the poses of a layer for the same mark.
   float rank = 0;      ///< Its place in the drawing order, from 0 to 1.
 
+  float slant = 0;  ///< From -1 to 1: how the hand was held to fill it.
+
   [[nodiscard]] bool is_fill() const { return shape != MarkShape::kLine; }
   bool operator==(const Trace&) const = default;
 };

@@ -101,7 +101,7 @@ class LayerReader {
     if (const Entry* kind = fields["kind"])
       layer.kind = static_cast<LayerKind>(kind->choice({"paint", "haze", "light", "shade"}));
     for (const char* spelling : {"colour", "color"}) {
-      if (const Entry* veil = fields[spelling]) layer.veil = veil->colour().head<3>();
+      if (const Entry* veil = fields[spelling]) layer.veil = veil->colour();
     }
     read_contents(object, fields, brush, layer);
     return layer;
@@ -119,10 +119,15 @@ class LayerReader {
   int layers_ = 0;
 };
 
+Vec3 read_paper_colour(const Entry& entry) {
+  entry.expect(entry.colour().w() == 1, "an opaque colour; to leave the paper out, render with --background none");
+  return entry.colour().head<3>();
+}
+
 /// Returns whether it has a colour.
 bool read_paper(const Entry& entry, Drawing& drawing) {
   if (entry.value.is_string()) {
-    drawing.paper = entry.colour().head<3>();
+    drawing.paper = read_paper_colour(entry);
     return true;
   }
   const Fields fields(entry, {"colour", "color", "grain", "seed"});
@@ -132,7 +137,7 @@ bool read_paper(const Entry& entry, Drawing& drawing) {
   }
   if (const Entry* seed = fields["seed"]) drawing.seed = read_frames(*seed, 0);
   const Entry* const colour = fields["colour"] != nullptr ? fields["colour"] : fields["color"];
-  if (colour != nullptr) drawing.paper = colour->colour().head<3>();
+  if (colour != nullptr) drawing.paper = read_paper_colour(*colour);
   return colour != nullptr;
 }
 

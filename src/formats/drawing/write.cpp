@@ -10,9 +10,9 @@ std::string pair_text(const Vec2& pair) {
   return fmt::format("[{}, {}]", as_json(pair.x()), as_json(pair.y()));
 }
 
-std::string colour_text(const Vec3& colour) {
-  return fmt::format(R"("#{:02x}{:02x}{:02x}")", cvRound(255 * colour.x()), cvRound(255 * colour.y()),
-                     cvRound(255 * colour.z()));
+std::string colour_text(const Vec3& colour, float alpha = 1) {
+  return fmt::format(R"("#{:02x}{:02x}{:02x}{}")", cvRound(255 * colour.x()), cvRound(255 * colour.y()),
+                     cvRound(255 * colour.z()), alpha < 1 ? fmt::format("{:02x}", cvRound(255 * alpha)) : "");
 }
 
 std::string ease_text(const Easing& ease) {
@@ -204,7 +204,7 @@ class DrawingWriter {
     Members members;
     members.put("name", as_json(layer.name), !layer.name.empty())
         .put("kind", kKinds[static_cast<int>(layer.kind)], layer.kind != LayerKind::kPaint);
-    if (layer.veil) members.put("colour", colour_text(*layer.veil));
+    if (layer.veil) members.put("colour", colour_text(layer.veil->head<3>(), layer.veil->w()));
     if (layer.paper_travels) members.put("travels", as_json(*layer.paper_travels));
     if (layer.step) members.put("step", std::to_string(*layer.step));
     if (layer.take) members.put("performance", take_text(*layer.take));

@@ -23,6 +23,7 @@ Curve::Curve(const Traces& traces, Strand of, float spacing)
   const Line& line = strand.in(traces);
   const std::vector<float> lengths = line.lengths();
   length = lengths.back();
+  winding = std::copysign(1.0F, line.area());
   places =
       even_places(lengths, static_cast<int>(std::clamp(length / spacing + 0.37F, closed ? 12.0F : 2.0F, kMostSamples)));
   at = mapped(places, [&](float along) { return line.node_at(along).at; });
@@ -46,6 +47,12 @@ float Curve::place(float sample) const {
 
 Point Curve::tangent(int sample) const {
   return direction(point(static_cast<float>(sample + 1)) - point(static_cast<float>(sample - 1)), 0);
+}
+
+Bounds Curve::box() const {
+  Bounds box;
+  for (const Point point : at) box.extend(point);
+  return box;
 }
 
 float unlikeness(const Curve& a, const Curve& b) {

@@ -20,19 +20,25 @@ struct Curve {
   [[nodiscard]] Point point(float sample) const;
   [[nodiscard]] float place(float sample) const;
   [[nodiscard]] Point tangent(int sample) const;
+  [[nodiscard]] Bounds box() const;
 
   Strand strand;
   const Trace* trace;
   bool closed;
   float length = 0;
+  float winding = 0;      ///< The sign of its area.
   bool is_hole = false;   ///< Any outline of a fill but its largest.
   bool is_taken = false;  ///< Its link is known.
+  int host = -1;          ///< The fill that it outlines or lies on, if any.
+  float claim = 0;        ///< How surely.
   std::vector<Point> at;
   std::vector<float> places;  ///< Of the samples, among the line's nodes.
   std::vector<Corner> corners;
 };
 
 using Curves = std::vector<Curve>;
+
+void find_hosts(Curves& curves, float size);
 
 /// How unlike their paint is: 0 for the same, about 1 for black and white, and kNever if they cannot match.
 float unlikeness(const Curve& a, const Curve& b);
@@ -53,6 +59,8 @@ struct Overlay {
   Curves bent = from;
 
   void bend(const Warp& warp);
+  /// Bends what is on an aligned fill as that fill goes, so that a limb takes its outline with it.
+  void follow_hosts(const std::vector<Alignment>& alignments);
 };
 
 /// A smooth warp of one pose onto the other, by robust point matching (Chui and Rangarajan 2003). It begins from
@@ -68,6 +76,9 @@ void align_leftovers(const Overlay& overlay, std::vector<Alignment>& alignments)
 
 /// The best way to lay one whole curve along another, and how bad that is: under 1 is plausible.
 std::pair<Alignment, float> align_whole(const Overlay& overlay, int from, int to);
+
+/// Samples that go together, from an alignment's ends alone.
+std::vector<Knot> steps_between(const Overlay& overlay, const Alignment& alignment);
 
 /// Stretches the alignments until they cover their curves, and settles which place goes with which.
 std::vector<Link> links_of(const Overlay& overlay, std::vector<Alignment> alignments);

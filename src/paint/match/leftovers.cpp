@@ -7,12 +7,6 @@ namespace {
 constexpr int kCompared = 24;
 constexpr float kMostGrowth = 5;
 
-Bounds box_of(const Curve& curve) {
-  Bounds box;
-  for (const Point point : curve.at) box.extend(point);
-  return box;
-}
-
 std::vector<Knot> even_steps(const Curve& from, const Curve& to, float start, float way) {
   std::vector<Knot> steps(kCompared + 1);
   for (int k = 0; k <= kCompared; ++k) {
@@ -34,9 +28,12 @@ float misfit(const Curve& from, const Curve& to, const std::vector<Knot>& steps)
     distance += length(pull.to - pull.from) / static_cast<float>(pulls.size());
     shape += length(pull.to - fit(pull.from)) / static_cast<float>(pulls.size());
   }
+  const auto moved = [](const Pull& pull) { return length(pull.to - pull.from); };
   const float held =
-      std::min(length(pulls.front().to - pulls.front().from), length(pulls.back().to - pulls.back().from));
-  return shape + (from.closed ? distance : std::min(distance, 0.3F * distance + 1.5F * held));
+      from.closed ? std::ranges::min(mapped(pulls, moved)) : std::min(moved(pulls.front()), moved(pulls.back()));
+  // Many a shape is much the same turned about.
+  const float spin = from.closed ? 0.02F * to.length * (1 - fit.turn.real()) : 0;
+  return (from.closed ? 2 : 1) * shape + spin + std::min(distance, 0.3F * distance + 1.5F * held);
 }
 
 /// Fills are paired by their largest outlines, and then the holes of each pair among themselves.
@@ -50,12 +47,12 @@ void pair_off(const Overlay& overlay, bool holes, std::vector<Alignment>& alignm
     from_used[alignment.from] = to_used[alignment.to] = 1;
     partners[overlay.from[alignment.from].strand.trace] = overlay.to[alignment.to].strand.trace;
   }
-  const std::vector<Bounds> boxes = mapped(overlay.to, box_of);
+  const std::vector<Bounds> boxes = mapped(overlay.to, &Curve::box);
   std::multimap<float, Alignment> offers;
   for (int from = 0; from < count(overlay.from); ++from) {
     constexpr int kTried = 6;
     if (from_used[from] != 0) continue;
-    const Bounds box = box_of(overlay.bent[from]);
+    const Bounds box = overlay.bent[from].box();
     const auto partner = partners.find(overlay.from[from].strand.trace);
     std::vector<std::pair<float, int>> near;
     for (int to = 0; to < count(overlay.to); ++to) {
@@ -84,15 +81,21 @@ std::pair<Alignment, float> align_whole(const Overlay& overlay, int from, int to
   const Curve& one = overlay.bent[from];
   const Curve& other = overlay.to[to];
   const bool goes_round = one.closed && other.closed;
+  // A fill that changed its way round would turn inside out.
+  const float winding = one.trace->is_fill() ? one.winding * other.winding : 0;
   Alignment best{from, to, even_steps(one, other, 0, 1)};
-  float least = misfit(one, other, best.steps);
+  float least = Bounds::kFar;
   const auto consider = [&](int start, float way) {
+    if (way * winding < 0) return;
     std::vector<Knot> steps = even_steps(one, other, static_cast<float>(start), way);
-    const float cost = misfit(one, other, steps);
+    // It may have gone with its neighbours, or stayed behind.
+    const float cost =
+        std::min(misfit(one, other, steps), misfit(overlay.from[from], other, steps) + 0.005F * overlay.size);
     if (!(cost < least)) return;
     least = cost;
     best.steps = std::move(steps);
   };
+  consider(0, 1);
   consider(other.last(), -1);
   if (goes_round) {
     const int stride = std::max(1, other.last() / kCompared);
@@ -104,10 +107,14 @@ std::pair<Alignment, float> align_whole(const Overlay& overlay, int from, int to
     for (int shift = 1 - stride; shift < stride; ++shift) consider(static_cast<int>(rough.to) + shift, way);
   }
   const float small = 0.02F * overlay.size;
-  const float a = box_of(one).diagonal() + small;
-  const float b = box_of(other).diagonal() + small;
+  const float a = one.box().diagonal() + small;
+  const float b = other.box().diagonal() + small;
   const float growth = std::log(std::max(a / b, b / a)) / std::log(kMostGrowth);
-  return {best, least / (0.35F * (a + b) + 4 * small) + square(growth) + 0.6F * unlikeness(one, other)};
+  if (!one.trace->is_fill())
+    return {best, least / (0.35F * (a + b) + 4 * small) + square(growth) + 0.6F * unlikeness(one, other)};
+  // Fills are known by their colours, and tend to keep their order.
+  return {best, least / (0.45F * (a + b) + 2 * small) + square(growth) + 0.85F * unlikeness(one, other) +
+                    0.4F * std::abs(one.trace->rank - other.trace->rank)};
 }
 
 void align_leftovers(const Overlay& overlay, std::vector<Alignment>& alignments) {

@@ -72,32 +72,6 @@ std::vector<Knot> smoothed(std::vector<Knot> path) {
   return path;
 }
 
-/// Samples that go together, from the alignment's ends alone.
-std::vector<Knot> steps_between(const Overlay& overlay, const Alignment& alignment) {
-  const Knot first = alignment.steps.front();
-  const Knot last = alignment.steps.back();
-  const int pieces = std::max(2, cvRound(std::max(last.from - first.from, std::abs(last.to - first.to))));
-  const auto at_share = [&](const Knot& share) {
-    return Knot{std::lerp(first.from, last.from, share.from), std::lerp(first.to, last.to, share.to)};
-  };
-  std::vector<Point> bent;
-  std::vector<Pull> pulls;
-  for (int k = 0; k <= pieces; ++k) {
-    const float share = static_cast<float>(k) / static_cast<float>(pieces);
-    const Knot step = at_share({share, share});
-    bent.push_back(overlay.bent[alignment.from].point(step.from));
-    pulls.push_back({overlay.from[alignment.from].point(step.from), overlay.to[alignment.to].point(step.to)});
-  }
-  const std::vector<Point> target = mapped(pulls, &Pull::to);
-  const Similarity fit = best_similarity(pulls);
-  // A stroke may lie as its neighbours do, or have moved by itself.
-  const auto with_others = time_warp(bent, target, overlay.size / 10);
-  const auto alone =
-      time_warp(mapped(pulls, [&](const Pull& pull) { return fit(pull.from); }), target, overlay.size / 10);
-  const std::vector<Knot> shares = smoothed(with_others.second < alone.second ? with_others.first : alone.first);
-  return mapped(shares, at_share);
-}
-
 /// A corner of the curve within `reach` of a sample, in the same lap as that.
 std::optional<Curve::Corner> corner_near(const Curve& curve, float sample, float reach) {
   std::optional<Curve::Corner> nearest;
@@ -154,6 +128,31 @@ Link link_of(const Curve& from, const Curve& to, const std::vector<Knot>& steps)
 }
 
 }  // namespace
+
+std::vector<Knot> steps_between(const Overlay& overlay, const Alignment& alignment) {
+  const Knot first = alignment.steps.front();
+  const Knot last = alignment.steps.back();
+  const int pieces = std::max(2, cvRound(std::max(last.from - first.from, std::abs(last.to - first.to))));
+  const auto at_share = [&](const Knot& share) {
+    return Knot{std::lerp(first.from, last.from, share.from), std::lerp(first.to, last.to, share.to)};
+  };
+  std::vector<Point> bent;
+  std::vector<Pull> pulls;
+  for (int k = 0; k <= pieces; ++k) {
+    const float share = static_cast<float>(k) / static_cast<float>(pieces);
+    const Knot step = at_share({share, share});
+    bent.push_back(overlay.bent[alignment.from].point(step.from));
+    pulls.push_back({overlay.from[alignment.from].point(step.from), overlay.to[alignment.to].point(step.to)});
+  }
+  const std::vector<Point> target = mapped(pulls, &Pull::to);
+  const Similarity fit = best_similarity(pulls);
+  // A stroke may lie as its neighbours do, or have moved by itself.
+  const auto with_others = time_warp(bent, target, overlay.size / 10);
+  const auto alone =
+      time_warp(mapped(pulls, [&](const Pull& pull) { return fit(pull.from); }), target, overlay.size / 10);
+  const std::vector<Knot> shares = smoothed(with_others.second < alone.second ? with_others.first : alone.first);
+  return mapped(shares, at_share);
+}
 
 std::vector<Link> links_of(const Overlay& overlay, std::vector<Alignment> alignments) {
   close_gaps(overlay.from, &Alignment::from, &Knot::from, alignments);

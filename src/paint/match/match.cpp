@@ -45,7 +45,9 @@ Link start_to_end(const Traces& from, Strand a, const Traces& to, Strand b) {
 /// Where the samples are on the whole, and how far they spread.
 std::pair<Point, float> moments_of(const Curves& curves) {
   std::vector<Point> points;
-  for (const Curve& curve : curves) points.append_range(curve.at);
+  for (const Curve& curve : curves) {
+    if (!curve.is_taken) points.append_range(curve.at);
+  }
   const Point middle = std::accumulate(points.begin(), points.end(), Point()) / static_cast<float>(points.size());
   float spread = 0;
   for (const Point point : points) spread += squared(point - middle) / static_cast<float>(points.size());
@@ -67,6 +69,7 @@ class Matcher {
     const float spacing = std::max(size_ / kSamplesAcross, std::max(lengths[0], lengths[1]) / kMostSamples);
     from_curves_ = curves_of(from, spacing / std::max(growth, 1.0F));
     to_curves_ = curves_of(to, spacing * std::min(growth, 1.0F));
+    find_hosts(from_curves_, size_);
   }
 
   std::vector<Link> run(std::span<const MatchPin> pins) {
@@ -74,22 +77,65 @@ class Matcher {
     take_identities();
     if (std::ranges::all_of(from_curves_, &Curve::is_taken) || std::ranges::all_of(to_curves_, &Curve::is_taken))
       return known_;
-    constexpr float kPlainlyRight = 0.03F;
     constexpr float kTrustInOrder = 0.03F;
+    constexpr float kTrustInStillness = 0.04F;
     if (known_.empty()) consider(in_order(), -kTrustInOrder);
-    const auto [from_middle, from_spread] = moments_of(from_curves_);
-    const auto [to_middle, to_spread] = moments_of(to_curves_);
-    const float scale = (to_spread + 0.01F * size_) / (from_spread + 0.01F * size_);
-    if (least_ > 0) consider(search({}, 0.05F), 0);
-    // Large turns are tried only while nothing fits well.
-    for (const auto& [degrees, enough] :
-         {std::pair(0.0F, kPlainlyRight), {35, 0.14F}, {-35, 0.14F}, {80, 0.2F}, {-80, 0.2F}}) {
-      if (least_ > enough) consider(search({from_middle, to_middle, std::polar(scale, radians(degrees))}, 0.1F), 0);
+    const std::vector<Similarity> beats = beats_of(known_);
+    const std::vector<Pull> pulls = mapped(beats, [](const Similarity& beat) { return Pull{beat.from, beat.to}; });
+    // What has not changed is most likely a background, unless a pattern has moved by its own period.
+    Matcher moving = *this;
+    if (least_ > 0 && moving.take_unchanged()) {
+      moving.try_starts(pulls, -kTrustInStillness);
+      consider(moving.best_, -kTrustInStillness);
     }
+    try_starts(pulls, 0);
     return best_;
   }
 
  private:
+  void try_starts(std::span<const Pull> known, float bias) {
+    constexpr float kPlainlyRight = 0.03F;
+    if (std::ranges::all_of(from_curves_, &Curve::is_taken) || std::ranges::all_of(to_curves_, &Curve::is_taken))
+      return consider(known_, bias);
+    const auto [from_middle, from_spread] = moments_of(from_curves_);
+    const auto [to_middle, to_spread] = moments_of(to_curves_);
+    const float scale = (to_spread + 0.01F * size_) / (from_spread + 0.01F * size_);
+    if (least_ > 0) consider(search({}, 0.05F, known), bias);
+    // Large turns are tried only while nothing fits well.
+    for (const auto& [degrees, enough] :
+         {std::pair(0.0F, kPlainlyRight), {35, 0.14F}, {-35, 0.14F}, {80, 0.2F}, {-80, 0.2F}}) {
+      if (least_ > enough + bias)
+        consider(search({from_middle, to_middle, std::polar(scale, radians(degrees))}, 0.1F, known), bias);
+    }
+  }
+
+  /// Returns whether any mark is the same in both.
+  bool take_unchanged() {
+    const auto shape_of = [](const Trace& trace) {
+      std::vector<float> shape{trace.brush.colour.sum()};
+      for (const Line& line : trace.lines) {
+        for (const int knot : line.knots)
+          shape.insert(shape.end(), {line.nodes[knot].at.real(), line.nodes[knot].at.imag()});
+      }
+      return shape;
+    };
+    std::multimap<std::vector<float>, int> by_shape;
+    for (int to = 0; to < count(to_); ++to) by_shape.emplace(shape_of(to_[to]), to);
+    const int before = count(known_);
+    for (int from = 0; from < count(from_); ++from) {
+      for (auto [same, end] = by_shape.equal_range(shape_of(from_[from])); same != end; ++same)
+        take_whole(from, same->second);
+    }
+    return count(known_) > before;
+  }
+
+  void take_whole(int from, int to) {
+    if (!claim(from, to)) return;
+    for (int line = 0; line < std::min(count(from_[from].lines), count(to_[to].lines)); ++line) {
+      known_.push_back(start_to_end(from_, {from, line}, to_, {to, line}));
+    }
+  }
+
   static Curve& curve_of(Curves& curves, Strand strand) {
     return *std::ranges::lower_bound(curves, strand, {}, &Curve::strand);
   }
@@ -126,10 +172,7 @@ class Matcher {
     for (int to = 0; to < count(to_); ++to) by_identity[to_[to].identity] = to;
     for (int from = 0; from < count(from_); ++from) {
       const auto same = by_identity.find(from_[from].identity);
-      if (same == by_identity.end() || !claim(from, same->second)) continue;
-      for (int line = 0; line < std::min(count(from_[from].lines), count(to_[same->second].lines)); ++line) {
-        known_.push_back(start_to_end(from_, {from, line}, to_, {same->second, line}));
-      }
+      if (same != by_identity.end()) take_whole(from, same->second);
     }
   }
 
@@ -169,9 +212,7 @@ class Matcher {
     return thinned(std::move(beats), kMostPulls);
   }
 
-  [[nodiscard]] std::vector<Link> search(const Similarity& start, float reach) const {
-    const std::vector<Similarity> beats = beats_of(known_);
-    const std::vector<Pull> known = mapped(beats, [](const Similarity& beat) { return Pull{beat.from, beat.to}; });
+  [[nodiscard]] std::vector<Link> search(const Similarity& start, float reach, std::span<const Pull> known) const {
     Overlay overlay{from_curves_, to_curves_, size_};
     overlay.bend(register_poses(overlay, start, reach * size_, known));
     std::vector<Alignment> alignments;
@@ -188,6 +229,7 @@ class Matcher {
       pulls = thinned(std::move(pulls), kMostPulls);
       pulls.append_range(known);
       if (!pulls.empty()) overlay.bend(Warp(std::move(pulls), softness * size_ / length(start.turn)));
+      overlay.follow_hosts(alignments);
     }
     std::vector<Link> links = known_;
     links.append_range(links_of(overlay, std::move(alignments)));

@@ -14,7 +14,7 @@ std::vector<Bead> beads_of(const Curves& curves) {
   constexpr int kMostBeads = 170;
   std::vector<Bead> beads;
   for (const Curve& curve : curves) {
-    for (int k = 0; k < curve.last(); ++k) {
+    for (int k = 0; k < curve.last() && !curve.is_taken; ++k) {
       beads.push_back({(curve.at[k] + curve.at[k + 1]) / 2.0F, direction(curve.at[k + 1] - curve.at[k], 0), &curve});
     }
   }

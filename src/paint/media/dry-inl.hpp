@@ -25,11 +25,15 @@ class DryCoat {
       : print_(coat, piece),
         coat_(coat),
         brush_(coat.trace.brush),
-        tooth_(tooth()),
+
         texel_(coat.on.texel()),
         is_fill_(coat.trace.is_fill()) {
     if (brush_.medium == Medium::kScraperboard) cut_.fill(0);
     for (const int stamp : piece.stamps) press(coat.stamps[stamp], corner_of(piece.tile));
+    if (brush_.medium == Medium::kScraperboard && is_fill_) {
+      if (brush_.hatch.empty()) rule(45 + 70 * coat.trace.slant);
+      for (const float degrees : brush_.hatch) rule(degrees);
+    }
     feel_paper();
   }
 
@@ -50,48 +54,30 @@ class DryCoat {
   }
 
  private:
-  /// Several short loops are quicker than one long one, since the processor then works on more pixels at once.
-  template <class Work>
-  HWY_INLINE void for_pixels(const Work& work) const {
-    for (const int first : print_.touched) {
-      for (int pixel = first; pixel < first + kBlock; pixel += lanes()) work(pixel);
-    }
-  }
-
   /// Looks up the paper and the streaks as finely as the medium shows them.
   void feel_paper() {
-    const auto look = [&](Plane& plane, const Plane& x, const Plane& y, float fineness) HWY_ATTR {
-      for_pixels([&](int pixel) HWY_ATTR {
-        write(&plane[pixel], look_up(tooth_, fineness * read(&x[pixel]), fineness * read(&y[pixel])));
-      });
-    };
-    const auto look_along = [&](float on_fill, float on_line) HWY_ATTR {
-      for_pixels([&](int pixel) HWY_ATTR {
-        write(&streak_[pixel], streaks(tooth_, print_, pixel, is_fill_ ? on_fill : on_line));
-      });
-    };
     using enum Medium;
     const Medium medium = brush_.medium;
-    if (medium == kPaintbrush) look_along(0.3F, 0.6F);
-    if (medium == kCrayon) look_along(0.55F, 0.9F);
-    if (medium == kChalk) look_along(0.25F, 0.5F);
-    if (medium == kAirbrush || medium == kCrayon) look(height_, print_.u, print_.v, 1.35F);
-    if (medium == kScraperboard || medium == kChalk) look(height_, print_.u, print_.v, 0.7F);
-    if (medium == kChalk) look(dust_, print_.v, print_.u, 1.5F);
+    if (medium == kPaintbrush) print_.feel_streaks(is_fill_ ? 0.3F : 0.6F, streak_);
+    if (medium == kCrayon) print_.feel_streaks(is_fill_ ? 0.55F : 0.9F, streak_);
+    if (medium == kChalk) print_.feel_streaks(is_fill_ ? 0.25F : 0.5F, streak_);
+    if (medium == kAirbrush || medium == kCrayon) print_.feel(tooth(), 1.35F, height_);
+    if (medium == kScraperboard || medium == kChalk) print_.feel(tooth(), 0.7F, height_);
+    if (medium == kChalk) print_.feel(tooth(), 1.5F, dust_, true);
   }
 
   template <Touch (DryCoat::*Touching)(int) const>
   void lay(Tile& tile, const Vec3& colour, float opacity) const {
     Plane alphas;
     Plane shades;
-    for_pixels([&](int pixel) HWY_ATTR {
+    for_pixels(print_.touched, [&](int pixel) PEGBAR_INLINED {
       const auto [alpha, shade] = (this->*Touching)(pixel);
       write(&alphas[pixel], alpha);
       write(&shades[pixel], shade);
     });
     const std::array<Floats, 3> plain = splat_colour(colour);
     const std::array<Floats, 3> range = splat_colour(colour.cwiseProduct(Vec3::Ones() - colour));
-    for_pixels([&](int pixel) HWY_ATTR {
+    for_pixels(print_.touched, [&](int pixel) PEGBAR_INLINED {
       const Floats shade = read(&shades[pixel]);
       tint(tile, pixel, {plain[0] + shade * range[0], plain[1] + shade * range[1], plain[2] + shade * range[2]},
            opacity * read(&alphas[pixel]));
@@ -99,7 +85,8 @@ class DryCoat {
   }
 
   void erase(Tile& tile, float opacity) const {
-    for_pixels([&](int pixel) HWY_ATTR { thin_out(tile, pixel, 1 - opacity * solid(pixel).alpha); });
+    for_pixels(print_.touched,
+               [&](int pixel) PEGBAR_INLINED { thin_out(tile, pixel, 1 - opacity * solid(pixel).alpha); });
   }
 
   /// With its edge moved out by so many texels. A line that is thinner than a pixel is fainter.
@@ -165,27 +152,38 @@ class DryCoat {
   }
 
   /// A fill is cut as ruled lines, which are the wider the harder it is pressed.
-  [[nodiscard]] HWY_INLINE Floats ruled(int pixel) const {
+  void rule(float degrees) {
     const float pitch = std::max(4.0F, 5 * brush_.spacing * brush_.radius / coat_.on.grain);
-    const Floats depth = read(&print_.depth[pixel]);
-    const Floats along = read(&print_.along[pixel]);
-    const Floats across = read(&print_.across[pixel]);
-    Floats cut = splat(0);
-    for (int set = 0; set < std::max(count(brush_.hatch), 1); ++set) {
-      const Point turn = std::polar(1.0F, set == 0 ? 0 : radians(brush_.hatch[0] - brush_.hatch[set]));
-      const Floats side = turn.real() * across - turn.imag() * along;
-      const Floats run = turn.real() * along + turn.imag() * across;
-      const Floats place = 1 / pitch * side + 0.8F * brush_.grain * look_up(tooth_, 0.015F * run, 0.06F * side);
-      const Floats swell = 2.2F * brush_.grain * look_up(tooth_, 0.04F * run, 7 * hn::Floor(place));
-      const Floats half = 0.36F * read(&print_.pressure[pixel]) * (swell + 1);
-      const Floats inside = pitch * texel_ * (half - hn::Abs(place - hn::Floor(place) - 0.5F));
-      cut = hn::Max(cut, ease(1 / coat_.on.blur * inside + 0.5F) * clamp(2 * pitch * texel_ * half, 0, 1));
-    }
-    return cut * print_.cover(depth, splat(0));
+    const Point turn = std::polar(1.0F, radians(degrees));
+    const auto side = [&](int pixel) PEGBAR_INLINED {
+      return turn.real() * read(&print_.v[pixel]) + turn.imag() * read(&print_.u[pixel]);
+    };
+    const auto run = [&](int pixel) PEGBAR_INLINED {
+      return turn.real() * read(&print_.u[pixel]) - turn.imag() * read(&print_.v[pixel]);
+    };
+    Plane waver;
+    Plane swell;
+    const auto place = [&](int pixel) PEGBAR_INLINED {
+      return 1 / pitch * side(pixel) + 0.8F * brush_.grain * read(&waver[pixel]);
+    };
+    look_up(
+        tooth(), print_.touched,
+        [&](int pixel) PEGBAR_INLINED { return std::pair(0.015F * run(pixel), 0.06F * side(pixel)); }, waver);
+    look_up(
+        tooth(), print_.touched,
+        [&](int pixel) PEGBAR_INLINED { return std::pair(0.04F * run(pixel), 7 * hn::Floor(place(pixel))); }, swell);
+    for_pixels(print_.touched, [&](int pixel) PEGBAR_INLINED {
+      const Floats half = 0.36F * read(&print_.pressure[pixel]) * (2.2F * brush_.grain * read(&swell[pixel]) + 1);
+      const Floats inside = pitch * texel_ * (half - hn::Abs(place(pixel) - hn::Floor(place(pixel)) - 0.5F));
+      const Floats line = ease(1 / coat_.on.blur * inside + 0.5F) * clamp(2 * pitch * texel_ * half, 0, 1);
+      write(&cut_[pixel], hn::Max(read(&cut_[pixel]), line * print_.cover(read(&print_.depth[pixel]), splat(0))));
+    });
   }
 
   [[nodiscard]] HWY_INLINE Touch scraper(int pixel) const {
-    const Floats cut = is_fill_ ? ruled(pixel) : read(&cut_[pixel]);
+    Floats cut = clamp((is_fill_ ? 1 : 1.3F) * read(&cut_[pixel]), 0, 1);
+    // A comb that is too fine to show its teeth is a needle.
+    if (needle_ > 0) cut = blend(cut, cover(pixel, splat(0)), splat(needle_));
     // The ink flakes where the blade only grazes it.
     return {clamp(cut * (1.3F * brush_.grain * (2.5F - 2 * cut) * read(&height_[pixel]) + 1.05F), 0, 1), splat(0)};
   }
@@ -218,9 +216,10 @@ class DryCoat {
   Plane cut_;
   const Coat& coat_;
   const Brush& brush_;
-  const Pattern& tooth_;
+
   float texel_;
   bool is_fill_;
+  float needle_ = is_fill_ || brush_.tips ? 0 : smoothstep(4.5F, 2.5F, brush_.radius / coat_.on.grain);
   float density_ = -std::log(1 - 0.99F * brush_.opacity);
 };
 

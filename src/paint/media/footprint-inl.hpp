@@ -98,6 +98,27 @@ class Footprint {
     return clamp(1.25F * (read(&dose[pixel]) / (covered + 0.02F)) - 0.5F, 1, 4);
   }
 
+  /// A pattern on the paper, with so many of its texels to each of the paper's. Turned over, it serves as another.
+  void feel(const Pattern& pattern, float fineness, Plane& found, bool turned_over = false) const {
+    const Plane& x = turned_over ? v : u;
+    const Plane& y = turned_over ? u : v;
+    look_up(
+        pattern, touched,
+        [&](int pixel) PEGBAR_INLINED { return std::pair(fineness * read(&x[pixel]), fineness * read(&y[pixel])); },
+        found);
+  }
+
+  /// The marks of bristles, or of the flaws in a stick, which run along a line.
+  void feel_streaks(float fineness, Plane& found) const {
+    look_up(
+        tooth(), touched,
+        [&](int pixel) PEGBAR_INLINED {
+          const Floats run = read(&along[pixel]);
+          return std::pair(0.035F * fineness * run, fineness * read(&across[pixel]) + 0.004F * run);
+        },
+        found);
+  }
+
   HWY_INLINE void touch(int first) {
     if (!touched.touch(first)) return;
     for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
@@ -139,27 +160,34 @@ class Footprint {
     const Point twisting = segment.twist_to * heading - twist;
     const float rest = segment.rest;
     const Edge edge = edge_;
-    const auto add_pixels = [&](int pixel, float y) HWY_ATTR {
+    // Far from both its ends, the whole width of the brush passes over each pixel.
+    const float midway = dot(Point(kTileSide, kTileSide) / 2.0F - start, heading);
+    const bool is_midway =
+        std::min(midway, extent - midway) > std::max(a.radius, b.radius) + edge.blur + 0.71F * kTileSide;
+    const auto add_pixels = [&](int pixel, float y) PEGBAR_INLINED {
       const Floats x = x_of(pixel) - start.real();
       const Floats ahead = heading.real() * x + heading.imag() * y;
       const Floats aside = heading.real() * y - heading.imag() * x;
       const Floats t = clamp(per_extent * ahead, 0, 1);
       const Floats beyond = ahead - extent * t;
       const Floats width = (b.radius - a.radius) * t + a.radius;
-      const Floats inside = width - hn::Sqrt(beyond * beyond + aside * aside);
+      const Floats inside = width - (is_midway ? hn::Abs(aside) : hn::Sqrt(beyond * beyond + aside * aside));
       const Floats weight = (b.pressure - a.pressure) * t + a.pressure;
       Floats given = splat(0);
       if constexpr (kIsDosed) {
-        const Floats outer = width + edge.blur / 2;
-        const Floats per_chord = splat(1) / hn::Sqrt(at_least(outer * outer - aside * aside, 0.01F));
-        given = edge(width - hn::Abs(aside), width) * (swept(ahead * per_chord) - swept((ahead - extent) * per_chord));
+        given = edge(width - hn::Abs(aside), width);
+        if (!is_midway) {
+          const Floats outer = width + edge.blur / 2;
+          const Floats per_chord = splat(1) / hn::Sqrt(at_least(outer * outer - aside * aside, 0.01F));
+          given = given * (swept(ahead * per_chord) - swept((ahead - extent) * per_chord));
+        }
         if (rest > 0) given = given + rest * edge(inside, width);
         if constexpr (!kHasStreaks) given = given * weight;
       }
       write(&dose[pixel], kIsFirst ? given : read(&dose[pixel]) + given);
 
       const auto is_deeper = inside > (kIsFirst ? inside : read(&depth[pixel]));
-      const auto keep = [&](Plane& plane, Floats value) HWY_ATTR {
+      const auto keep = [&](Plane& plane, Floats value) PEGBAR_INLINED {
         write(&plane[pixel], kIsFirst ? value : hn::IfThenElse(is_deeper, value, read(&plane[pixel])));
       };
       const Floats turn_x = twisting.real() * t + twist.real();
@@ -218,8 +246,11 @@ class Footprint {
   void lay_paper(const Coat& coat, cv::Point tile) {
     constexpr int kStep = Coat::kGridStep;
     const cv::Point origin = (tile - coat.grid_tiles.tl()) * (kTileSide / kStep);
-    // A hand shades up to the right.
-    const Point heading = std::polar(1.0F, -radians(coat.trace.brush.hatch.empty() ? 35 : coat.trace.brush.hatch[0]));
+    // A hand shades up to the right, and turns a brush more freely than a stick.
+    const Brush& brush = coat.trace.brush;
+    const float freedom = brush.medium == Medium::kCrayon || brush.medium == Medium::kChalk ? 25 : 70;
+    const Point heading =
+        std::polar(1.0F, -radians(brush.hatch.empty() ? 45 + freedom * coat.trace.slant : brush.hatch[0]));
     for (const int first : touched) {
       const int row = first / kTileSide;
       const cv::Vec2f* const upper = &coat.grid(origin.y + row / kStep, origin.x + first % kTileSide / kStep);
@@ -227,7 +258,7 @@ class Footprint {
       const float down = (static_cast<float>(row % kStep) + 0.5F) / kStep;
       for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
         const Floats right = 1.0F / kStep * x_of(pixel % kStep);
-        const auto paper = [&](int axis) HWY_ATTR {
+        const auto paper = [&](int axis) PEGBAR_INLINED {
           return blend(splat(mix(upper[0][axis], lower[0][axis], down)),
                        splat(mix(upper[1][axis], lower[1][axis], down)), right);
         };
@@ -261,12 +292,6 @@ HWY_INLINE void tint(Tile& tile, int pixel, const std::array<Floats, 3>& colour,
 
 HWY_INLINE std::array<Floats, 3> splat_colour(const Vec3& colour) {
   return {splat(colour.x()), splat(colour.y()), splat(colour.z())};
-}
-
-/// The marks of bristles, or of the flaws in a stick, which run along a line.
-HWY_INLINE Floats streaks(const Pattern& pattern, const Footprint& print, int pixel, float fineness) {
-  const Floats along = read(&print.along[pixel]);
-  return look_up(pattern, 0.035F * fineness * along, fineness * read(&print.across[pixel]) + 0.004F * along);
 }
 
 }  // namespace pegbar::paint::HWY_NAMESPACE

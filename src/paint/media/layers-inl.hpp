@@ -69,7 +69,7 @@ inline void lay_tile(const Tile& top, LayerKind kind, float opacity, Tile& under
       const Floats black = opacity * read(&top.on_black[channel][pixel]);
       const Floats white = 1 - opacity * (1 - read(&top.on_white[channel][pixel]));
       // Each kind acts on the paint's own colour, and leaves the ground that shows through it alone.
-      const auto lay = [&](float* place, Floats ground) HWY_ATTR {
+      const auto lay = [&](float* place, Floats ground) PEGBAR_INLINED {
         const Floats own = read(place) - ground;
         if (kind == LayerKind::kLight) return write(place, ground + own + black * (painted - own));
         if (kind == LayerKind::kShade) return write(place, ground + own * white);

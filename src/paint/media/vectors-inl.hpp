@@ -10,6 +10,10 @@
 #include "paint/media/tile.hpp"
 #include "raster/lanes-inl.hpp"
 
+/// For a lambda in a loop over pixels.
+#undef PEGBAR_INLINED
+#define PEGBAR_INLINED HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace pegbar::paint::HWY_NAMESPACE {
 
@@ -61,25 +65,53 @@ HWY_INLINE Floats decay(Floats value) {
   return power;
 }
 
-/// From 0 to 255, so far right and down from the first texel of each quad.
-HWY_INLINE Floats within_quads(const cv::Mat4b& quads, Ints index, Floats right, Floats down) {
-  const Colours quad = unpack(hn::GatherIndex(kWords, reinterpret_cast<const std::uint32_t*>(quads.data), index));
-  return blend(blend(quad.red, quad.green, right), blend(quad.blue, quad.alpha, right), down);
+/// From 0 to 1, so far right and down from the first texel of each quad.
+HWY_INLINE Floats within_quads(Words quads, Floats right, Floats down) {
+  const Colours quad = unpack(quads);
+  return 1.0F / 255 * blend(blend(quad.red, quad.green, right), blend(quad.blue, quad.alpha, right), down);
 }
 
-/// Less its mean, and so mostly within a third of 0. Places are texels, and past 65,000 the pattern coarsens.
-HWY_INLINE Floats look_up(const Pattern& pattern, Floats x, Floats y) {
+inline const std::uint32_t* words_of(const cv::Mat4b& quads) {
+  return reinterpret_cast<const std::uint32_t*>(quads.data);
+}
+
+/// Several short loops are quicker than one long one, since the processor then works on more pixels at once.
+template <class Work>
+HWY_INLINE void for_pixels(const Touched& touched, const Work& work) {
+  for (const int first : touched) {
+    for (int pixel = first; pixel < first + kBlock; pixel += lanes()) work(pixel);
+  }
+}
+
+/// The pattern less its mean, and so mostly within a third of 0, at the x and y that `place` gives for each pixel.
+/// Those are texels, and past 65,000 the pattern coarsens.
+template <class Place>
+void look_up(const Pattern& pattern, const Touched& touched, const Place& place, Plane& found) {
   // Added to a place, this leaves it in the low bits of the float, with six for its fraction.
   constexpr float kFixing = 3 << 16;
-  const Words across = hn::BitCast(kWords, x + kFixing);
-  const Words down = hn::BitCast(kWords, y + kFixing);
-  const Words wrap = hn::Set(kWords, (1U << pattern.side_bits) - 1);
-  const Words texel =
-      (hn::ShiftRight<6>(across) & wrap) | hn::ShiftLeftSame(hn::ShiftRight<6>(down) & wrap, pattern.side_bits);
-  const auto fraction = [](Words place) HWY_ATTR {
-    return 1.0F / 64 * hn::ConvertTo(kFloats, hn::BitCast(kInts, place & hn::Set(kWords, 63)));
-  };
-  return 1.0F / 255 * within_quads(pattern.quads, hn::BitCast(kInts, texel), fraction(across), fraction(down)) - 0.5F;
+  const int side_bits = pattern.side_bits;
+  HWY_ALIGN std::array<std::uint32_t, kTilePixels> texels;
+  Plane downs;
+  for_pixels(touched, [&](int pixel) PEGBAR_INLINED {
+    const auto [x, y] = place(pixel);
+    const Words across = hn::BitCast(kWords, x + kFixing);
+    const Words down = hn::BitCast(kWords, y + kFixing);
+    const Words wrap = hn::Set(kWords, (1U << side_bits) - 1);
+    hn::Store((hn::ShiftRight<6>(across) & wrap) | hn::ShiftLeftSame(hn::ShiftRight<6>(down) & wrap, side_bits), kWords,
+              &texels[pixel]);
+    write(&found[pixel], hn::ConvertTo(kFloats, hn::BitCast(kInts, across & hn::Set(kWords, 63))));
+    write(&downs[pixel], hn::ConvertTo(kFloats, hn::BitCast(kInts, down & hn::Set(kWords, 63))));
+  });
+  // One at a time, these loads take half as long as a gather does.
+  const std::uint32_t* const quads = words_of(pattern.quads);
+  for (const int first : touched) {
+    for (int k = 0; k < kBlock; ++k) texels[first + k] = quads[texels[first + k]];
+  }
+  for_pixels(touched, [&](int pixel) PEGBAR_INLINED {
+    write(&found[pixel], within_quads(hn::Load(kWords, &texels[pixel]), 1.0F / 64 * read(&found[pixel]),
+                                      1.0F / 64 * read(&downs[pixel])) -
+                             0.5F);
+  });
 }
 
 /// Places in pictures of one size, whose first element's centre is at (0.5, 0.5). The edge repeats.
@@ -101,7 +133,7 @@ class Taps {
   }
 
   HWY_INLINE Floats operator()(const cv::Mat4b& quads) const {
-    return 1.0F / 255 * within_quads(quads, first_, right_, down_);
+    return within_quads(hn::GatherIndex(kWords, words_of(quads), first_), right_, down_);
   }
 
  private:

@@ -68,13 +68,15 @@ std::array<double, 4> totals_of(Puddle& puddle, const std::vector<Pigment>& pigm
 
 Pigment pigment_of(const Brush& brush) {
   constexpr float kDarkest = 0.02F;
-  constexpr float kBody = 9;  // Enough scattering to hide black under white.
-  const float scattering = brush.medium == Medium::kGouache ? kBody : 0.02F;
-  Pigment pigment{0, 0, 0, brush.opacity * scattering};
+  constexpr float kBody = 60;  // Enough scattering to hide black under white.
+  // Gouache soon stops hiding as it is thinned.
+  const float scattering =
+      brush.medium == Medium::kGouache ? kBody * square(square(brush.opacity)) : 0.02F * brush.opacity;
+  Pigment pigment{0, 0, 0, scattering};
   for (int channel = 0; channel < 3; ++channel) {
     const float colour = std::max(brush.colour[channel], kDarkest);
     // Light crosses a glaze twice, and a thick coat reflects by the ratio of the two alone.
-    pigment[channel] = brush.opacity * std::max(-std::log(colour), scattering * square(1 - colour) / colour) / 2;
+    pigment[channel] = std::max(-brush.opacity * std::log(colour), scattering * square(1 - colour) / colour) / 2;
   }
   return pigment;
 }

@@ -31,9 +31,18 @@ inline void load_puddle(const Coat& coat, const CoatPiece& piece, const Pigment&
   const Footprint print(coat, piece);
   const Brush& brush = coat.trace.brush;
   const bool is_gouache = brush.medium == Medium::kGouache;
-  const float water = 0.25F + 4 * square(brush.water);
-  const float unevenness = is_gouache ? 0.3F : 1.3F;
-  const std::array patterns{&tooth(), &cloud(), &fibres()};
+  const float water = 0.25F + 5 * brush.water * square(brush.water);
+  const float unevenness = is_gouache ? 0.3F : 1.1F;
+  Plane pools;
+  Plane heights;
+  Plane patches;
+  Plane blotches;
+  Plane threads;
+  print.feel(cloud(), 0.4F, pools);
+  print.feel(tooth(), 0.36F, heights);
+  print.feel(tooth(), 0.17F, patches, true);
+  print.feel(cloud(), 1.3F, blotches, true);
+  print.feel(fibres(), 0.5F, threads);
   for (const int first : print.touched) {
     const int start =
         (piece.tile.y * kTileSide + first / kTileSide) * puddle.stride + piece.tile.x * kTileSide + first % kTileSide;
@@ -42,11 +51,10 @@ inline void load_puddle(const Coat& coat, const CoatPiece& piece, const Pigment&
       const int pixel = first + lane;
       const auto cell = [&](int field) { return puddle.field(field) + start + lane; };
       const Floats depth = read(&print.depth[pixel]);
-      const Floats u = read(&print.u[pixel]);
-      const Floats v = read(&print.v[pixel]);
+
       const Floats covered = print.cover(depth, splat(0));
       const Floats amount = coat.trace.presence * covered * clamp(print.passes(pixel, covered), 1, 1.6F);
-      const Floats pool = look_up(*patterns[1], 0.4F * u, 0.4F * v);
+      const Floats pool = read(&pools[pixel]);
       const Floats load = amount * (0.45F * read(&print.pressure[pixel]) + 0.55F) * at_least(unevenness * pool + 1, 0);
       write(cell(Puddle::kArea), hn::Max(read(cell(Puddle::kArea)), coat.trace.presence * covered));
       write(cell(Puddle::kWater), read(cell(Puddle::kWater)) + water * amount * (0.8F * pool + 1));
@@ -61,10 +69,9 @@ inline void load_puddle(const Coat& coat, const CoatPiece& piece, const Pigment&
       if (hn::AllTrue(kFloats, owned == splat(0))) continue;
       const auto take = [&](int field, Floats value)
                             HWY_ATTR { write(cell(field), blend(read(cell(field)), value, owned)); };
-      const Floats height = look_up(*patterns[0], 0.36F * u, 0.36F * v);
-      const Floats sizing =
-          look_up(*patterns[0], 0.17F * v, 0.17F * u) + 0.8F * look_up(*patterns[1], 1.3F * v, 1.3F * u);
-      const Floats thread = ease(2.6F * look_up(*patterns[2], 0.5F * u, 0.5F * v) + 0.4F);
+      const Floats height = read(&heights[pixel]);
+      const Floats sizing = read(&patches[pixel]) + 0.8F * read(&blotches[pixel]);
+      const Floats thread = ease(2.6F * read(&threads[pixel]) + 0.4F);
       take(Puddle::kBed, 0.3F * brush.grain * height);
       take(Puddle::kDrag, at_least(3.4F * sizing + (is_gouache ? 6.0F : 1.05F), 0.12F));
       take(Puddle::kSettle, kSettling * at_least(1 - 4 * brush.grain * height, 0));
@@ -80,7 +87,7 @@ inline void push_water(Puddle& puddle, std::span<const int> blocks) {
   const auto fields = puddle.fields();
   for (const int first : blocks) {
     for (int cell = first; cell < first + kBlock; cell += lanes()) {
-      const auto at = [&](int field, int step = 0) HWY_ATTR { return read(fields[field] + cell + step); };
+      const auto at = [&](int field, int step = 0) PEGBAR_INLINED { return read(fields[field] + cell + step); };
       const Floats here = at(Puddle::kWet);
       const Floats per_here = splat(1) / (here + 1e-4F);
       const Floats depth_here = at(Puddle::kWater) * per_here;
@@ -119,17 +126,17 @@ inline void carry_pigment(Puddle& puddle, std::span<const int> blocks, int down)
   const int pigments = puddle.pigments;
   for (const int first : blocks) {
     for (int cell = first; cell < first + kBlock; cell += lanes()) {
-      const auto at = [&](int field, int step = 0) HWY_ATTR { return read(fields[field] + cell + step); };
+      const auto at = [&](int field, int step = 0) PEGBAR_INLINED { return read(fields[field] + cell + step); };
       const Floats from_before = at(Puddle::kGive + down, -next);
       const Floats from_after = at(Puddle::kTake + down);
       const Floats kept = 1 - at(Puddle::kGive + down) - at(Puddle::kTake + down, -next);
-      const auto carried = [&](int field) HWY_ATTR {
+      const auto carried = [&](int field) PEGBAR_INLINED {
         return kept * at(field + down) + from_before * at(field + down, -next) + from_after * at(field + down, next);
       };
-      const auto set = [&](int field, Floats value) HWY_ATTR { write(fields[field] + cell, value); };
+      const auto set = [&](int field, Floats value) PEGBAR_INLINED { write(fields[field] + cell, value); };
 
       const int old_damp = Puddle::kDamp + down;
-      const auto wicked = [&](int step) HWY_ATTR {
+      const auto wicked = [&](int step) PEGBAR_INLINED {
         return hn::Min(at(Puddle::kWick), at(Puddle::kWick, step)) * (at(old_damp, step) - at(old_damp));
       };
       const Floats damp = at(old_damp) + wicked(next) + wicked(-next);
@@ -162,16 +169,23 @@ class Glaze {
     const Footprint print(coat, *placed.piece);
     const bool is_gouache = brush.medium == Medium::kGouache;
     const bool is_fill = coat.trace.is_fill();
-    const std::array patterns{&tooth(), &fibres()};
+    Plane heights;
+    Plane streaks;
+    Plane swells;
+    Plane ripples;
+    Plane threads;
+    print.feel(tooth(), 1.1F, heights);
+    print.feel_streaks(is_fill ? 0.4F : 0.7F, streaks);
+    print.feel(tooth(), 0.16F, swells);
+    print.feel(tooth(), 0.3F, ripples, true);
+    if (brush.bleed > 0.1F) print.feel(fibres(), 1.3F, threads);
     for (const int first : print.touched) {
       touch(first);
       for (int pixel = first; pixel < first + kBlock; pixel += lanes()) {
-        const Floats u = read(&print.u[pixel]);
-        const Floats v = read(&print.v[pixel]);
         const Floats depth = read(&print.depth[pixel]);
-        const Floats height = look_up(*patterns[0], 1.1F * u, 1.1F * v);
-        const Floats streak = streaks(*patterns[0], print, pixel, is_fill ? 0.4F : 0.7F);
-        const Floats wander = 3.5F * look_up(*patterns[0], 0.16F * u, 0.16F * v) + 1.5F * height;
+        const Floats height = read(&heights[pixel]);
+        const Floats streak = read(&streaks[pixel]);
+        const Floats wander = 3.5F * read(&swells[pixel]) + 1.5F * height;
         Floats covered = print.cover(depth + coat.on.texel() * clamp(wander, -2, 2), splat(0));
         // A brush that is light on the paper, and has little water, skips its hollows.
         const Floats fullness = 2.4F * read(&print.pressure[pixel]) + (2.5F * brush.water - 0.1F);
@@ -184,11 +198,10 @@ class Glaze {
         const Floats grains = is_gouache ? 3.2F * streak + 0.7F * height : -1.1F * height;
         write(&grains_[pixel], blend(read(&grains_[pixel]), at_least(brush.grain * grains + 1, 0), owned));
         // Within a wash, pigment has crept a little way along the paper, which frills the edge of a bloom.
-        write(&creep_x_[pixel], blend(read(&creep_x_[pixel]), 7 * look_up(*patterns[0], 0.3F * v, 0.3F * u), owned));
+        write(&creep_x_[pixel], blend(read(&creep_x_[pixel]), 7 * read(&ripples[pixel]), owned));
         write(&creep_y_[pixel], blend(read(&creep_y_[pixel]), 1.8F * wander, owned));
         if (brush.bleed <= 0.1F) continue;
-        const Floats thread = at_least(3.6F * look_up(*patterns[1], 1.3F * u, 1.3F * v) + 1, 0) *
-                              clamp(0.3F * (depth + coat.margin), 0, 1);
+        const Floats thread = at_least(3.6F * read(&threads[pixel]) + 1, 0) * clamp(0.3F * (depth + coat.margin), 0, 1);
         write(&thread_[pixel], blend(read(&thread_[pixel]), thread, owned));
       }
     }

@@ -187,7 +187,8 @@ Traces Pairing::assembled(const Traces& from, const Traces& to, const std::vecto
                         mix(has[kFrom] ? a.presence : 0, has[kTo] ? b.presence : 0, share),
                         run.washes[near],
                         a.identity,
-                        mix(a.rank + run.rank_shifts[kFrom], b.rank + run.rank_shifts[kTo], share)});
+                        mix(a.rank + run.rank_shifts[kFrom], b.rank + run.rank_shifts[kTo], share),
+                        near == kFrom ? a.slant : b.slant});
     }
     traces[known->second].lines.push_back({{nodes.begin() + run.first, nodes.begin() + run.end}, run.closed});
   }

@@ -69,11 +69,11 @@ void relax_grain(Line& line, bool is_outline) {
     if (is_seam(a, b) && line.last() > 8) continue;
     const float drawn = length(b.at - a.at) + 0.05F;
     const float carried = length(b.paper - a.paper) + 0.05F;
-    strain += drawn * square(std::max(drawn / carried, carried / drawn) - 1);
+    strain += drawn * square(square(std::min(std::max(drawn / carried, carried / drawn) - 1, 10.0F)));
     total += drawn;
     headway += b.along - a.along;
   }
-  strain = std::sqrt(strain / total);
+  strain = std::sqrt(std::sqrt(strain / total));
   const bool is_mirrored = is_outline && line.area() * line.area(&Node::paper) < 0;
   if (strain <= kMostStrain && !is_mirrored) return;
   const float share = is_mirrored ? 1 : 1 - kMostStrain / strain;
@@ -134,6 +134,7 @@ void Poses::hand_on_grain(const Pairing& pairing, int from, int to) {
     Node& node = run.strands[kTo].in(taker).nodes[number];
     node.paper = given[k].paper;
     node.along = given[k].along;
+    taker[run.strands[kTo].trace].slant = traces_[from][run.strands[kFrom].trace].slant;
   });
   relax_grain(taker);
 }
@@ -146,6 +147,8 @@ void blend_toward(const Traces& base, const Traces& target, const Pairing& pairi
     const Node& old = run.strands[kFrom].in(before).nodes[number];
     Node& node = run.strands[kFrom].in(blended).nodes[number];
     node.at = old.at + share * (ends[kTo][k].at - ends[kFrom][k].at);
+    node.paper = old.paper + share * (ends[kTo][k].paper - ends[kFrom][k].paper);
+    node.along = old.along + share * (ends[kTo][k].along - ends[kFrom][k].along);
     node.radius = std::max(0.0F, old.radius + share * (ends[kTo][k].radius - ends[kFrom][k].radius));
     node.pressure = std::clamp(old.pressure + share * (ends[kTo][k].pressure - ends[kFrom][k].pressure), 0.0F, 1.0F);
   });
@@ -167,7 +170,8 @@ void blend_toward(const Traces& base, const Traces& target, const Pairing& pairi
                            held,
                            run.washes[kFrom],
                            target[to].identity,
-                           target[to].rank + run.rank_shifts[kFrom]});
+                           target[to].rank + run.rank_shifts[kFrom],
+                           target[to].slant});
       }
       Line& line = blended.back().lines.emplace_back(Line{{}, run.closed});
       for (int k = run.first; k < run.end; ++k) line.nodes.push_back(mix(ends[kFrom][k], ends[kTo][k], held));

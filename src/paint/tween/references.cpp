@@ -6,24 +6,18 @@
 namespace pegbar::paint {
 namespace {
 
-/// On the smooth curve through the offsets. At each it has the slope of a parabola, so a lone one makes a thrown arc.
-Point offset_at(const std::map<float, Point>& offsets, float frame) {
-  const auto next = offsets.upper_bound(frame);
-  if (next == offsets.begin() || next == offsets.end() || count(offsets) < 3) return {};
-  const auto slope = [&](auto knot) {
-    auto middle = knot;
-    if (middle == offsets.begin()) ++middle;
-    if (std::next(middle) == offsets.end()) --middle;
-    const auto& [before, a] = *std::prev(middle);
-    const auto& [after, c] = *std::next(middle);
-    const Point rise = (middle->second - a) / (middle->first - before);
-    const Point bend = ((c - middle->second) / (after - middle->first) - rise) / (after - before);
-    return rise + bend * (2 * knot->first - before - middle->first);
-  };
-  const auto last = std::prev(next);
-  const float duration = next->first - last->first;
-  return hermite(last->second, next->second, slope(last) * duration, slope(next) * duration,
-                 (frame - last->first) / duration);
+using Offsets = std::map<float, Point>;
+
+/// That of the parabola through a knot and its neighbours, so a lone offset between two keys makes a thrown arc.
+Point slope_at(const Offsets& offsets, Offsets::const_iterator knot) {
+  auto middle = knot;
+  if (middle == offsets.begin()) ++middle;
+  if (std::next(middle) == offsets.end()) --middle;
+  const auto& [before, a] = *std::prev(middle);
+  const auto& [after, c] = *std::next(middle);
+  const Point rise = (middle->second - a) / (middle->first - before);
+  const Point bend = ((c - middle->second) / (after - middle->first) - rise) / (after - before);
+  return rise + bend * (2 * knot->first - before - middle->first);
 }
 
 int nearest_node(const std::vector<Node>& nodes, Point place) {
@@ -34,7 +28,7 @@ int nearest_node(const std::vector<Node>& nodes, Point place) {
 }  // namespace
 
 Timeline::Guide Timeline::follow(const ReferencePoint& reference) const {
-  Guide guide{std::vector<int>(spans_.size(), -1), {}, reference.reach};
+  Guide guide{std::vector<int>(spans_.size(), -1), std::vector<Offsets>(spans_.size()), reference.reach};
   // The point need not be on a line: it rides beside the nearest node.
   Point beside;
   for (const Side side : {kFrom, kTo}) {
@@ -51,11 +45,32 @@ Timeline::Guide Timeline::follow(const ReferencePoint& reference) const {
   for (const auto& [frame, place] : reference.through) {
     const auto [span, share] = moment(static_cast<float>(frame));
     if (share == 0 || !spans_[span].swing || guide.nodes[span] < 0) continue;
-    guide.offsets[static_cast<float>(frame)] =
+    guide.offsets[span][static_cast<float>(frame)] =
         point_of(place) - beside - spans_[span].swing->at(share, spans_[span].speeds)[guide.nodes[span]];
-    for (const int key : {span, span + 1}) guide.offsets[static_cast<float>(layer_.keys[key].frame)] = {};
+    for (const int key : {span, span + 1}) guide.offsets[span][static_cast<float>(layer_.keys[key].frame)] = {};
   }
   return guide;
+}
+
+/// At a key it has the slope that the span beyond has there, unless that is a hold or either is eased: then it may
+/// bounce.
+Point Timeline::offset_at(const Guide& guide, int span, float frame) const {
+  const Offsets& offsets = guide.offsets[span];
+  if (offsets.empty()) return {};
+  const auto slope = [&](Offsets::const_iterator knot) {
+    const Point own = slope_at(offsets, knot);
+    const int next = knot == offsets.begin() ? span - 1 : span + 1;
+    if ((knot != offsets.begin() && std::next(knot) != offsets.end()) || next < 0 || next == count(spans_)) return own;
+    const Offsets& beyond = guide.offsets[next];
+    const bool is_hold = beyond.empty() && layer_.keys[next].pose == layer_.keys[next + 1].pose;
+    if (is_hold || layer_.keys[span + 1].ease || layer_.keys[next + 1].ease) return own;
+    return beyond.empty() ? Point() : (own + slope_at(beyond, beyond.find(knot->first))) / 2.0F;
+  };
+  const auto next = offsets.upper_bound(frame);
+  const auto last = std::prev(next);
+  const float duration = next->first - last->first;
+  return hermite(last->second, next->second, slope(last) * duration, slope(next) * duration,
+                 (frame - last->first) / duration);
 }
 
 /// For each node, how far it goes with the guide's: 1 if it moves as far the same way, and 0 if it stays still. At a
@@ -90,7 +105,7 @@ void Timeline::steer(float frame, std::vector<Point>& places) const {
   std::vector<float> weights(sums.size(), 1e-30F);
   for (const Guide& guide : guides_) {
     if (guide.nodes[span] < 0) continue;
-    const Point offset = offset_at(guide.offsets, frame);
+    const Point offset = offset_at(guide, span, frame);
     const std::vector<float> sympathy = sympathies(guide, span, std::clamp(share, 0.0F, 1.0F));
     for (int k = 0; k < count(places); ++k) {
       const float distance = length(places[k] - places[guide.nodes[span]]);

@@ -32,8 +32,9 @@ class Timeline {
 
   /// A reference point, followed through the keys.
   struct Guide {
-    std::vector<int> nodes;          ///< In each span; negative where it is not.
-    std::map<float, Point> offsets;  ///< By frame, from its own path to the one that it is given.
+    std::vector<int> nodes;  ///< In each span; negative where it is not.
+    std::vector<std::map<float, Point>>
+        offsets;  ///< In each span by frame, from its own path to the one that it is given.
 
     std::optional<float> reach;
   };
@@ -48,6 +49,7 @@ class Timeline {
                                               std::vector<Point> otherwise) const;
   void pace();
   [[nodiscard]] Guide follow(const ReferencePoint& reference) const;
+  [[nodiscard]] Point offset_at(const Guide& guide, int span, float frame) const;
   [[nodiscard]] std::vector<float> sympathies(const Guide& guide, int span, float share) const;
   void steer(float frame, std::vector<Point>& places) const;
 
