@@ -44,9 +44,8 @@ foreach(folder raster paint)
   set_property(TARGET pegbar_${folder} APPEND PROPERTY COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3)")
 endforeach()
 
-# Paint is quicker with fused sums, which change no pixel by more than a level, and with its loops over channels unrolled.
-set_source_files_properties(src/paint/media/kernels.cpp PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;$<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>"
-  SKIP_PRECOMPILE_HEADERS ON)
+# This unrolls the loops over a pixel's channels.
+set_source_files_properties(src/paint/media/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 pegbar_unified(cli_sources ${cli_sources})

@@ -32,9 +32,11 @@ function(pegbar_tests folder)
     PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=25" TIMEOUT 600)
 endfunction()
 
-foreach(folder core image geometry rig raster formats builders motion render ops)
+foreach(folder core image geometry rig raster formats builders motion paint render ops)
   pegbar_tests(${folder} pegbar_${folder})
 endforeach()
+
+target_link_libraries(paint_tests PRIVATE PkgConfig::hwy)
 
 # They flatten the examples.
 target_link_libraries(builders_tests PRIVATE pegbar_formats)

@@ -39,7 +39,7 @@ Brush brush_of(Medium medium) {
     case kAirbrush:
       return {.medium = medium, .radius = 16, .opacity = 0.85F, .softness = 1, .grain = 0.5F, .taper = 0.3F};
     case kScraperboard:
-      return {.medium = medium, .colour = Vec3(0.97F, 0.96F, 0.92F), .radius = 8, .grain = 0.5F, .taper = 0.3F};
+      return {.medium = medium, .colour = Vec3(247, 245, 235) / 255, .radius = 8, .grain = 0.5F, .taper = 0.3F};
     case kCrayon:
       return {.medium = medium, .radius = 5, .softness = 0.3F, .grain = 0.7F, .taper = 0.3F};
     case kChalk:

@@ -100,7 +100,8 @@ void apply_edit(const PoseEdit& edit, const std::set<int>& identities, Traces& t
     const Point bent = mix(place, bend(place), share);
     const Point arm = bent - pivot;
     const Point scaled(arm.real() * mix(1.0F, edit.scale.x(), share), arm.imag() * mix(1.0F, edit.scale.y(), share));
-    return bent + (scaled * std::polar(1.0F, -share * radians(edit.turn)) - arm) + share * point_of(edit.move);
+    place = bent + (scaled * std::polar(1.0F, -share * radians(edit.turn)) - arm) + share * point_of(edit.move);
+    return Point(tamed(place.real()), tamed(place.imag()));
   };
   // What gives needs more room than the selection's border moves, or it would kink.
   const float least = 0.2F * selected.diagonal();

@@ -38,18 +38,18 @@ Affine2 transform_of(const DrawnLayer& layer, int frame) {
 void place_on_page(const Affine2& map, bool paper_travels, Traces& traces) {
   const Linear2 linear = map.linear();
   const double area = linear.determinant();
-  const auto scale = static_cast<float>(std::sqrt(std::abs(area)));
+  const auto scale = tamed(std::sqrt(std::abs(area)));
   const float slip = scale / std::clamp(scale, 0.75F, 1.5F);
   const Point middle = slip == 1 ? Point() : bounds_of(traces).middle();
   for (Trace& trace : traces) trace.brush.radius *= scale;
   for_each_node(traces, [&](Node& node) {
     const double x = node.at.real();
     const double y = node.at.imag();
-    node.at = {static_cast<float>(map(0, 0) * x + map(0, 1) * y + map(0, 2)),
-               static_cast<float>(map(1, 0) * x + map(1, 1) * y + map(1, 2))};
-    node.radius *= scale;
+    node.at = {tamed(map(0, 0) * x + map(0, 1) * y + map(0, 2)), tamed(map(1, 0) * x + map(1, 1) * y + map(1, 2))};
+    node.radius = tamed(node.radius * scale);
     node.paper = middle + slip * (node.paper - middle);
-    node.along *= slip;
+    node.paper = {tamed(node.paper.real()), tamed(node.paper.imag())};
+    node.along = tamed(node.along * slip);
     if (area < 0) node.paper = std::conj(node.paper);
     if (!paper_travels) node.paper = node.at;
   });

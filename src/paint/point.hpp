@@ -39,6 +39,12 @@ inline Point direction(Point a, Point otherwise = 1) {
   return squared(a) > 1e-20F ? a / length(a) : otherwise;
 }
 
+/// Far off any page, and safe to square. Transforms that are piled on each other are held within it.
+inline float tamed(double length) {
+  constexpr double kFarthest = 3e7;
+  return static_cast<float>(std::fmin(std::fmax(length, -kFarthest), kFarthest));
+}
+
 /// Exactly `a` wherever the two are equal.
 template <class Value>
 Value mix(const Value& a, const Value& b, float share) {

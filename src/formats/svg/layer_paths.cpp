@@ -45,6 +45,26 @@ std::vector<pugi::xml_node> key_layers(pugi::xml_node parent) {
   return by_number.size() < groups.size() ? groups : mapped(by_number, [](const auto& item) { return item.second; });
 }
 
+/// Whether they are named as the parts of one picture are, such as `head` and `arm`, or `lines` and `colour`.
+bool are_parts(const std::vector<pugi::xml_node>& layers) {
+  std::set<std::string> found;
+  int named = 0;
+  for (const pugi::xml_node layer : layers) {
+    const std::vector<std::string> words = words_of(label_of_key(layer));
+    const auto word = std::ranges::find_if(words, [](const std::string& one) {
+      return among(one,
+                   " head face hair eye eyes ear ears nose mouth neck body torso arm arms hand hands leg legs foot "
+                   "feet tail wing"
+                   " wings line lines lineart outline outlines ink fill fills flats colour color colours colors "
+                   "shading shadow ");
+    });
+    if (word == words.end()) continue;
+    found.insert(*word);
+    ++named;
+  }
+  return count(found) > 1 && 2 * named >= count(layers);
+}
+
 }  // namespace
 
 std::vector<SvgPaths> read_svg_layer_paths(ByteView file) {
@@ -52,7 +72,7 @@ std::vector<SvgPaths> read_svg_layer_paths(ByteView file) {
   const svg::Source source = svg::read_source(file, {}, budget);
   const pugi::xml_node root = source.document.document_element();
   const std::vector<pugi::xml_node> layers = key_layers(root);
-  if (count(layers) < 2) return {read_svg_paths(file)};
+  if (count(layers) < 2 || are_parts(layers)) return {read_svg_paths(file)};
   if (count(layers) > limits::kStoryboardPages) {
     throw InputError("it has {} layers, over the limit of {}; split it", layers.size(), limits::kStoryboardPages);
   }

@@ -54,6 +54,10 @@ std::pair<Point, float> moments_of(const Curves& curves) {
   return {middle, std::sqrt(spread)};
 }
 
+std::vector<Pull> pulls_of(const std::vector<Similarity>& beats) {
+  return mapped(beats, [](const Similarity& beat) { return Pull{beat.from, beat.to}; });
+}
+
 class Matcher {
  public:
   Matcher(const Traces& from, const Traces& to) : from_(from), to_(to) {
@@ -80,8 +84,7 @@ class Matcher {
     constexpr float kTrustInOrder = 0.03F;
     constexpr float kTrustInStillness = 0.04F;
     if (known_.empty()) consider(in_order(), -kTrustInOrder);
-    const std::vector<Similarity> beats = beats_of(known_);
-    const std::vector<Pull> pulls = mapped(beats, [](const Similarity& beat) { return Pull{beat.from, beat.to}; });
+    const std::vector<Pull> pulls = pulls_of(beats_of(known_));
     // What has not changed is most likely a background, unless a pattern has moved by its own period.
     Matcher moving = *this;
     if (least_ > 0 && moving.take_unchanged()) {
@@ -239,13 +242,14 @@ class Matcher {
   /// How much the links tear and bend the drawing, and how much of it they leave to fade: 0 for a copy.
   [[nodiscard]] float strain_of(const std::vector<Link>& links) const {
     const std::vector<Similarity> beats = beats_of(links);
-    float strain = 0;
+    const float growth = length(best_similarity(pulls_of(beats)).turn);
+    float strain = 0.05F * std::abs(std::log(std::max(growth, 0.01F)));
     bool is_held = false;
     for (const Similarity& here : beats) {
       float torn = 0;
       float weights = 1e-12F;
       for (const Similarity& there : beats) {
-        const Point before = there.from - here.from;
+        const Point before = growth * (there.from - here.from);
         const Point after = there.to - here.to;
         const float weight = 1 / square(std::min(squared(before), squared(after)) / square(0.15F * size_) + 1);
         torn += weight * length(after - here.turn * before) / (length(before) + length(after) + 0.05F * size_);
@@ -255,7 +259,7 @@ class Matcher {
       is_held = is_held || length(here.to - here.from) < 0.005F * size_;
     }
     return strain + (is_held ? 0 : 0.025F) +
-           0.25F * (unlinked(from_curves_, links, &Link::from) + unlinked(to_curves_, links, &Link::to));
+           0.35F * (unlinked(from_curves_, links, &Link::from) + unlinked(to_curves_, links, &Link::to));
   }
 
   static float unlinked(const Curves& curves, const std::vector<Link>& links, Strand Link::* side) {

@@ -244,7 +244,8 @@ std::vector<Listing> listings_of(const Coat& coat) {
               0, k, list);
   }
   for (int k = 0; k < count(coat.stamps); ++k) {
-    list_near(coat.stamps[k].at, coat.stamps[k].at, kStampReach * length(coat.stamps[k].axis), coat.on, 1, k, list);
+    list_near(coat.stamps[k].at, coat.stamps[k].at, std::numbers::sqrt2_v<float> * length(coat.stamps[k].axis), coat.on,
+              1, k, list);
   }
   for (int k = 0; k < coat.grid_tiles.area(); ++k) {
     list.push_back(

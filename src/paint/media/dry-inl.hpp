@@ -175,13 +175,13 @@ class DryCoat {
     for_pixels(print_.touched, [&](int pixel) PEGBAR_INLINED {
       const Floats half = 0.36F * read(&print_.pressure[pixel]) * (2.2F * brush_.grain * read(&swell[pixel]) + 1);
       const Floats inside = pitch * texel_ * (half - hn::Abs(place(pixel) - hn::Floor(place(pixel)) - 0.5F));
-      const Floats line = ease(1 / coat_.on.blur * inside + 0.5F) * clamp(2 * pitch * texel_ * half, 0, 1);
+      const Floats line = ease(0.75F / coat_.on.blur * inside + 0.5F) * clamp(2 * pitch * texel_ * half, 0, 1);
       write(&cut_[pixel], hn::Max(read(&cut_[pixel]), line * print_.cover(read(&print_.depth[pixel]), splat(0))));
     });
   }
 
   [[nodiscard]] HWY_INLINE Touch scraper(int pixel) const {
-    Floats cut = clamp((is_fill_ ? 1 : 1.3F) * read(&cut_[pixel]), 0, 1);
+    Floats cut = clamp((is_fill_ ? 1 : 1.2F) * read(&cut_[pixel]), 0, 1);
     // A comb that is too fine to show its teeth is a needle.
     if (needle_ > 0) cut = blend(cut, cover(pixel, splat(0)), splat(needle_));
     // The ink flakes where the blade only grazes it.

@@ -94,9 +94,14 @@ class Stamper {
     const int lighter = static_cast<int>(place);
     const std::array tips{&tips_[lighter].levels[level_],
                           &tips_[std::min(lighter + 1, count(tips_) - 1)].levels[level_]};
+    // A hand never holds a line quite true.
+    const std::int64_t stretch = number >> 3;
+    const float stray =
+        mix(chance_of(-1 - stretch), chance_of(-2 - stretch), smoothstep(0, 8, static_cast<float>(number & 7))) - 0.5F;
+    const Point centre = node.at + direction(heading) * Point(0, 0.7F * brush_.grain * node.radius * stray);
     for (int angle = 0; angle < std::max(count(brush_.hatch), 1); ++angle) {
       const float turn = brush_.hatch.empty() ? 0 : 0.3F * waver - radians(brush_.hatch[angle]);
-      stamps.push_back({node.at, (brush_.turns ? direction(heading) : 1) * std::polar(node.radius, turn), weight, tips,
+      stamps.push_back({centre, (brush_.turns ? direction(heading) : 1) * std::polar(node.radius, turn), weight, tips,
                         place - static_cast<float>(lighter)});
     }
   }

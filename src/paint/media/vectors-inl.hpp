@@ -84,23 +84,23 @@ HWY_INLINE void for_pixels(const Touched& touched, const Work& work) {
 }
 
 /// The pattern less its mean, and so mostly within a third of 0, at the x and y that `place` gives for each pixel.
-/// Those are texels, and past 65,000 the pattern coarsens.
+/// Those are texels.
 template <class Place>
 void look_up(const Pattern& pattern, const Touched& touched, const Place& place, Plane& found) {
-  // Added to a place, this leaves it in the low bits of the float, with six for its fraction.
-  constexpr float kFixing = 3 << 16;
+  // Added to a number, this rounds it and leaves it in the low bits of the float.
+  constexpr float kRounding = 3 << 22;
   const int side_bits = pattern.side_bits;
   HWY_ALIGN std::array<std::uint32_t, kTilePixels> texels;
   Plane downs;
   for_pixels(touched, [&](int pixel) PEGBAR_INLINED {
     const auto [x, y] = place(pixel);
-    const Words across = hn::BitCast(kWords, x + kFixing);
-    const Words down = hn::BitCast(kWords, y + kFixing);
+    const Floats left = x - 0.5F + kRounding;
+    const Floats top = y - 0.5F + kRounding;
     const Words wrap = hn::Set(kWords, (1U << side_bits) - 1);
-    hn::Store((hn::ShiftRight<6>(across) & wrap) | hn::ShiftLeftSame(hn::ShiftRight<6>(down) & wrap, side_bits), kWords,
-              &texels[pixel]);
-    write(&found[pixel], hn::ConvertTo(kFloats, hn::BitCast(kInts, across & hn::Set(kWords, 63))));
-    write(&downs[pixel], hn::ConvertTo(kFloats, hn::BitCast(kInts, down & hn::Set(kWords, 63))));
+    hn::Store((hn::BitCast(kWords, left) & wrap) | hn::ShiftLeftSame(hn::BitCast(kWords, top) & wrap, side_bits),
+              kWords, &texels[pixel]);
+    write(&found[pixel], clamp(x - (left - kRounding), 0, 1));
+    write(&downs[pixel], clamp(y - (top - kRounding), 0, 1));
   });
   // One at a time, these loads take half as long as a gather does.
   const std::uint32_t* const quads = words_of(pattern.quads);
@@ -108,9 +108,8 @@ void look_up(const Pattern& pattern, const Touched& touched, const Place& place,
     for (int k = 0; k < kBlock; ++k) texels[first + k] = quads[texels[first + k]];
   }
   for_pixels(touched, [&](int pixel) PEGBAR_INLINED {
-    write(&found[pixel], within_quads(hn::Load(kWords, &texels[pixel]), 1.0F / 64 * read(&found[pixel]),
-                                      1.0F / 64 * read(&downs[pixel])) -
-                             0.5F);
+    write(&found[pixel],
+          within_quads(hn::Load(kWords, &texels[pixel]), read(&found[pixel]), read(&downs[pixel])) - 0.5F);
   });
 }
 

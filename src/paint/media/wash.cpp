@@ -95,7 +95,11 @@ void Puddle::dry() {
     if (touched_[block] != 0) blocks.push_back(block * kBlock);
   }
   cv::Mat1f around;
-  cv::GaussianBlur(picture(kArea), around, {7, 7}, 1.5, 1.5, cv::BORDER_REPLICATE);
+  cv::Mat1f fullest;
+  cv::GaussianBlur(picture(kArea), around, {7, 7}, 1.5, 1.5, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  // A stroke that is fading wets each cell in part, and is not all rim for that.
+  cv::dilate(picture(kArea), fullest, Mask(7, 7, 1));
+  cv::divide(around, cv::max(fullest, 0.01), around);
   for (const int block : blocks) {
     const float* const wetted = &around(block / stride, block % stride);
     for (int k = 0; k < kBlock; ++k) {
