@@ -42,6 +42,15 @@ void add_csv_cell(std::string cell, int line, CsvColumn& column) {
   }
 }
 
+void add_csv_row(std::vector<std::string> cells, int line, std::vector<CsvColumn>& columns) {
+  if (cells.size() > columns.size())
+    throw InputError("line {} has {} cells under {} names; mend it", line, cells.size(), columns.size());
+  if (count(columns[0].values) == limits::kFrames)
+    throw InputError("has over {} rows, which is the limit", limits::kFrames);
+  cells.resize(columns.size());
+  for (int column = 0; column < count(columns); ++column) add_csv_cell(std::move(cells[column]), line, columns[column]);
+}
+
 }  // namespace
 
 std::vector<CsvColumn> read_csv(ByteView file) {
@@ -64,13 +73,7 @@ std::vector<CsvColumn> read_csv(ByteView file) {
       for (const std::string& name : cells) columns.push_back({name, {}});
       continue;
     }
-    if (cells.size() > columns.size())
-      throw InputError("line {} has {} cells under {} names; mend it", number, cells.size(), columns.size());
-    if (count(columns[0].values) == limits::kFrames)
-      throw InputError("has over {} rows, which is the limit", limits::kFrames);
-    cells.resize(columns.size());
-    for (int column = 0; column < count(columns); ++column)
-      add_csv_cell(std::move(cells[column]), number, columns[column]);
+    add_csv_row(std::move(cells), number, columns);
   }
   if (columns.empty() || columns[0].values.empty())
     throw InputError("has no rows; give it a row of names, and then one for each frame");

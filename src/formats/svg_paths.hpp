@@ -37,10 +37,13 @@ struct SvgPaths {
 /// Reads no other file, whatever this one refers to. Throws InputError if it is not SVG, or is past the limit.
 SvgPaths read_svg_paths(ByteView file);
 
+/// Likewise, in twice the time, and also throws for a path that reaches too far off the page to be read truly.
+SvgPaths read_exact_svg_paths(ByteView file);
+
 /// The page once for each of its layers, hidden or not, with that layer alone shown; or once, if it has fewer than two
 /// or they are named as the parts of one picture. They are by the numbers in their names if each has its own, and
 /// otherwise from the back. What is outside them, or in one that is named as a background, is on every page. Throws as
-/// `read_svg_paths` does.
+/// `read_exact_svg_paths` does.
 std::vector<SvgPaths> read_svg_layer_paths(ByteView file);
 
 }  // namespace pegbar::formats

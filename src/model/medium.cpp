@@ -27,7 +27,7 @@ void redraw_in(Medium medium, cv::Size page, DrawnMark& mark) {
   const bool is_fill = mark.shape != MarkShape::kLine;
   const float least = kLeastRadii[static_cast<int>(medium)] *
                       std::max(1.0F, static_cast<float>(std::max(page.width, page.height)) / 1200);
-  brush.radius = is_fill ? (medium == Medium::kScraperboard ? 3 : 1) * least
+  brush.radius = is_fill ? (medium == Medium::kScraperboard ? 3.0F : 1.0F) * least
                          : std::max(least, (medium == Medium::kAirbrush ? 1.6F : 1) * old.radius);
   const bool hides = medium == Medium::kPaintbrush || medium == Medium::kGouache;
   const bool hid = old.opacity > 0.95F && (old.medium == Medium::kPaintbrush || old.medium == Medium::kGouache);
@@ -36,15 +36,15 @@ void redraw_in(Medium medium, cv::Size page, DrawnMark& mark) {
   for (PenPath& path : mark.paths) {
     if (medium == Medium::kScraperboard && is_fill) path.pressure = {square(lightness_of(old.colour))};
     if (!path.pressure.empty() || medium == Medium::kPaintbrush || medium == Medium::kAirbrush) continue;
-    // A hand lands and lifts.
+    // A hand lands and lifts, alike whichever way the line was drawn.
     path.pressure = is_fill || path.closed || path.curves() == 0 ? std::vector{0.95F}
-                                                                 : std::vector{0.6F, 0.95F, 1.0F, 0.9F, 0.85F, 0.55F};
+                                                                 : std::vector{0.6F, 0.9F, 0.95F, 0.95F, 0.9F, 0.6F};
   }
 }
 
 void redraw_in(Medium medium, Drawing& drawing) {
   redraw_layer(medium, drawing.size, drawing.root);
-  if (medium == Medium::kScraperboard && lightness_of(drawing.paper) > 0.5F) drawing.paper = kScraperboardBlack;
+  if (medium == Medium::kScraperboard && lightness_of(drawing.paper) > 0.5F) drawing.paper = scraperboard_black();
 }
 
 }  // namespace pegbar

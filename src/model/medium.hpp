@@ -4,7 +4,9 @@
 
 namespace pegbar {
 
-inline const Vec3 kScraperboardBlack = Vec3(13, 13, 15) / 255;
+inline Vec3 scraperboard_black() {
+  return Vec3(13, 13, 15) / 255;
+}
 
 /// Redraws a mark in another medium, so that it reads as it did: a fine line is broadened until the medium shows, a
 /// fill still hides what is under it, and on scraperboard a dark line is cut white. `page` is the drawing's size.

@@ -69,7 +69,7 @@ struct Strand {
 
   [[nodiscard]] bool exists() const { return line >= 0; }
   template <class Owner>
-  auto& in(Owner& traces) const {
+  [[nodiscard]] auto& in(Owner& traces) const {
     return traces[trace].lines[line];
   }
   auto operator<=>(const Strand&) const = default;

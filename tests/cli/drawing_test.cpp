@@ -75,8 +75,7 @@ TEST_F(Drawn, SvgFillsKeepTheirHolesAndThePageItsColour) {
 TEST_F(Drawn, OddKeysGiveASoundPicture) {
   save_svg("keys/1.svg", "<path d='M30 30 l0 0' stroke='#000' stroke-width='12' stroke-linecap='round'/>");
   save_svg("keys/2.svg", "");
-  save_svg("keys/3.svg",
-           "<path d='M-1e5 60 H1e5' stroke='#000' stroke-width='8'/><path d='M1e30 0 L1e38 5' stroke='#000'/>");
+  save_svg("keys/3.svg", "<path d='M-1e5 60 H1e5' stroke='#000' stroke-width='8'/>");
   save_svg("keys/4.svg", "<circle cx='200' cy='60' r='30'/>");
   ASSERT_EQ(shell("$render keys -o f_##.png"), "0");
   EXPECT_TRUE(is_dark(picture("f_01.png"), 30, 30));
@@ -149,6 +148,10 @@ TEST_F(Drawn, AMistakeIsNamedAndNothingIsWritten) {
     save("bad.drawing.json", text);
     EXPECT_THAT(shell("$render bad.drawing.json -o x.png"),
                 AllOf(HasSubstr("bad.drawing.json: "), HasSubstr(cause), EndsWith("1")));
+  }
+  for (const std::string far : {"1e6", "1e9", "1e20"}) {
+    save_svg("far.svg", "<path d='M50 50 H" + far + "' stroke='#000'/>");
+    EXPECT_THAT(shell("$render far.svg -o x.png"), AllOf(HasSubstr("far.svg: a path reaches"), EndsWith("1")));
   }
   EXPECT_THAT(shell("mkdir none; $render none -o x.png"), AllOf(HasSubstr("holds no .svg"), EndsWith("1")));
   EXPECT_THAT(shell("$render none --brush oils -o x.png"), AllOf(HasSubstr("crayon"), EndsWith("2")));

@@ -30,9 +30,13 @@ Drawing page_of(const std::vector<DrawnLayer>& layers) {
   return drawing;
 }
 
-const Pixel kRed(255, 0, 0, 255);
-const Pixel kBlue(0, 0, 255, 255);
-const Pixel kWhite = Pixel::all(255);
+Pixel red() {
+  return {255, 0, 0, 255};
+}
+
+Pixel blue() {
+  return {0, 0, 255, 255};
+}
 
 TEST(Painter, PaintsAgainOnlyTheLayersThatChange) {
   Drawing drawing = page_of({slab({1, 0, 0}, 0, 128), slab({0, 0, 1}, 0, 20)});
@@ -42,8 +46,8 @@ TEST(Painter, PaintsAgainOnlyTheLayersThatChange) {
   for (int frame = 1; frame <= 14; ++frame) {
     const int left = 10 * std::min(frame - 1 - (frame - 1) % 2, 10);
     const Image picture = painter.frame(frame);
-    EXPECT_EQ(picture(30, left + 2), kBlue);
-    EXPECT_EQ(picture(30, left + 22), kRed);
+    EXPECT_EQ(picture(30, left + 2), blue());
+    EXPECT_EQ(picture(30, left + 22), red());
   }
   EXPECT_EQ(painter.layers_painted(), 1 + 6);
 }
@@ -56,20 +60,20 @@ TEST(Painter, TurnsAGroupAboutItsPivotAndOrdersItsLayers) {
   group.turn = from_to(Vec4::Zero(), Vec4::Constant(90));
   const Drawing drawing = page_of({group});
   const Painter painter(drawing);
-  EXPECT_EQ(painter.frame(1)(32, 80), kBlue);
-  EXPECT_EQ(painter.frame(11)(32, 80), kWhite);
-  EXPECT_EQ(painter.frame(11)(16, 64), kRed);
+  EXPECT_EQ(painter.frame(1)(32, 80), blue());
+  EXPECT_EQ(painter.frame(11)(32, 80), Pixel::all(255));
+  EXPECT_EQ(painter.frame(11)(16, 64), red());
 }
 
 TEST(Painter, AMaskHasItsOwnTimeline) {
   Drawing drawing = page_of({slab({1, 0, 0}, 0, 128)});
   DrawnLayer& mask = drawing.root.layers[0].masks.emplace_back(slab({0, 1, 0}, 0, 20));
   mask.move = from_to(Vec4::Zero(), {100, 0, 0, 0});
-  EXPECT_EQ(Painter(drawing).frame(6)(30, 60), kRed);
-  EXPECT_EQ(Painter(drawing).frame(6)(30, 10), kWhite);
+  EXPECT_EQ(Painter(drawing).frame(6)(30, 60), red());
+  EXPECT_EQ(Painter(drawing).frame(6)(30, 10), Pixel::all(255));
   mask.inverted = true;
-  EXPECT_EQ(Painter(drawing).frame(6)(30, 60), kWhite);
-  EXPECT_EQ(Painter(drawing).frame(6)(30, 10), kRed);
+  EXPECT_EQ(Painter(drawing).frame(6)(30, 60), Pixel::all(255));
+  EXPECT_EQ(Painter(drawing).frame(6)(30, 10), red());
 }
 
 TEST(Painter, HazeLightAndShadeFallOnlyOnTheirGroupsPaint) {

@@ -158,9 +158,9 @@ TEST(InBetweens, PassThroughKeysWithNoJumpInSpeed) {
 
 TEST(ReferencePoints, AreMetOnTheirFramesAndFoldNothing) {
   const auto grid = [](float shift) {
-    std::vector<DrawnMark> rows;
+    std::vector<DrawnMark> rows(6);
     for (int row = 0; row < 6; ++row)
-      rows.push_back(straight({{shift, 40 * row}, {shift + 200, 40 * row}}, std::to_string(row)));
+      rows[row] = straight({{shift, 40 * row}, {shift + 200, 40 * row}}, std::to_string(row));
     return rows;
   };
   Drawing drawing = drawing_of({900, 500}, {grid(0), grid(300)});

@@ -105,8 +105,8 @@ PenPath fitted_path(const Entry& entry) {
   return fitter.path();
 }
 
-const std::vector<std::string_view> kPathKeys{"points", "line",     "curve", "samples",
-                                              "closed", "pressure", "tilt",  "time"};
+constexpr std::array<std::string_view, 8> kPathKeys{"points", "line",     "curve", "samples",
+                                                    "closed", "pressure", "tilt",  "time"};
 
 PenPath read_pen_path(const Entry& entry, const Fields& fields, bool closed) {
   const auto is_given = [&](std::string_view key) { return fields[std::string(key)] != nullptr; };
@@ -155,7 +155,7 @@ Brush read_brush(const Entry& entry, const Brush& inherited, Context& context) {
 
 DrawnMark read_mark(const Entry& entry, const Brush& inherited, Context& context) {
   static const std::vector<std::string_view> kKeys = [] {
-    std::vector<std::string_view> keys = kPathKeys;
+    std::vector<std::string_view> keys(std::from_range, kPathKeys);
     keys.insert(keys.end(), {"id", "fill", "holes", "wet", "brush"});
     return with_settings(keys);
   }();
@@ -173,7 +173,7 @@ DrawnMark read_mark(const Entry& entry, const Brush& inherited, Context& context
   mark.paths = {read_pen_path(entry, fields, mark.shape != MarkShape::kLine)};
   for (const Entry& hole : fields.several("holes")) {
     entry.expect(mark.shape != MarkShape::kLine, R"(a fill to have holes; add "fill": true)");
-    mark.paths.push_back(read_pen_path(hole, Fields(hole, kPathKeys), true));
+    mark.paths.push_back(read_pen_path(hole, Fields(hole, {std::from_range, kPathKeys}), true));
   }
   return mark;
 }

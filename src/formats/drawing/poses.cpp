@@ -16,11 +16,11 @@ struct Inventory {
 Inventory inventory_of(const DrawnLayer& layer, const DrawnPose& last) {
   std::vector<const DrawnPose*> line{&last};
   while (const std::optional<int> from = line.back()->from) line.push_back(&layer.poses[*from]);
+  std::ranges::reverse(line);
   Inventory inventory;
-  for (auto pose = line.rbegin(); pose != line.rend(); ++pose) {
-    for (const std::string& id : (*pose)->removed)
-      inventory.marks -= static_cast<std::int64_t>(inventory.ids.erase(id));
-    for (const DrawnMark& mark : (*pose)->marks)
+  for (const DrawnPose* pose : line) {
+    for (const std::string& id : pose->removed) inventory.marks -= static_cast<std::int64_t>(inventory.ids.erase(id));
+    for (const DrawnMark& mark : pose->marks)
       inventory.marks += mark.id.empty() || inventory.ids.insert(mark.id).second ? 1 : 0;
   }
   return inventory;
@@ -36,7 +36,7 @@ std::vector<std::string> read_ids(const std::vector<Entry>& entries, const std::
 }
 
 void read_level(const Fields& fields, cv::Size cells, LatticePlan& plan) {
-  plan.levels.push_back({});
+  plan.levels.emplace_back();
   for (const Entry& move : fields.several("moves")) {
     const Fields members(move, {"point", "by"});
     const Vec2 place = read_pair(members.needed("point"));
@@ -91,7 +91,7 @@ PoseEdit read_edit(const Entry& entry, const std::set<std::string>& ids) {
 std::vector<DrawnMark> read_svg_marks(const Entry& entry, const Brush& brush, Context& context) {
   const std::filesystem::path file = context.file_at(entry);
   const Bytes content = read_file(file);
-  const SvgPaths page = concerning(file, [&] { return read_svg_paths(content); });
+  const SvgPaths page = concerning(file, [&] { return read_exact_svg_paths(content); });
   note_pictures(page, file, context.opened.warnings);
   Vec3 backdrop;
   std::vector<DrawnMark> marks = marks_of(page, 1, backdrop);

@@ -174,7 +174,7 @@ OpenedDrawing read_root(const Entry& root, const std::filesystem::path& file) {
     context.brushes = std::move(named);
   }
   reader.read_contents(root, fields, brush_of(Medium::kPaintbrush), drawing.root);
-  if (!has_colour && is_scraped(drawing)) drawing.paper = kScraperboardBlack;
+  if (!has_colour && is_scraped(drawing)) drawing.paper = scraperboard_black();
   return std::move(context.opened);
 }
 

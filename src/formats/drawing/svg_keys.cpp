@@ -6,36 +6,46 @@
 namespace pegbar::formats {
 namespace drawn {
 
+namespace {
+
+Brush paintbrush_of(const Vec4& colour, float radius) {
+  Brush brush = brush_of(Medium::kPaintbrush);
+  brush.colour = colour.head<3>();
+  brush.opacity = colour.w();
+  brush.radius = radius;
+  return brush;
+}
+
+DrawnMark fill_of(const SvgPath& path, const Vec4& colour) {
+  DrawnMark fill{paintbrush_of(colour, 4), path.splines, path.even_odd ? MarkShape::kEvenOddFill : MarkShape::kFill};
+  for (PenPath& outline : fill.paths) {
+    if (outline.points.back() != outline.points.front()) outline.line_to(outline.points.front());
+    outline.closed = true;
+  }
+  return fill;
+}
+
+bool covers_page(const SvgPath& path, const Vec2& page) {
+  return count(path.splines) == 1 && is_backdrop(path, page) &&
+         bounds_of(path).contains(Box2(0.005F * page, 0.995F * page));
+}
+
+}  // namespace
+
 std::vector<DrawnMark> marks_of(const SvgPaths& page, float zoom, Vec3& paper) {
   std::vector<DrawnMark> marks;
-  const auto brush_for = [&](const Vec4& colour, float radius) {
-    Brush brush = brush_of(Medium::kPaintbrush);
-    brush.colour = colour.head<3>();
-    brush.opacity = colour.w();
-    brush.radius = radius;
-    return brush;
-  };
   for (SvgPath path : page.paths) {
-    if (marks.empty() && path.fill && path.fill->w() == 1 && count(path.splines) == 1 && is_backdrop(path, page.page) &&
-        bounds_of(path).contains(Box2(0.005F * page.page, 0.995F * page.page))) {
-      paper = path.fill->head<3>();
-      path.fill.reset();
-    }
+    const Vec4 fill = path.fill.value_or(Vec4::Zero());
+    const bool is_paper = marks.empty() && fill.w() == 1 && covers_page(path, page.page);
     for (PenPath& spline : path.splines) {
       for (Vec2& point : spline.points) point *= zoom;
     }
-    if (path.fill && path.fill->w() > 0) {
-      DrawnMark fill{brush_for(*path.fill, 4), path.splines,
-                     path.even_odd ? MarkShape::kEvenOddFill : MarkShape::kFill};
-      for (PenPath& outline : fill.paths) {
-        if (outline.points.back() != outline.points.front()) outline.line_to(outline.points.front());
-        outline.closed = true;
-      }
-      marks.push_back(std::move(fill));
-    }
-    if (!path.stroke || path.stroke->w() == 0) continue;
+    if (is_paper) paper = fill.head<3>();
+    if (!is_paper && fill.w() > 0) marks.push_back(fill_of(path, fill));
+    const Brush brush = paintbrush_of(path.stroke.value_or(Vec4::Zero()),
+                                      std::min(zoom * path.stroke_width / 2, float{limits::kImageSide}));
+    if (brush.opacity == 0) continue;
     for (const PenPath& spline : path.splines) {
-      const Brush brush = brush_for(*path.stroke, std::min(zoom * path.stroke_width / 2, float{limits::kImageSide}));
       // Lines of one colour are drawn in one go, and run together if they are wet.
       const bool wet =
           !marks.empty() && marks.back().shape == MarkShape::kLine && marks.back().brush.colour == brush.colour;
@@ -66,8 +76,9 @@ OpenedDrawing read_svg_keys(const std::filesystem::path& path) {
   Vec2 size = Vec2::Ones();
   for (const std::filesystem::path& file : sources) {
     const Bytes content = read_file(file);
-    for (SvgPaths& page : concerning(
-             file, [&] { return is_folder ? std::vector{read_svg_paths(content)} : read_svg_layer_paths(content); })) {
+    for (SvgPaths& page : concerning(file, [&] {
+           return is_folder ? std::vector{read_exact_svg_paths(content)} : read_svg_layer_paths(content);
+         })) {
       concerning(path, [&] { context.count_marks(count(page.paths)); });
       drawn::note_pictures(page, file, warnings);
       size = size.cwiseMax(page.page);

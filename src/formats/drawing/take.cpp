@@ -19,9 +19,10 @@ std::vector<float> filled(const CsvColumn& column, double origin = 0) {
     if (std::abs(*cell - origin) > kLargest)
       throw InputError("row {} of {:?} is over a million; mend it", row + 1, column.name);
     const auto value = static_cast<float>(*cell - origin);
-    while (count(values) <= row)
+    while (count(values) <= row) {
       values.push_back(
           values.empty() ? value : std::lerp(values.back(), value, 1 / static_cast<float>(row + 1 - count(values))));
+    }
   }
   if (values.empty()) throw InputError("the column {:?} is empty; fill it in, or remove it", column.name);
   values.resize(column.values.size(), values.back());

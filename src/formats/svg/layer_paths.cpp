@@ -72,7 +72,7 @@ std::vector<SvgPaths> read_svg_layer_paths(ByteView file) {
   const svg::Source source = svg::read_source(file, {}, budget);
   const pugi::xml_node root = source.document.document_element();
   const std::vector<pugi::xml_node> layers = key_layers(root);
-  if (count(layers) < 2 || are_parts(layers)) return {read_svg_paths(file)};
+  if (count(layers) < 2 || are_parts(layers)) return {read_exact_svg_paths(file)};
   if (count(layers) > limits::kStoryboardPages) {
     throw InputError("it has {} layers, over the limit of {}; split it", layers.size(), limits::kStoryboardPages);
   }
@@ -83,7 +83,7 @@ std::vector<SvgPaths> read_svg_layer_paths(ByteView file) {
          {std::pair("display", "inline"), {"visibility", "visible"}, {"opacity", "1"}}) {
       svg::override_style(layer, property, value);
     }
-    SvgPaths page = read_svg_paths(bytes_of(svg::printed(root)));
+    SvgPaths page = read_exact_svg_paths(bytes_of(svg::printed(root)));
     svg::override_style(layer, "display", "none");
     return page;
   });

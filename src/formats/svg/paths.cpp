@@ -4,6 +4,7 @@
 
 #include <pugixml.hpp>
 
+#include "core/error.hpp"
 #include "formats/svg/replay.hpp"
 #include "formats/svg_paths.hpp"
 
@@ -155,6 +156,16 @@ class Collector {
   SvgPaths& found_;
 };
 
+SvgPaths paths_in(svg::Replay replay) {
+  pugi::xml_document document;
+  document.load_buffer_inplace(replay.text.data(), replay.text.size());
+  SvgPaths found;
+  found.page = replay.page;
+  Collector(document.document_element(), found)
+      .visit(document.document_element(), Matrix(Eigen::Scaling(1 / replay.zoom)), 1);
+  return found;
+}
+
 }  // namespace
 
 std::vector<Vec2> flattened(const PenPath& spline, float tolerance) {
@@ -190,13 +201,23 @@ bool is_backdrop(const SvgPath& path, const Vec2& page) {
 }
 
 SvgPaths read_svg_paths(ByteView file) {
-  svg::Replay replay = svg::replay(file);
-  pugi::xml_document document;
-  document.load_buffer_inplace(replay.text.data(), replay.text.size());
-  SvgPaths found;
-  found.page = replay.page;
-  Collector(document.document_element(), found)
-      .visit(document.document_element(), Matrix(Eigen::Scaling(1 / replay.zoom)), 1);
+  return paths_in(svg::replay(file));
+}
+
+SvgPaths read_exact_svg_paths(ByteView file) {
+  // Cairo's coordinates wrap round at about 2,000 pages, to places that then depend on the size of its surface.
+  constexpr float kOtherSide = 4001;
+  SvgPaths found = read_svg_paths(file);
+  const auto extent = [](const SvgPaths& of) {
+    Box2 box(Vec2::Zero(), of.page);
+    for (const SvgPath& path : of.paths) box.extend(bounds_of(path));
+    return box;
+  };
+  const Box2 one = extent(found);
+  const Box2 other = extent(paths_in(svg::replay(file, kOtherSide)));
+  if ((one.min() - other.min()).norm() + (one.max() - other.max()).norm() > 2 * found.page.maxCoeff()) {
+    throw InputError("a path reaches over 2,000 times as far as the page does; bring it nearer, or delete it");
+  }
   return found;
 }
 

@@ -12,9 +12,6 @@
 namespace pegbar::formats::svg {
 namespace {
 
-/// The page's longer side on the surface. Cairo rounds to 1/256 of a unit, so a page in metres must be enlarged.
-constexpr float kSurfaceSide = 4096;
-
 /// Leaves out what Cairo could only give as pixels, and what is no part of a shape's own line.
 constexpr std::string_view kStyles =
     "* {{ filter: none !important; mask: none !important; clip-path: none !important;"
@@ -59,7 +56,7 @@ cairo_status_t append(void* target, const unsigned char* bytes, unsigned length)
 
 }  // namespace
 
-Replay replay(ByteView file) {
+Replay replay(ByteView file, float side) {
   const std::string text = without_pictures({reinterpret_cast<const char*>(file.data()), file.size()});
   const RsvgDocument handle = load(text);
   GError* error = nullptr;
@@ -68,7 +65,7 @@ Replay replay(ByteView file) {
   check(error);
   Replay replayed;
   replayed.page = page_of(handle.get()).value_or(Vec2::Constant(kSurfaceSide));
-  replayed.zoom = kSurfaceSide / replayed.page.maxCoeff();
+  replayed.zoom = side / replayed.page.maxCoeff();
   const Vec2 size = replayed.page * replayed.zoom;
   if (!(size.minCoeff() >= 1) || !size.allFinite())
     throw InputError("its page has no area; give it a width and a height");

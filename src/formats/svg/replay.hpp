@@ -17,7 +17,10 @@ struct Replay {
   float zoom = 1;            ///< From those to the units of `text`.
 };
 
+/// The page's longer side on the surface. Cairo rounds to 1/256 of a unit, so a page in metres must be enlarged.
+inline constexpr float kSurfaceSide = 4096;
+
 /// Has librsvg draw the file on Cairo's SVG surface. Throws InputError if it is not SVG, or is past the limit.
-Replay replay(ByteView file);
+Replay replay(ByteView file, float side = kSurfaceSide);
 
 }  // namespace pegbar::formats::svg

@@ -91,13 +91,15 @@ class Tiler {
       points.append_range(to_.curves[curve].at);
       owners.resize(points.size(), curve);
     }
-    const Nearby nearby(points, tolerance_);
+    // In a crowded drawing the nearest few are much nearer than the tolerance.
+    const float reach = tolerance_ * std::min(1.0F, 45 / std::sqrt(static_cast<float>(points.size() + 1)));
+    const Nearby nearby(points, reach);
     std::set<std::pair<int, int>> pairs;
     for (int curve = 0; curve < count(from_.curves); ++curve) {
       if (from_.free[curve].empty()) continue;
       for (const Point place : from_.curves[curve].at) {
         std::vector<std::pair<float, int>> found;
-        nearby.visit(place, tolerance_, [&](int k, float distance) { found.emplace_back(distance, owners[k]); });
+        nearby.visit(place, reach, [&](int k, float distance) { found.emplace_back(distance, owners[k]); });
         const int kept = std::min(count(found), kNearest);
         std::ranges::partial_sort(found, found.begin() + kept);
         for (int k = 0; k < kept; ++k) pairs.emplace(curve, found[k].second);

@@ -33,15 +33,16 @@ float misfit(const Curve& from, const Curve& to, const std::vector<Knot>& steps)
       from.closed ? std::ranges::min(mapped(pulls, moved)) : std::min(moved(pulls.front()), moved(pulls.back()));
   // Many a shape is much the same turned about.
   const float spin = from.closed ? 0.02F * to.length * (1 - fit.turn.real()) : 0;
-  return (from.closed ? 2 : 1) * shape + spin + std::min(distance, 0.3F * distance + 1.5F * held);
+  return (from.closed ? 2.0F : 1.0F) * shape + spin + std::min(distance, 0.3F * distance + 1.5F * held);
 }
 
 /// Fills are paired by their largest outlines, and then the holes of each pair among themselves.
 void pair_off(const Overlay& overlay, bool holes, std::vector<Alignment>& alignments) {
-  std::vector<char> from_used =
-      mapped(overlay.from, [&](const Curve& c) -> char { return c.is_taken || c.is_hole != holes ? 1 : 0; });
-  std::vector<char> to_used =
-      mapped(overlay.to, [&](const Curve& c) -> char { return c.is_taken || c.is_hole != holes ? 1 : 0; });
+  const auto is_out = [holes](const Curve& curve) {
+    return static_cast<char>(curve.is_taken || curve.is_hole != holes);
+  };
+  std::vector<char> from_used = mapped(overlay.from, is_out);
+  std::vector<char> to_used = mapped(overlay.to, is_out);
   std::map<int, int> partners;
   for (const Alignment& alignment : alignments) {
     from_used[alignment.from] = to_used[alignment.to] = 1;

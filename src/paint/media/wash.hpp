@@ -18,21 +18,26 @@ Pigment pigment_of(const Brush& brush);
 class Puddle {
  public:
   enum Field {
-    kArea,                  ///< The share of the cell that the brush wetted.
-    kNear,                  ///< How far it is inside the stroke whose paper it has, plus kFarOutside.
-    kBed,                   ///< The paper's height, as the water feels it.
-    kDrag,                  ///< The depth of water below which the paper holds it still.
-    kWick,                  ///< How readily water passes through the paper.
-    kPorous,                ///< How readily the paper takes it in.
-    kSettle,                ///< How readily pigment settles.
-    kDrying,                ///< The share of the water that evaporates at a step.
-    kWet,                   ///< The share of the cell that water can flow over.
-    kSpeed,                 ///< Toward the next cell, in cells a step. This and the next two are across, and then down.
-    kGive = kSpeed + 2,     ///< The share of this cell's load that crosses to the next at a step,
-    kTake = kGive + 2,      ///< and of the next one's that crosses back.
-    kWater = kTake + 2,     ///< From here on each field is followed by its copy for half way through a step.
-    kDamp = kWater + 2,     ///< The water within the paper.
-    kPigments = kDamp + 2,  ///< For each, that which floats, its copy, and that which has settled.
+    kArea,    ///< The share of the cell that the brush wetted.
+    kNear,    ///< How far it is inside the stroke whose paper it has, plus kFarOutside.
+    kBed,     ///< The paper's height, as the water feels it.
+    kDrag,    ///< The depth of water below which the paper holds it still.
+    kWick,    ///< How readily water passes through the paper.
+    kPorous,  ///< How readily the paper takes it in.
+    kSettle,  ///< How readily pigment settles.
+    kDrying,  ///< The share of the water that evaporates at a step.
+    kWet,     ///< The share of the cell that water can flow over.
+    kSpeed,   ///< Toward the next cell, in cells a step.
+    kSpeedDown,
+    kGive,  ///< The share of this cell's load that crosses to the next at a step,
+    kGiveDown,
+    kTake,  ///< and of the next one's that crosses back.
+    kTakeDown,
+    kWater,
+    kWaterMidway,  ///< Half way through a step.
+    kDamp,         ///< The water within the paper.
+    kDampMidway,
+    kPigments,  ///< For each, that which floats, the same midway, and that which has settled.
   };
   static constexpr float kFarOutside = 1000;
 

@@ -35,6 +35,21 @@ void share_grain(std::span<const Node> from, std::span<Node> to) {
   }
 }
 
+/// All but its lines. One of the two may be null.
+Trace trace_between(const Trace* from, const Trace* to, const Pairing::Run& run, float share) {
+  const Trace& a = from != nullptr ? *from : *to;
+  const Trace& b = to != nullptr ? *to : a;
+  const Trace& nearer = share < 0.5F ? a : b;
+  return {.brush = mix(a.brush, b.brush, share),
+          .lines = {},
+          .shape = nearer.shape,
+          .presence = mix(from != nullptr ? a.presence : 0, to != nullptr ? b.presence : 0, share),
+          .wash = run.washes[share < 0.5F ? kFrom : kTo],
+          .identity = a.identity,
+          .rank = mix(a.rank + run.rank_shifts[kFrom], b.rank + run.rank_shifts[kTo], share),
+          .slant = nearer.slant};
+}
+
 }  // namespace
 
 Pairing::Pairing(const Traces& from, const Traces& to, const std::vector<Link>& links)
@@ -174,21 +189,13 @@ Traces Pairing::assembled(const Traces& from, const Traces& to, const std::vecto
   std::map<std::pair<Side, int>, int> made;  // Pieces of one stroke of the nearer key are painted as one.
   for (const Run& run : runs_) {
     const Both<bool> has{run.strands[kFrom].trace >= 0, run.strands[kTo].trace >= 0};
-    const Trace& a = has[kFrom] ? from[run.strands[kFrom].trace] : to[run.strands[kTo].trace];
-    const Trace& b = has[kTo] ? to[run.strands[kTo].trace] : a;
-    const Brush brush = mix(a.brush, b.brush, share);
+    const Trace* const first = has[kFrom] ? &from[run.strands[kFrom].trace] : nullptr;
+    Trace between = trace_between(first, has[kTo] ? &to[run.strands[kTo].trace] : nullptr, run, share);
     const Side owner = has[near] ? near : other_side(near);
     const auto [known, is_new] = made.try_emplace({owner, run.strands[owner].trace}, count(traces));
-    if (is_new || traces[known->second].brush != brush) {
+    if (is_new || traces[known->second].brush != between.brush) {
       known->second = count(traces);
-      traces.push_back({brush,
-                        {},
-                        near == kFrom ? a.shape : b.shape,
-                        mix(has[kFrom] ? a.presence : 0, has[kTo] ? b.presence : 0, share),
-                        run.washes[near],
-                        a.identity,
-                        mix(a.rank + run.rank_shifts[kFrom], b.rank + run.rank_shifts[kTo], share),
-                        near == kFrom ? a.slant : b.slant});
+      traces.push_back(std::move(between));
     }
     traces[known->second].lines.push_back({{nodes.begin() + run.first, nodes.begin() + run.end}, run.closed});
   }

@@ -107,6 +107,7 @@ std::vector<std::shared_ptr<const Pairing>> Poses::pair_up(const std::vector<Pai
   // A cycle comes back to the same pairs, which are matched once.
   std::map<std::tuple<int, int, const MatchPin*>, int> firsts;
   std::vector<int> sources;
+  sources.reserve(pairs.size());
   for (const auto& [from, to, pins] : pairs) {
     sources.push_back(
         firsts.try_emplace({from, to, pins.empty() ? nullptr : pins.data()}, count(sources)).first->second);

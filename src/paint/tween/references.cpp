@@ -28,7 +28,8 @@ int nearest_node(const std::vector<Node>& nodes, Point place) {
 }  // namespace
 
 Timeline::Guide Timeline::follow(const ReferencePoint& reference) const {
-  Guide guide{std::vector<int>(spans_.size(), -1), std::vector<Offsets>(spans_.size()), reference.reach};
+  Guide guide{std::vector<int>(spans_.size(), -1), std::vector<Offsets>(spans_.size()),
+              reference.reach.value_or(Bounds::kFar)};
   // The point need not be on a line: it rides beside the nearest node.
   Point beside;
   for (const Side side : {kFrom, kTo}) {
@@ -44,7 +45,7 @@ Timeline::Guide Timeline::follow(const ReferencePoint& reference) const {
   }
   for (const auto& [frame, place] : reference.through) {
     const auto [span, share] = moment(static_cast<float>(frame));
-    if (share == 0 || !spans_[span].swing || guide.nodes[span] < 0) continue;
+    if (share == 0 || guide.nodes[span] < 0) continue;
     guide.offsets[span][static_cast<float>(frame)] =
         point_of(place) - beside - spans_[span].swing->at(share, spans_[span].speeds)[guide.nodes[span]];
     for (const int key : {span, span + 1}) guide.offsets[span][static_cast<float>(layer_.keys[key].frame)] = {};
@@ -110,7 +111,7 @@ void Timeline::steer(float frame, std::vector<Point>& places) const {
     for (int k = 0; k < count(places); ++k) {
       const float distance = length(places[k] - places[guide.nodes[span]]);
       const float weight = 1 / (square(distance) + 1e-2F);
-      sums[k] += weight * sympathy[k] * (guide.reach ? smoothstep(*guide.reach, 0, distance) : 1) * offset;
+      sums[k] += weight * sympathy[k] * smoothstep(guide.reach, 0, distance) * offset;
       weights[k] += weight;
     }
   }

@@ -49,9 +49,8 @@ Swing::Swing(const std::vector<Pairing::Run>& runs, const Both<std::vector<Node>
   net_ = tie_up(joints);
 }
 
-float Swing::gap(int node, int other) const {
-  return std::max(length(places_[kFrom][node] - places_[kFrom][other]),
-                  length(places_[kTo][node] - places_[kTo][other]));
+float Swing::gap(int a, int b) const {
+  return std::max(length(places_[kFrom][a] - places_[kFrom][b]), length(places_[kTo][a] - places_[kTo][b]));
 }
 
 int Swing::handle_at(int node) const {

@@ -46,7 +46,7 @@ class Swing {
   [[nodiscard]] std::vector<std::pair<int, int>> find_joints(const std::vector<Pairing::Run>& runs,
                                                              const std::vector<Node>& nodes) const;
   [[nodiscard]] geometry::SpringNet tie_up(const std::vector<std::pair<int, int>>& joints);
-  [[nodiscard]] float gap(int node, int other) const;
+  [[nodiscard]] float gap(int a, int b) const;
   [[nodiscard]] int handle_at(int node) const;
 
   Both<std::vector<Point>> places_;

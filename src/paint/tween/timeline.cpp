@@ -22,7 +22,8 @@ Timeline::Timeline(const DrawnLayer& layer, Poses& poses) : layer_(layer), poses
     const std::optional<Easing>& ease = layer.keys[k + 1].ease;
     const bool moves =
         duration(k) > 1 && !(ease && ease->stepped) && (pairs[k].from != pairs[k].to || !layer.references.empty());
-    if (moves) spans_[k].swing.emplace(pairing(k).runs(), pairing(k).ends(pose_at(k), pose_at(k + 1)));
+    if (moves)
+      spans_[k].swing = std::make_unique<Swing>(pairing(k).runs(), pairing(k).ends(pose_at(k), pose_at(k + 1)));
   });
   pace();
   guides_ = mapped(layer.references, [&](const ReferencePoint& reference) { return follow(reference); });
@@ -35,7 +36,7 @@ std::vector<Point> Timeline::own_speeds(int span, Side side) const {
   const float pace =
       ease.stepped ? 0 : (side == kFrom ? ease(kMoment) : 1 - ease(1 - kMoment)) / kMoment / duration(span);
   std::vector<Point> speeds;
-  if (const std::optional<Swing>& swing = spans_[span].swing) {
+  if (const Swing* const swing = spans_[span].swing.get()) {
     speeds = swing->speeds(side);
   } else {
     const Both<std::vector<Node>> ends = pairing(span).ends(pose_at(span), pose_at(span + 1));
@@ -96,7 +97,7 @@ std::pair<int, float> Timeline::moment(float frame) const {
 Figure Timeline::at(float frame) const {
   const auto [span, share] = moment(frame);
   const float order = layer_.poses[layer_.keys[span].pose].order;
-  if (share == 0 || !spans_[span].swing) return {pose_at(span), order};
+  if (share == 0) return {pose_at(span), order};
   const Both<std::vector<Node>> ends = pairing(span).ends(pose_at(span), pose_at(span + 1));
   std::vector<Point> places = spans_[span].swing->at(share, spans_[span].speeds);
   steer(frame, places);

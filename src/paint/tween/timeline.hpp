@@ -26,7 +26,7 @@ class Timeline {
  private:
   struct Span {
     std::shared_ptr<const Pairing> pairing;
-    std::optional<Swing> swing = {};  ///< None if it has no frame of its own, or is a hold.
+    std::unique_ptr<const Swing> swing = {};  ///< Null if it has no frame of its own, or is a hold.
     Both<std::vector<Point>> speeds = {};
   };
 
@@ -36,7 +36,7 @@ class Timeline {
     std::vector<std::map<float, Point>>
         offsets;  ///< In each span by frame, from its own path to the one that it is given.
 
-    std::optional<float> reach;
+    float reach = 0;
   };
 
   [[nodiscard]] const Traces& pose_at(int key) const { return poses_[layer_.keys[key].pose]; }
