@@ -8,9 +8,9 @@ import time
 BRUSHES = pathlib.Path("/usr/share/mypaint-data/1.0/brushes")
 RADIUS = 12
 PRESSURE = 0.8
-# A pen that reports 100 times a second, at 1,000 pixels a second.
-SAMPLES = 30
-INTERVAL = 0.01
+# A quick pen, which reports 200 times a second. A slower one makes libmypaint lay more dabs, and take longer.
+SAMPLES = 10
+INTERVAL = 0.005
 
 
 def paint(library: ctypes.CDLL, settings: bytes, strokes: list[list[float]]) -> float:

@@ -131,7 +131,7 @@ PenPath path_through(std::span<const Vec2> points, bool closed) {
       float reach = 2 / (3 * (1 + std::max(std::cos(here), 0.7F)));
       // One that passed the place where the two headings cross would give a convex shape a waist.
       const float apex = std::sin(there) / std::sin(there - here);
-      if (here * there < 0 && apex > 0) reach = std::min(reach, std::max(apex, 0.05F));
+      if (here * there < 0 && apex > 0) reach = std::min(reach, std::max(apex, 0.2F));
       return reach * (Eigen::Rotation2Df(here) * own);
     };
     controls[3 * curve + 1] = controls[3L * curve] + handle(leaving, arriving);

@@ -84,11 +84,7 @@ cv::Rect Easel::repaint(const Bounds& changed) {
     const cv::Point place = window.tiles.tl() + cv::Point(index % window.tiles.width, index / window.tiles.width);
     Tile tile;
     fill_tile(tile, {raster_.paper.x(), raster_.paper.y(), raster_.paper.z()}, 1);
-    if (const StoredTile* const stored = cel.tile(place)) {
-      Tile paint;
-      load_tile(*stored, paint);
-      lay_tile(paint, LayerKind::kPaint, 1, tile);
-    }
+    if (const StoredTile* const stored = cel.tile(place)) lay_stored(*stored, 1, tile);
     develop_tile(tile, true, tile_of(picture_, place));
   });
   return cv::Rect(window.tiles.tl() * kTileSide, window.tiles.size() * kTileSide) & cv::Rect({}, picture_.size());

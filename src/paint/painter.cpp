@@ -109,21 +109,17 @@ struct Painter::Shown {
   /// Paints it over `tile` if it has anything there.
   void lay_over(cv::Point place, Tile& tile) const {
     if (!touches(place)) return;
+    if (layer->kind == LayerKind::kPaint && !layer->veil && layers.empty() && masks.empty())
+      return lay_stored(*cel->tile(place), opacity, tile);
     const auto own = std::make_unique_for_overwrite<Tile>();
     paint(place, *own);
     lay_tile(*own, layer->kind, opacity, tile);
   }
 
   void paint(cv::Point place, Tile& tile) const {
-    const StoredTile* const stored = cel ? cel->tile(place) : nullptr;
-    if (stored != nullptr) load_tile(*stored, tile);
-    if (layer->veil && stored != nullptr) {
-      const auto marks = std::make_unique<Tile>(tile);
-      fill_tile(tile, channels_of(layer->veil->head<3>()), layer->veil->w());
-      lay_tile(*marks, LayerKind::kPaint, 1, tile);
-    }
     const Vec4 veil = layer->veil.value_or(Vec4::Zero());
-    if (stored == nullptr) fill_tile(tile, channels_of(veil.head<3>()), veil.w());
+    fill_tile(tile, channels_of(veil.head<3>()), veil.w());
+    if (cel && cel->tile(place) != nullptr) lay_stored(*cel->tile(place), 1, tile);
     for (const Shown& child : layers) child.lay_over(place, tile);
     for (const Shown& mask : masks) {
       const auto cover = std::make_unique_for_overwrite<Tile>();
@@ -246,6 +242,7 @@ Image Painter::frame(int number) const {
   const std::vector<Shown> layers =
       root.masks.empty() && root.opacity == 1 ? std::exchange(root.layers, {}) : std::vector<Shown>();
   Image picture(painted_size_);
+  ask_for_large_pages(picture.data, picture.total() * sizeof(Pixel));
   parallel_for(raster_.tiles.area(), [&](int index) {
     const cv::Point place(index % raster_.tiles.width, index / raster_.tiles.width);
     Tile tile;

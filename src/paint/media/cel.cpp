@@ -1,5 +1,7 @@
 #include "paint/media/cel.hpp"
 
+#include <sys/mman.h>
+
 #include "core/parallel.hpp"
 #include "paint/media/kernels.hpp"
 
@@ -9,7 +11,14 @@ namespace {
 /// Traces are made ready this many tiles' worth at a time, which bounds the memory that washes take.
 constexpr int kTilesAtOnce = 40'000;
 
+constexpr std::size_t kLargePage = 2 << 20;
+
 }  // namespace
+
+void ask_for_large_pages(void* memory, std::size_t bytes) {
+  if (std::align(kLargePage, kLargePage, memory, bytes) != nullptr)
+    madvise(memory, bytes - bytes % kLargePage, MADV_HUGEPAGE);
+}
 
 /// A dry trace, or wet ones that dry together.
 struct PaintedCel::Application {
@@ -58,19 +67,27 @@ void PaintedCel::apply(std::span<const Application> applications, const cv::Rect
       }
     }
   }
+  std::erase_if(work, [](const Work& here) { return here.coats.empty(); });
+  // A few tiles are kept apart, so that one which outlives the others does not hold their memory too.
+  std::shared_ptr<StoredTile[]> slab;  // NOLINT(modernize-avoid-c-arrays)
+  if (work.size() * sizeof(StoredTile) > 2 * kLargePage) {
+    slab = std::make_shared_for_overwrite<StoredTile[]>(work.size());  // NOLINT(modernize-avoid-c-arrays)
+    ask_for_large_pages(slab.get(), work.size() * sizeof(StoredTile));
+  }
   parallel_for(count(work), [&](int number) {
     const auto& [coats, owners] = work[number];
-    if (coats.empty()) return;
     std::shared_ptr<const StoredTile>& kept = tiles_[coats[0].piece->tile.y * columns_ + coats[0].piece->tile.x];
     Tile tile;
-    kept ? load_tile(*kept, tile) : fill_tile(tile, {}, 0);
+    fill_tile(tile, {}, 0);
+    if (kept) lay_stored(*kept, 1, tile);
     for (int first = 0, end = 0; first < count(coats); first = end) {
       while (end < count(coats) && owners[end] == owners[first]) ++end;
       const Wash& wash = owners[first]->wash;
       if (!wash.deposits.empty()) lay_wash(wash, std::span(coats).subspan(first, end - first), tile);
       if (!is_wet(coats[first].coat->trace.brush.medium)) lay_coat(coats[first], tile);
     }
-    auto stored = std::make_shared_for_overwrite<StoredTile>();
+    auto stored =
+        slab ? std::shared_ptr<StoredTile>(slab, &slab[number]) : std::make_shared_for_overwrite<StoredTile>();
     store_tile(tile, *stored);
     kept = std::move(stored);
   });

@@ -291,7 +291,7 @@ float spill_of(const Brush& brush) {
   constexpr float kFullBleed = 22;
   if (is_wet(brush.medium)) return 2.5F + kFullBleed * std::sqrt(std::max(brush.bleed - 0.1F, 0.0F));
   if (brush.medium == Medium::kAirbrush || brush.medium == Medium::kEraser) return 0;
-  return brush.medium == Medium::kChalk ? 5 : 1.5F;
+  return brush.medium == Medium::kChalk ? 5 : 1.5F * brush.grain;
 }
 
 Bounds painted_bounds(const Trace& trace, float grain) {

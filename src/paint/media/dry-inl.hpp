@@ -54,12 +54,22 @@ class DryCoat {
   }
 
  private:
+  /// A stick's worn end leaves a few faint ridges, for which two waves serve in a fraction of the time of a pattern.
+  void feel_ridges() {
+    const auto wave = [](Floats turns) PEGBAR_INLINED { return hn::Abs(turns - hn::Round(turns)); };
+    for_pixels(print_.touched, [&](int pixel) PEGBAR_INLINED {
+      const Floats along = read(&print_.along[pixel]);
+      const Floats across = read(&print_.across[pixel]);
+      write(&streak_[pixel], 0.8F * (wave(0.21F * across + 0.003F * along) - wave(0.13F * across - 0.007F * along)));
+    });
+  }
+
   /// Looks up the paper and the streaks as finely as the medium shows them.
   void feel_paper() {
     using enum Medium;
     const Medium medium = brush_.medium;
     if (medium == kPaintbrush) print_.feel_streaks(is_fill_ ? 0.3F : 0.6F, streak_);
-    if (medium == kCrayon) print_.feel_streaks(is_fill_ ? 0.55F : 0.9F, streak_);
+    if (medium == kCrayon) is_fill_ ? print_.feel_streaks(0.55F, streak_) : feel_ridges();
     if (medium == kChalk) print_.feel_streaks(is_fill_ ? 0.25F : 0.5F, streak_);
     if (medium == kAirbrush || medium == kCrayon) print_.feel(tooth(), 1.35F, height_);
     if (medium == kScraperboard || medium == kChalk) print_.feel(tooth(), 0.7F, height_);
@@ -194,19 +204,15 @@ class DryCoat {
     const cv::Size size = stamp.tips[0]->size();
     const float middle = static_cast<float>(size.width) / 2;
     const Point step = std::conj(stamp.axis) * ((middle - 1) / (square(radius) + 1e-6F));
-    const Span span(centre, centre, std::abs(stamp.axis.real()) + std::abs(stamp.axis.imag()));
-    for (int row = span.first_row; row < span.end_row; ++row) {
-      const auto [first, end] = span.pixels(row);
-      const float y = static_cast<float>(row) + 0.5F - centre.imag();
-      for (int block = first; block < end; block += kBlock) print_.touch(block);
-      for (int pixel = first; pixel < end; pixel += lanes()) {
-        const Floats x = x_of(pixel) - centre.real();
-        const Taps taps(size, step.real() * x + (middle - step.imag() * y),
-                        step.imag() * x + (middle + step.real() * y));
-        const Floats cut = blend(taps(*stamp.tips[0]), taps(*stamp.tips[1]), splat(stamp.share));
-        write(&cut_[pixel], hn::Max(read(&cut_[pixel]), stamp.weight * cut));
-      }
-    }
+    const Blocks blocks = blocks_near(centre, centre, std::abs(stamp.axis.real()) + std::abs(stamp.axis.imag()));
+    for (const int block : blocks) print_.touch(block);
+    for_pixels(blocks, [&](int pixel) PEGBAR_INLINED {
+      const Floats x = x_of(pixel) - centre.real();
+      const float y = y_of(pixel) - centre.imag();
+      const Taps taps(size, step.real() * x + (middle - step.imag() * y), step.imag() * x + (middle + step.real() * y));
+      const Floats cut = blend(taps(*stamp.tips[0]), taps(*stamp.tips[1]), splat(stamp.share));
+      write(&cut_[pixel], hn::Max(read(&cut_[pixel]), stamp.weight * cut));
+    });
   }
 
   Footprint print_;

@@ -16,46 +16,34 @@ inline Point corner_of(cv::Point tile) {
   return {static_cast<float>(tile.x * kTileSide), static_cast<float>(tile.y * kTileSide)};
 }
 
-/// The pixels of a tile that are within reach of a segment, row by row.
-class Span {
- public:
-  Span(Point a, Point b, float reach) {
-    Bounds box;
-    box.extend(a, reach);
-    box.extend(b, reach);
-    first_row = index(box.low.imag() + 0.5F);
-    end_row = index(box.high.imag() + 0.5F);
-    left_ = box.low.real();
-    right_ = box.high.real();
-    const Point heading = direction(b - a);
-    if (std::abs(heading.imag()) < 0.01F) return;
-    slope_ = heading.real() / heading.imag();
-    middle_ = a.real() + (0.5F - a.imag()) * slope_;
-    half_ = reach / std::abs(heading.imag());
+/// The blocks of a tile that are within reach of a segment.
+inline Blocks blocks_near(Point a, Point b, float reach) {
+  Bounds box;
+  box.extend(a, reach);
+  box.extend(b, reach);
+  const Point heading = direction(b - a);
+  const bool is_level = std::abs(heading.imag()) < 0.01F;
+  const float slope = is_level ? 0 : heading.real() / heading.imag();
+  const float half = is_level ? 1e30F : reach / std::abs(heading.imag());
+  HWY_ALIGN std::array<std::int32_t, kTileSide> firsts;
+  HWY_ALIGN std::array<std::int32_t, kTileSide> ends;
+  for (int row = 0; row < kTileSide; row += lanes()) {
+    const Floats y = x_of(row);
+    const Floats middle = slope * (y - a.imag()) + a.real();
+    const auto index = [](Floats place)
+                           PEGBAR_INLINED { return hn::ConvertTo(kInts, clamp(place + 0.5F, 0, kTileSide)); };
+    const auto is_within = hn::And(y > splat(box.low.imag()), y < splat(box.high.imag()));
+    hn::Store(index(at_least(middle - half, box.low.real())), kInts, &firsts[row]);
+    hn::Store(index(hn::IfThenElseZero(is_within, hn::Min(middle + half, splat(box.high.real())))), kInts, &ends[row]);
   }
-
-  /// The first pixel of its first block, and the one after its last.
-  [[nodiscard]] HWY_INLINE std::pair<int, int> pixels(int row) const {
-    const float middle = middle_ + slope_ * static_cast<float>(row);
-    const int first = index(std::max(left_, middle - half_) + 0.5F);
-    const int end = index(std::min(right_, middle + half_) + 0.5F);
-    return {row * kTileSide + (first & -kBlock), end > first ? row * kTileSide + end : 0};
+  Blocks blocks;
+  for (int row = 0; row < kTileSide; ++row) {
+    const int first = firsts[row] / kBlock;
+    blocks.add(row * kTileSide + first * kBlock,
+               ends[row] > firsts[row] ? (ends[row] + kBlock - 1) / kBlock - first : 0);
   }
-
-  int first_row;
-  int end_row;
-
- private:
-  HWY_INLINE static int index(float place) {
-    return static_cast<int>(std::min(std::max(0.0F, place), float{kTileSide}));
-  }
-
-  float left_;
-  float right_;
-  float slope_ = 0;
-  float middle_ = 0;
-  float half_ = 1e30F;
-};
+  return blocks;
+}
 
 /// The share of a pixel that is painted, so far inside a line of some radius.
 struct Edge {
@@ -164,7 +152,10 @@ class Footprint {
     const float midway = dot(Point(kTileSide, kTileSide) / 2.0F - start, heading);
     const bool is_midway =
         std::min(midway, extent - midway) > std::max(a.radius, b.radius) + edge.blur + 0.71F * kTileSide;
-    const auto add_pixels = [&](int pixel, float y) PEGBAR_INLINED {
+    const Blocks blocks = blocks_near(start, start + b.at - a.at, std::max(a.radius, b.radius) + coat.margin);
+    for (const int block : blocks) kIsFirst ? void(touched.touch(block)) : touch(block);
+    for_pixels(blocks, [&](int pixel) PEGBAR_INLINED {
+      const float y = y_of(pixel) - start.imag();
       const Floats x = x_of(pixel) - start.real();
       const Floats ahead = heading.real() * x + heading.imag() * y;
       const Floats aside = heading.real() * y - heading.imag() * x;
@@ -201,16 +192,7 @@ class Footprint {
         keep(along, (b.along - a.along) * t + a.along + per_texel * beyond);
         keep(across, per_texel * aside);
       }
-    };
-    const Span span(start, start + b.at - a.at, std::max(a.radius, b.radius) + coat.margin);
-    for (int row = span.first_row; row < span.end_row; ++row) {
-      const auto [first, end] = span.pixels(row);
-      for (int block = first; block < end; block += kBlock) {
-        kIsFirst ? void(touched.touch(block)) : touch(block);
-        for (int pixel = block; pixel < block + kBlock; pixel += lanes())
-          add_pixels(pixel, static_cast<float>(row) + 0.5F - start.imag());
-      }
-    }
+    });
   }
 
   void fill(const Coat& coat, cv::Point tile) {

@@ -20,7 +20,7 @@ HWY_EXPORT(load_puddle);
 HWY_EXPORT(push_water);
 HWY_EXPORT(carry_pigment);
 HWY_EXPORT(fill_tile);
-HWY_EXPORT(load_tile);
+HWY_EXPORT(lay_stored);
 HWY_EXPORT(store_tile);
 HWY_EXPORT(mask_tile);
 HWY_EXPORT(lay_tile);
@@ -50,8 +50,8 @@ void fill_tile(Tile& tile, const std::array<float, 3>& colour, float alpha) {
   HWY_DYNAMIC_DISPATCH(fill_tile)(tile, colour, alpha);
 }
 
-void load_tile(const StoredTile& stored, Tile& tile) {
-  HWY_DYNAMIC_DISPATCH(load_tile)(stored, tile);
+void lay_stored(const StoredTile& stored, float opacity, Tile& under) {
+  HWY_DYNAMIC_DISPATCH(lay_stored)(stored, opacity, under);
 }
 
 void store_tile(const Tile& tile, StoredTile& stored) {

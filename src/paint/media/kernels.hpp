@@ -24,7 +24,7 @@ void push_water(Puddle& puddle, std::span<const int> blocks);
 void carry_pigment(Puddle& puddle, std::span<const int> blocks, int down);
 
 void fill_tile(Tile& tile, const std::array<float, 3>& colour, float alpha);
-void load_tile(const StoredTile& stored, Tile& tile);
+void lay_stored(const StoredTile& stored, float opacity, Tile& under);
 void store_tile(const Tile& tile, StoredTile& stored);
 
 /// Keeps of `tile` only what the mask covers, or only what it does not.

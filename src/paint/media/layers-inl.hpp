@@ -24,13 +24,18 @@ inline void fill_tile(Tile& tile, const std::array<float, 3>& colour, float alph
   }
 }
 
-inline void load_tile(const StoredTile& stored, Tile& tile) {
-  const std::uint16_t* levels = stored.levels.data();
-  for (auto* planes : {&tile.on_black, &tile.on_white}) {
-    for (Plane& plane : *planes) {
-      for (int pixel = 0; pixel < kTilePixels; pixel += lanes(), levels += lanes()) {
-        write(&plane[pixel], 1 / kTopLevel * hn::ConvertTo(kFloats, hn::PromoteTo(kInts, hn::LoadU(kLevels, levels))));
-      }
+HWY_INLINE Floats stored_at(const StoredTile& stored, int plane, int pixel) {
+  return 1 / kTopLevel *
+         hn::ConvertTo(kFloats, hn::PromoteTo(kInts, hn::LoadU(kLevels, &stored.levels[plane * kTilePixels + pixel])));
+}
+
+inline void lay_stored(const StoredTile& stored, float opacity, Tile& under) {
+  for (int channel = 0; channel < 3; ++channel) {
+    for (int pixel = 0; pixel < kTilePixels; pixel += lanes()) {
+      const Floats black = opacity * stored_at(stored, channel, pixel);
+      const Floats passed = 1 - opacity * (1 - stored_at(stored, 3 + channel, pixel)) - black;
+      for (float* const place : {&under.on_black[channel][pixel], &under.on_white[channel][pixel]})
+        write(place, black + passed * read(place));
     }
   }
 }

@@ -24,25 +24,36 @@ struct StoredTile {
   std::array<std::uint16_t, 6UL * kTilePixels> levels;
 };
 
-/// The blocks of a tile that something has touched. Planes that go with it hold nothing elsewhere.
-class Touched {
+/// Some blocks of a tile, each by its first pixel.
+class Blocks {
+ public:
+  /// So many along a row. It writes a whole row's worth, which is quicker than a loop of unknown length.
+  void add(int pixel, int blocks) {
+    for (int k = 0; k < kTileSide / kBlock; ++k) firsts_[size_ + k] = static_cast<std::int16_t>(pixel + k * kBlock);
+    size_ += blocks;
+  }
+
+  [[nodiscard]] const std::int16_t* begin() const { return firsts_.data(); }
+  [[nodiscard]] const std::int16_t* end() const { return firsts_.data() + size_; }
+
+ private:
+  std::array<std::int16_t, (kTilePixels + kTileSide) / kBlock> firsts_{};
+  int size_ = 0;
+};
+
+/// Those that something has touched. Planes that go with it hold nothing elsewhere.
+class Touched : public Blocks {
  public:
   /// Returns whether it is new.
   bool touch(int pixel) {
     if (marks_[pixel / kBlock]) return false;
     marks_[pixel / kBlock] = true;
-    firsts_[size_++] = static_cast<std::int16_t>(pixel);
+    add(pixel, 1);
     return true;
   }
 
-  /// The first pixel of each.
-  [[nodiscard]] const std::int16_t* begin() const { return firsts_.data(); }
-  [[nodiscard]] const std::int16_t* end() const { return firsts_.data() + size_; }
-
  private:
   std::array<bool, kTilePixels / kBlock> marks_{};
-  std::array<std::int16_t, kTilePixels / kBlock> firsts_{};
-  int size_ = 0;
 };
 
 }  // namespace pegbar::paint

@@ -77,8 +77,8 @@ inline const std::uint32_t* words_of(const cv::Mat4b& quads) {
 
 /// Several short loops are quicker than one long one, since the processor then works on more pixels at once.
 template <class Work>
-HWY_INLINE void for_pixels(const Touched& touched, const Work& work) {
-  for (const int first : touched) {
+HWY_INLINE void for_pixels(const Blocks& blocks, const Work& work) {
+  for (const int first : blocks) {
     for (int pixel = first; pixel < first + kBlock; pixel += lanes()) work(pixel);
   }
 }
