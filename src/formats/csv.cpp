@@ -43,8 +43,10 @@ void add_csv_cell(std::string cell, int line, CsvColumn& column) {
 }
 
 void add_csv_row(std::vector<std::string> cells, int line, std::vector<CsvColumn>& columns) {
-  if (cells.size() > columns.size())
-    throw InputError("line {} has {} cells under {} names; mend it", line, cells.size(), columns.size());
+  if (cells.size() > columns.size()) {
+    throw InputError("line {} has {} cells, and the first line names {} columns; put all the names first", line,
+                     cells.size(), columns.size());
+  }
   if (count(columns[0].values) == limits::kFrames)
     throw InputError("has over {} rows, which is the limit", limits::kFrames);
   cells.resize(columns.size());

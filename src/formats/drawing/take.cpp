@@ -68,6 +68,8 @@ class TakeReader {
       const std::string key = name_key(folded(column.name));
       if (!key.ends_with('x') || claimed_.contains(&column)) continue;
       const CsvColumn* const down = claim(key.substr(0, key.size() - 1) + "y");
+      if (down == nullptr && std::ranges::contains(words_of(column.name), "x"))
+        throw InputError("{:?} has no column of y beside it; add one", column.name);
       if (down == nullptr) continue;
       claimed_.insert(&column);
       DrivingTake::Tracker& tracker = take_.trackers.emplace_back(key.substr(0, key.size() - 1));
