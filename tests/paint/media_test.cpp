@@ -100,15 +100,30 @@ TEST(Paintbrush, BuildsUpWhereItCrossesItselfOrAnother) {
   EXPECT_NEAR(darkness(picture, {88, 38, 4, 4}), 0.75, 0.01);
 }
 
-TEST(Airbrush, GathersWhileThePenRests) {
-  Brush brush = coloured(kAirbrush, Vec3::Zero(), 14);
-  brush.opacity = 0.3F;
+PenPath path_with_rest() {
   PenFitter fitter;
   for (int step = 0; step <= 130; ++step) {
     const int moving = step - std::clamp(step - 15, 0, 100);
     fitter.add({{20 + 4 * static_cast<float>(moving), 60}, 1, 0, static_cast<float>(step) / 100});
   }
-  const Image picture = painted({{brush, {fitter.path()}}});
+  return fitter.path();
+}
+
+TEST(Paintbrush, GathersWhileThePenRestsAsACrayonDoesNot) {
+  Brush brush = coloured(kPaintbrush, Vec3::Zero(), 8);
+  brush.opacity = 0.3F;
+  const Image picture = painted({{brush, {path_with_rest()}}});
+  EXPECT_GT(darkness(picture, {77, 57, 6, 6}), 1.7 * darkness(picture, {40, 57, 6, 6}));
+  std::vector<DrawnMark> crayon{{brush_of(kCrayon), {path_with_rest()}}};
+  const Image timed = painted(crayon);
+  crayon[0].paths[0].time.clear();
+  EXPECT_EQ(cv::norm(timed, painted(crayon)), 0);
+}
+
+TEST(Airbrush, GathersWhileThePenRests) {
+  Brush brush = coloured(kAirbrush, Vec3::Zero(), 14);
+  brush.opacity = 0.3F;
+  const Image picture = painted({{brush, {path_with_rest()}}});
   EXPECT_NEAR(darkness(picture, {40, 59, 10, 2}), 0.3, 0.05);
   EXPECT_GT(darkness(picture, {79, 59, 2, 2}), 0.6);
   EXPECT_LT(darkness(picture, {40, 69, 10, 2}), 0.15);

@@ -195,7 +195,7 @@ class DrawingWriter {
     return Members()
         .put("file", path_text(take.file))
         .put("start", std::to_string(take.start))
-        .put("points", homes.text(), !homes.lines.empty())
+        .put("points", homes.text(), homes.lines.size() == take.trackers.size())
         .text();
   }
 

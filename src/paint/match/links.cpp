@@ -86,6 +86,13 @@ std::optional<Curve::Corner> corner_near(const Curve& curve, float sample, float
   return nearest;
 }
 
+/// Going backward from a closed line's first node is going backward from its last.
+Link within_lap(Link link, const Curve& to) {
+  if (link.knots.front().to > 0 || link.knots.back().to >= 0) return link;
+  for (Knot& knot : link.knots) knot.to += to.places.back();
+  return link;
+}
+
 /// Corners that nearly go together are made to, or the in-betweens would have two blunt ones.
 Link link_of(const Curve& from, const Curve& to, const std::vector<Knot>& steps) {
   constexpr float kCornerReach = 2.5F;
@@ -124,7 +131,7 @@ Link link_of(const Curve& from, const Curve& to, const std::vector<Knot>& steps)
     }
     link.knots.push_back(sure[k]);
   }
-  return link;
+  return within_lap(std::move(link), to);
 }
 
 }  // namespace

@@ -69,9 +69,10 @@ void PaintedCel::apply(std::span<const Application> applications, const cv::Rect
   }
   std::erase_if(work, [](const Work& here) { return here.coats.empty(); });
   // A few tiles are kept apart, so that one which outlives the others does not hold their memory too.
-  std::shared_ptr<StoredTile[]> slab;  // NOLINT(modernize-avoid-c-arrays)
+  std::shared_ptr<StoredTile> slab;
   if (work.size() * sizeof(StoredTile) > 2 * kLargePage) {
-    slab = std::make_shared_for_overwrite<StoredTile[]>(work.size());  // NOLINT(modernize-avoid-c-arrays)
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+    slab = std::static_pointer_cast<StoredTile>(std::make_shared_for_overwrite<StoredTile[]>(work.size()));
     ask_for_large_pages(slab.get(), work.size() * sizeof(StoredTile));
   }
   parallel_for(count(work), [&](int number) {
@@ -87,7 +88,7 @@ void PaintedCel::apply(std::span<const Application> applications, const cv::Rect
       if (!is_wet(coats[first].coat->trace.brush.medium)) lay_coat(coats[first], tile);
     }
     auto stored =
-        slab ? std::shared_ptr<StoredTile>(slab, &slab[number]) : std::make_shared_for_overwrite<StoredTile>();
+        slab ? std::shared_ptr<StoredTile>(slab, slab.get() + number) : std::make_shared_for_overwrite<StoredTile>();
     store_tile(tile, *stored);
     kept = std::move(stored);
   });

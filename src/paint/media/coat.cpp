@@ -7,7 +7,7 @@
 namespace pegbar::paint {
 namespace {
 
-constexpr float kRestFlow = 2.5F;  // Strokes' worth of paint a second.
+constexpr float kRestFlow = 2.5F;  // Strokes' worth of paint a second, from a paintbrush or an airbrush.
 
 bool has_soft_edge(Medium medium) {
   return !is_wet(medium) && medium != Medium::kScraperboard;
@@ -95,7 +95,7 @@ class Segmenter {
       most = error;
       worst = k;
     }
-    const bool rests = coat_.trace.brush.medium == Medium::kAirbrush && nodes_[first].rested != nodes_[last].rested;
+    const bool rests = rest_flow_ > 0 && nodes_[first].rested != nodes_[last].rested;
     if (worst == first && (!rests || last == first + 1)) return add(first, last);
     // Splitting near the middle bounds the depth.
     const int least = (last - first) / 8;
@@ -131,11 +131,12 @@ class Segmenter {
     const auto [enters, leaves] = clipped(a.at, b.at, view_);
     if (enters > leaves) return;
     coat_.segments.push_back({mix(a, b, enters), mix(a, b, leaves), twist_at(first), twist_at(last),
-                              kRestFlow * std::abs(b.rested - a.rested)});
+                              rest_flow_ * std::abs(b.rested - a.rested)});
   }
 
   std::vector<Node> nodes_;
   Coat& coat_;
+  float rest_flow_ = coat_.trace.brush.medium <= Medium::kAirbrush ? kRestFlow : 0;
   float radius_ = 0;
   float tolerance_ = 0;
   Bounds view_;

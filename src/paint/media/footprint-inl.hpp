@@ -61,7 +61,7 @@ class Footprint {
   Footprint(const Coat& coat, const CoatPiece& piece)
       : edge_{coat.on.blur, is_wet(coat.trace.brush.medium) ? 0 : coat.trace.brush.softness},
         has_streaks_(coat.trace.brush.medium != Medium::kAirbrush),
-        is_lone_(count(piece.segments) <= 1) {
+        is_lone_(piece.segments.empty() || (count(piece.segments) == 1 && coat.segments[piece.segments[0]].rest == 0)) {
     for (const int number : piece.segments) {
       const Segment& segment = coat.segments[number];
       const bool is_first = number == piece.segments.front();
@@ -260,7 +260,7 @@ class Footprint {
 
   Edge edge_;
   bool has_streaks_;  ///< An airbrush has none, and its pressure is in its dose.
-  bool is_lone_;      ///< One segment cannot pass over anything twice.
+  bool is_lone_;      ///< One segment with no rest cannot pass over anything twice.
 };
 
 /// Lays a colour over pixels of a tile.

@@ -66,7 +66,7 @@ void lay_tile(const Tile& top, LayerKind kind, float opacity, Tile& under) {
   HWY_DYNAMIC_DISPATCH(lay_tile)(top, kind, opacity, under);
 }
 
-void develop_tile(const Tile& tile, bool opaque, Image pixels) {
+void develop_tile(const Tile& tile, bool opaque, const Image& pixels) {
   HWY_DYNAMIC_DISPATCH(develop_tile)(tile, opaque, pixels);
 }
 

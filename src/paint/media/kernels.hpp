@@ -32,6 +32,6 @@ void mask_tile(const Tile& mask, bool inverted, Tile& tile);
 void lay_tile(const Tile& top, LayerKind kind, float opacity, Tile& under);
 
 /// Writes so many of its columns and rows, with straight alpha.
-void develop_tile(const Tile& tile, bool opaque, Image pixels);
+void develop_tile(const Tile& tile, bool opaque, const Image& pixels);
 
 }  // namespace pegbar::paint

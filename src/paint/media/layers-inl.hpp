@@ -86,7 +86,7 @@ inline void lay_tile(const Tile& top, LayerKind kind, float opacity, Tile& under
   }
 }
 
-inline void develop_tile(const Tile& tile, bool opaque, Image& pixels) {
+inline void develop_tile(const Tile& tile, bool opaque, const Image& pixels) {
   std::array<std::uint32_t, kTileSide> packed{};
   for (int row = 0; row < pixels.rows; ++row) {
     for (int column = 0; column < kTileSide; column += lanes()) {
@@ -98,7 +98,7 @@ inline void develop_tile(const Tile& tile, bool opaque, Image& pixels) {
                              HWY_ATTR { return gain * (read(&tile.on_white[channel][pixel]) - (1 - alpha)); };
       hn::StoreU(pack({level(0), level(1), level(2), 255 * alpha}), kWords, &packed[column]);
     }
-    std::memcpy(pixels.ptr(row), packed.data(), sizeof(Pixel) * pixels.cols);
+    std::memcpy(pixels.data + row * pixels.step, packed.data(), sizeof(Pixel) * pixels.cols);
   }
 }
 

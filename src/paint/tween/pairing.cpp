@@ -35,15 +35,17 @@ void share_grain(std::span<const Node> from, std::span<Node> to) {
   }
 }
 
-/// All but its lines. One of the two may be null.
-Trace trace_between(const Trace* from, const Trace* to, const Pairing::Run& run, float share) {
-  const Trace& a = from != nullptr ? *from : *to;
-  const Trace& b = to != nullptr ? *to : a;
+/// All but its lines.
+Trace trace_between(const Traces& from, const Traces& to, const Pairing::Run& run, float share) {
+  const int first = run.strands[kFrom].trace;
+  const int second = run.strands[kTo].trace;
+  const Trace& a = first >= 0 ? from[first] : to[second];
+  const Trace& b = second >= 0 ? to[second] : a;
   const Trace& nearer = share < 0.5F ? a : b;
   return {.brush = mix(a.brush, b.brush, share),
           .lines = {},
           .shape = nearer.shape,
-          .presence = mix(from != nullptr ? a.presence : 0, to != nullptr ? b.presence : 0, share),
+          .presence = mix(first >= 0 ? a.presence : 0, second >= 0 ? b.presence : 0, share),
           .wash = run.washes[share < 0.5F ? kFrom : kTo],
           .identity = a.identity,
           .rank = mix(a.rank + run.rank_shifts[kFrom], b.rank + run.rank_shifts[kTo], share),
@@ -118,7 +120,7 @@ void Pairing::add_lone(Side side, const Traces& pose) {
 }
 
 void Pairing::place_lone(const Both<const Traces*>& poses) {
-  constexpr int kMostPulls = 200;
+  constexpr int kMostNeighbours = 200;
   drifts_.resize(places_[kFrom].size());
   const auto is_linked = [](const Run& run) { return run.strands[kFrom].exists() && run.strands[kTo].exists(); };
   if (std::ranges::all_of(runs_, is_linked)) return;
@@ -129,7 +131,7 @@ void Pairing::place_lone(const Both<const Traces*>& poses) {
       for (int k = run.first; k < run.end && is_linked(run); ++k)
         pulls.push_back({nodes[side][k].at, nodes[other_side(side)][k].at});
     }
-    const Warp warp(thinned(std::move(pulls), kMostPulls), 0.08F * bounds_of(*poses[side]).diagonal());
+    const Warp warp(thinned(std::move(pulls), kMostNeighbours), 0.08F * bounds_of(*poses[side]).diagonal());
     for (const Run& run : runs_) {
       if (run.strands[other_side(side)].exists() || !run.strands[side].exists()) continue;
       Bounds box;
@@ -189,8 +191,7 @@ Traces Pairing::assembled(const Traces& from, const Traces& to, const std::vecto
   std::map<std::pair<Side, int>, int> made;  // Pieces of one stroke of the nearer key are painted as one.
   for (const Run& run : runs_) {
     const Both<bool> has{run.strands[kFrom].trace >= 0, run.strands[kTo].trace >= 0};
-    const Trace* const first = has[kFrom] ? &from[run.strands[kFrom].trace] : nullptr;
-    Trace between = trace_between(first, has[kTo] ? &to[run.strands[kTo].trace] : nullptr, run, share);
+    Trace between = trace_between(from, to, run, share);
     const Side owner = has[near] ? near : other_side(near);
     const auto [known, is_new] = made.try_emplace({owner, run.strands[owner].trace}, count(traces));
     if (is_new || traces[known->second].brush != between.brush) {
