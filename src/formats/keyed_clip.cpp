@@ -80,7 +80,7 @@ ClipKey read_key(const Entry& item) {
 KeyedClip read_keyed(const Entry& root) {
   const Fields fields(root, {"version", "fps", "frames", "ease", "on", "keys"});
   KeyedClip clip;
-  if (const Entry* rate = fields["fps"]) clip.rate = read_rate(*rate);
+  if (const Entry* rate = fields["fps"]) clip.rate = static_cast<float>(read_rate(*rate));
   if (const Entry* ease = fields["ease"]) clip.ease = read_easing(*ease);
   if (const Entry* on = fields["on"]) clip.on = read_frames(*on);
   for (const Entry& item : fields.several("keys")) clip.keys.push_back(read_key(item));

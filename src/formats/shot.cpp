@@ -17,10 +17,7 @@ class ShotReader {
   Shot read(const Entry& root) && {
     const Fields fields(root, {"version", "fps", "frames", "size", "background", "sound", "ease", "camera", "screen",
                                "planes", "drawings", "characters"});
-    if (const Entry* rate = fields["fps"]) {
-      read_rate(*rate);
-      shot_.rate = rate->value.get<double>();
-    }
+    if (const Entry* rate = fields["fps"]) shot_.rate = read_rate(*rate);
     if (const Entry* frames = fields["frames"]) shot_.frames = read_frames(*frames);
     if (const Entry* size = fields["size"]) shot_.size = read_size(*size);
     if (const Entry* background = fields["background"]) shot_.background = image::pixel_of(255 * background->colour());

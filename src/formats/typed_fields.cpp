@@ -42,10 +42,10 @@ int read_frames(const Entry& entry, int least) {
   return static_cast<int>(frame);
 }
 
-float read_rate(const Entry& entry) {
+double read_rate(const Entry& entry) {
   entry.expect(entry.number() >= limits::kLeastTrackRate && entry.number() <= limits::kMostTrackRate,
                fmt::format("from {} to {}", limits::kLeastTrackRate, limits::kMostTrackRate));
-  return entry.number();
+  return entry.value.get<double>();
 }
 
 float read_positive(const Entry& entry) {

@@ -42,7 +42,7 @@ bool is_json_of_kind(const std::filesystem::path& file, std::string_view kind);
 
 /// A whole number from `least` to the limit on frames.
 int read_frames(const Entry& entry, int least = 1);
-float read_rate(const Entry& entry);
+double read_rate(const Entry& entry);
 float read_positive(const Entry& entry);
 Vec2 read_pair(const Entry& entry);
 cv::Size read_size(const Entry& entry);  ///< Of a picture.

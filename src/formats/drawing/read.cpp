@@ -159,10 +159,7 @@ OpenedDrawing read_root(const Entry& root, const std::filesystem::path& file) {
   const Fields fields =
       reader.read_properties(root, {"version", "size", "fps", "frames", "paper", "brushes"}, drawing.root);
   if (const Entry* size = fields["size"]) drawing.size = read_size(*size);
-  if (const Entry* rate = fields["fps"]) {
-    read_rate(*rate);
-    drawing.rate = rate->value.get<double>();
-  }
+  if (const Entry* rate = fields["fps"]) drawing.rate = read_rate(*rate);
   if (const Entry* frames = fields["frames"]) drawing.frames = read_frames(*frames);
   const bool has_colour = fields["paper"] != nullptr && read_paper(fields.needed("paper"), drawing);
   if (const Entry* brushes = fields["brushes"]) {
