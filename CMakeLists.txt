@@ -22,7 +22,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Precompiled.cmake)
 
-pegbar_module(core PUBLIC Eigen3::Eigen fmt::fmt TBB::tbb)
+pegbar_module(core PUBLIC Eigen3::Eigen fmt::fmt TBB::tbb PRIVATE PkgConfig::xxhash)
 pegbar_module(image PUBLIC pegbar_core Pegbar::opencv)
 pegbar_module(geometry PUBLIC pegbar_core PRIVATE CGAL::CGAL PkgConfig::hwy)
 pegbar_module(model PUBLIC pegbar_image pegbar_geometry)
@@ -35,7 +35,7 @@ pegbar_module(formats PUBLIC pegbar_rig
 pegbar_module(builders PUBLIC pegbar_rig pegbar_raster)
 pegbar_module(motion PUBLIC pegbar_rig PRIVATE pegbar_raster)
 pegbar_module(paint PUBLIC pegbar_model PRIVATE pegbar_raster PkgConfig::hwy)
-pegbar_module(render PUBLIC pegbar_rig pegbar_raster pegbar_paint PRIVATE PkgConfig::hwy PkgConfig::rsvg)
+pegbar_module(render PUBLIC pegbar_rig pegbar_raster pegbar_paint pegbar_motion PRIVATE PkgConfig::hwy PkgConfig::rsvg)
 pegbar_module(ops PUBLIC pegbar_formats pegbar_builders pegbar_motion pegbar_render
   PRIVATE nlohmann_json::nlohmann_json)
 

@@ -48,7 +48,10 @@ void check_option(const std::string& option, const std::filesystem::path& input)
   std::error_code missing;
   if (option == "--brush" && !is_drawing && std::filesystem::exists(input, missing))
     throw WrongCall("--brush is for a .drawing.json, or for SVG keys");
-  if (formats::names_a_shot(input)) throw WrongCall("{} is for one character; in a shot, set that in the file", option);
+  const bool is_staged = formats::names_a_shot(input) || formats::names_a_sequence(input);
+  if (option == "--language" && !is_staged) throw WrongCall("--language is for a .shot.json or a .sequence.json");
+  if (option != "--language" && is_staged)
+    throw WrongCall("{} is for one character; in a shot, set that in the file", option);
   if (is_drawing && !among(option, " --brush --yaw --pitch "))
     throw WrongCall("{} is for a character, and not for a drawing", option);
 }
@@ -75,13 +78,15 @@ void add_brush_option(Command& command, std::optional<Medium>& medium) {
 
 Command render_command() {
   const auto request = std::make_shared<ops::RenderRequest>();
-  Command command("render", "Draw a character, a drawing or a shot to a picture, frames or a video");
-  command.file("file", "FILE", request->input,
-               "A .shot.json; a .drawing.json, or SVG keys; or a .glb, .gltf, .bvh, cutout or .puppet.json");
+  Command command("render", "Draw a character, a drawing, a shot or a film to a picture, frames or a video");
+  command.file(
+      "file", "FILE", request->input,
+      "A .shot.json or .sequence.json; a .drawing.json, or SVG keys; or a .glb, .gltf, .bvh, cutout or .puppet.json");
   command.file("-o,--output", "OUT", request->output, "A .png, name_####.png, .gif, .mp4, .webm or .mov");
   command.text("--clip", "NAME", request->clip, "The animation to play");
   command.value("--frames", "A-B", request->frames, parse_frames,
                 fmt::format("a range such as 1-24, within 1-{}", limits::kFrames), "Only these, counted from 1");
+  command.text("--language", "CODE", request->language, "Of a shot or a sequence (default: the first that it lists)");
   const auto show = [request](const std::string& typed) {
     const std::size_t sign = typed.find('=');
     if (sign == std::string::npos) throw WrongCall("--show: '{}' is not like mouth=smile", typed);
@@ -105,7 +110,9 @@ Command render_command() {
     for (const std::string& option : *given) check_option(option, request->input);
   };
   command.work = [request](const Progress& progress) {
-    for (const std::string& warning : ops::render_file(*request, progress)) complain("warning: " + warning);
+    const ops::RenderReport report = ops::render_file(*request, progress);
+    for (const std::string& warning : report.warnings) complain("warning: " + warning);
+    if (!report.summary.empty()) print(report.summary);
   };
   return command;
 }

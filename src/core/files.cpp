@@ -12,6 +12,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
+#include "core/read_log.hpp"
 
 namespace pegbar {
 namespace {
@@ -50,6 +51,7 @@ Bytes read_file(const fs::path& file) {
   if (!stream || std::fread(content.data(), 1, size, stream.get()) != size) {
     throw InputError("{}: cannot be read ({}); check its permissions", file.string(), last_error().message());
   }
+  ReadLog::note(file, content);
   return content;
 }
 
@@ -64,6 +66,25 @@ void check_spared(const std::filesystem::path& source, const std::filesystem::pa
   if (std::filesystem::equivalent(source, output, missing)) {
     throw InputError("{}: would be overwritten by the output; give that another name", source.string());
   }
+}
+
+void create_folder(const fs::path& folder) {
+  std::error_code cause;
+  fs::create_directory(folder, cause);
+  if (cause) fail_to_write(folder, cause);
+}
+
+ScratchFile::ScratchFile() : path_(fs::temp_directory_path() / "pegbar-XXXXXX") {
+  std::string name = path_;
+  const int descriptor = mkstemp(name.data());
+  if (descriptor < 0) fail_to_write(path_, last_error());
+  close(descriptor);
+  path_ = fs::absolute(name);
+}
+
+ScratchFile::~ScratchFile() {
+  std::error_code ignored;
+  fs::remove(path_, ignored);
 }
 
 PendingFile::PendingFile(fs::path target) : target_(std::move(target)) {

@@ -26,6 +26,23 @@ std::string extension_of(const std::filesystem::path& file);
 /// Throws InputError if `output` is the same file as `source`.
 void check_spared(const std::filesystem::path& source, const std::filesystem::path& output);
 
+/// Unless it is there. Throws InputError, naming it.
+void create_folder(const std::filesystem::path& folder);
+
+/// An empty file among the temporary ones, which only this user can read. It goes when this does.
+class ScratchFile {
+ public:
+  ScratchFile();
+  ~ScratchFile();
+  ScratchFile(const ScratchFile&) = delete;
+  ScratchFile& operator=(const ScratchFile&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 /// A file that takes its target's place only when it is whole. Unless committed, it leaves no trace.
 class PendingFile {
  public:

@@ -36,6 +36,9 @@ inline constexpr int kCutoutBones = 4096;      ///< And likewise slots.
 inline constexpr int kDrawnMarks = 1'000'000;  ///< In all the poses of a drawing.
 inline constexpr int kLatticeCells = 256;
 inline constexpr int kCsvColumns = 4096;
+inline constexpr int kStagedThings = 100'000;  ///< In one shot.
+inline constexpr int kLights = 64;
+inline constexpr int kSoundSeconds = 4 * 3600;
 inline constexpr int kThreads = 1024;
 
 }  // namespace pegbar::limits

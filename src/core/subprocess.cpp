@@ -22,7 +22,7 @@ constexpr std::size_t kMostOutput = 1 << 16;
 /// Short enough that cancelling feels immediate.
 constexpr int kWaitMilliseconds = 100;
 
-pid_t spawn(std::vector<std::string> arguments, int input, int output) {
+pid_t spawn(std::vector<std::string> arguments, const std::filesystem::path& folder, int input, int output) {
   std::vector<char*> pointers;
   pointers.reserve(arguments.size() + 1);
   for (std::string& argument : arguments) pointers.push_back(argument.data());
@@ -33,6 +33,7 @@ pid_t spawn(std::vector<std::string> arguments, int input, int output) {
   posix_spawn_file_actions_adddup2(&streams, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&streams, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&streams, output, STDERR_FILENO);
+  if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&streams, folder.c_str());
   // In a group of its own, Ctrl-C reaches only us, and is not mistaken for its failure.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -76,8 +77,9 @@ void Subprocess::Link::close_theirs() {
   if (theirs >= 0) close(std::exchange(theirs, -1));
 }
 
-Subprocess::Subprocess(const std::vector<std::string>& arguments, std::function<void()> while_waiting)
-    : while_waiting_(std::move(while_waiting)), id_(spawn(arguments, input_.theirs, output_.theirs)) {
+Subprocess::Subprocess(const std::vector<std::string>& arguments, std::function<void()> while_waiting,
+                       const std::filesystem::path& working_folder)
+    : while_waiting_(std::move(while_waiting)), id_(spawn(arguments, working_folder, input_.theirs, output_.theirs)) {
   input_.close_theirs();
   output_.close_theirs();
 }

@@ -21,7 +21,9 @@ class Subprocess {
 
   /// The first argument is the program, which is looked for on the PATH. `while_waiting` is called now and then while
   /// the program keeps us waiting, and may throw to give up. Throws InputError if it cannot be started.
-  explicit Subprocess(const std::vector<std::string>& arguments, std::function<void()> while_waiting = [] {});
+  explicit Subprocess(
+      const std::vector<std::string>& arguments, std::function<void()> while_waiting = [] {},
+      const std::filesystem::path& working_folder = {});
   ~Subprocess();
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;

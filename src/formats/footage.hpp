@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "formats/sound.hpp"
 #include "image/image.hpp"
 
 namespace pegbar::formats {
@@ -16,9 +17,16 @@ struct Footage {
   bool opaque = true;
   /// May be called more than once for a frame, and from several threads at once.
   std::function<Image(int number)> frame;
-  std::filesystem::path sound = {};  ///< Starts at frame 1, in formats that hold sound. May be empty.
+  std::vector<SoundCue> sounds = {};  ///< For formats that hold sound. Frame 1 starts at no seconds.
 
   [[nodiscard]] int length() const { return last - first + 1; }
+
+  /// How many frames may be made at once, within a bound on their memory.
+  [[nodiscard]] int at_once() const {
+    constexpr int kPixelsAtOnce = 32'000'000;
+    constexpr int kMostAtOnce = 16;
+    return std::clamp(kPixelsAtOnce / std::max(size.area(), 1), 1, kMostAtOnce);
+  }
 };
 
 }  // namespace pegbar::formats

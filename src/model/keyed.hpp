@@ -19,9 +19,9 @@ struct Keyed {
   explicit Keyed(float value) : Keyed(Vec4(value, 0, 0, 0)) {}
 
   /// The first and last keys hold before and after. Zero if there are none.
-  [[nodiscard]] Vec4 value(int frame) const;
-  [[nodiscard]] Vec3 place(int frame) const { return value(frame).head<3>(); }
-  [[nodiscard]] float number(int frame) const { return value(frame).x(); }
+  [[nodiscard]] Vec4 value(double frame) const;
+  [[nodiscard]] Vec3 place(double frame) const { return value(frame).head<3>(); }
+  [[nodiscard]] float number(double frame) const { return value(frame).x(); }
 
   std::vector<Key> keys;  ///< By rising frame.
 };

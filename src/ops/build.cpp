@@ -24,7 +24,21 @@ Imported build_from_art(const BuildRequest& request, const Progress& progress) {
   return {std::move(character), art.warnings};
 }
 
-Imported build_any(const BuildRequest& request, const Progress& progress) {
+std::vector<std::string> write_pins(const BuildRequest& request, const Progress& progress) {
+  const std::filesystem::path& art = request.files.art.front();
+  if (request.files.art.size() > 1 || extension_of(art) == ".json") {
+    throw InputError("{}: pins are written for one file or folder of art; give that alone, or write a .glb",
+                     request.output.string());
+  }
+  auto [made, plan] = pin_puppet(request.files, {request.view, request.yaw, request.height}, progress);
+  plan.art = std::filesystem::proximate(plan.art, std::filesystem::absolute(request.output).parent_path());
+  write_file(request.output, bytes_of(formats::puppet_plan_text(plan)));
+  return made.warnings;
+}
+
+}  // namespace
+
+Imported build_from_files(const BuildRequest& request, const Progress& progress) {
   const std::filesystem::path& first = request.files.art.front();
   const bool is_flat = request.method == builders::Method::kPuppet || formats::names_a_puppet(first);
   if (formats::is_cutout(first)) {
@@ -46,24 +60,10 @@ Imported build_any(const BuildRequest& request, const Progress& progress) {
   return build_from_art(request, progress);
 }
 
-std::vector<std::string> write_pins(const BuildRequest& request, const Progress& progress) {
-  const std::filesystem::path& art = request.files.art.front();
-  if (request.files.art.size() > 1 || extension_of(art) == ".json") {
-    throw InputError("{}: pins are written for one file or folder of art; give that alone, or write a .glb",
-                     request.output.string());
-  }
-  auto [made, plan] = pin_puppet(request.files, {request.view, request.yaw, request.height}, progress);
-  plan.art = std::filesystem::proximate(plan.art, std::filesystem::absolute(request.output).parent_path());
-  write_file(request.output, bytes_of(formats::puppet_plan_text(plan)));
-  return made.warnings;
-}
-
-}  // namespace
-
 std::vector<std::string> build_file(const BuildRequest& request, const Progress& progress) {
   if (formats::names_a_puppet(request.output)) return write_pins(request, progress);
   PendingFile output(request.output);
-  const Imported built = build_any(request, progress);
+  const Imported built = build_from_files(request, progress);
   progress.report("writing", 0.85);
   output.write(formats::encode_glb(built.character));
   progress.report("writing", 1);

@@ -2,6 +2,7 @@
 
 #include "builders/options.hpp"
 #include "ops/art.hpp"
+#include "ops/cutout_file.hpp"
 
 namespace pegbar::ops {
 
@@ -15,6 +16,9 @@ struct BuildRequest {
   std::optional<float> yaw;         ///< That a puppet or a cutout was drawn from, if that is not as it is understood.
   std::vector<std::string> skins;   ///< Of a cutout.
 };
+
+/// The character that `build_file` writes.
+Imported build_from_files(const BuildRequest& request, const Progress& progress = {});
 
 /// Builds a character from art, a cutout or a puppet's plan, and writes it. Returns warnings about what was left out of
 /// it. Throws InputError, naming the file, and then leaves any earlier output as it was.

@@ -1,6 +1,9 @@
 #include "ops/convert.hpp"
 
+#include "formats/mouth_cues.hpp"
 #include "formats/png.hpp"
+#include "formats/sound.hpp"
+#include "motion/acting/lip_sync.hpp"
 #include "ops/art.hpp"
 #include "ops/character_file.hpp"
 #include "ops/drawing_file.hpp"
@@ -35,6 +38,12 @@ std::vector<std::string> flatten_file(const ConvertRequest& request, const Progr
 std::vector<std::string> convert_file(const ConvertRequest& request, const Progress& progress) {
   progress.report("reading", 0);
   if (extension_of(request.output) == ".png") return flatten_file(request, progress);
+  if (extension_of(request.output) == ".tsv") {
+    check_spared(request.input, request.output);
+    const MouthCues cues = motion::cues_for_voice(formats::read_voice(request.input, progress));
+    write_file(request.output, bytes_of(formats::mouth_cues_text(cues)));
+    return {};
+  }
   if (formats::names_a_drawing(request.output)) {
     const formats::OpenedDrawing opened = open_drawing(request.input, request.medium);
     save_drawing(opened, request.output);

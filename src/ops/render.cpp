@@ -10,9 +10,9 @@
 #include "ops/drawing_file.hpp"
 #include "ops/mannequin.hpp"
 #include "ops/named.hpp"
-#include "ops/shot_file.hpp"
+#include "ops/reels.hpp"
 #include "ops/swaps.hpp"
-#include "paint/painter.hpp"
+#include "render/stage/stage.hpp"
 
 namespace pegbar::ops {
 namespace {
@@ -43,19 +43,42 @@ void write_footage(const formats::Footage& footage, const std::filesystem::path&
   pending.commit();
 }
 
-std::vector<std::string> render_shot(const RenderRequest& request, RenderFormat format, const Progress& progress) {
-  Shot shot = formats::read_shot(request.input);
-  shot.size = request.size.value_or(shot.size);
-  shot.background = request.film.background.value_or(shot.background);
-  for (const ShotPlane& plane : shot.planes) check_spared(plane.image, request.output);
-  check_spared(shot.sound, request.output);
-  const LoadedProps loaded(shot, request.input, progress);
-  const render::Stage stage = concerning(request.input, [&] { return render::Stage(shot, loaded.props); });
-  const FrameRange frames = request.frames.value_or(FrameRange{1, stage.frames()});
-  write_footage({shot.size, frames.first, frames.last, shot.rate, stage.is_opaque(),
-                 [&](int number) { return stage.frame(number); }, shot.sound},
+ShotOptions shot_options(const RenderRequest& request) {
+  return {request.language, request.size, request.film.background};
+}
+
+RenderReport render_shot(const RenderRequest& request, RenderFormat format, const Progress& progress) {
+  Shelf cast;
+  const LoadedShot loaded(request.input, shot_options(request), cast, progress);
+  if (!request.language.empty() && loaded.languages().empty()) {
+    throw InputError(R"({}: it has no language '{}', since it lists no "languages")", request.input.string(),
+                     request.language);
+  }
+  loaded.check_spared_by(request.output);
+  const Shot& shot = loaded.shot();
+  const FrameRange frames = request.frames.value_or(FrameRange{1, loaded.blocking().frames});
+  RenderReport report{loaded.warnings()};
+  report.warnings.append_range(
+      loaded.collisions(frames.first, format == RenderFormat::kPicture ? frames.first : frames.last, progress));
+  const render::Stage stage(loaded.blocking());
+  write_footage({shot.size, frames.first, frames.last, shot.rate, render::is_opaque(shot),
+                 [&](int number) { return stage.frame(number); }, loaded.sounds()},
                 request.output, format, progress);
-  return loaded.warnings;
+  return report;
+}
+
+RenderReport render_sequence(const RenderRequest& request, RenderFormat format, const Progress& progress) {
+  LoadedSequence sequence(request.input, shot_options(request), request.output, progress);
+  formats::Footage footage = sequence.footage();
+  const FrameRange frames = request.frames.value_or(FrameRange{1, footage.last});
+  if (frames.last > footage.last)
+    throw InputError("{}: has {} frames; ask for none past those", request.input.string(), footage.last);
+  footage.first = frames.first;
+  footage.last = frames.last;
+  if (formats::joins_reels(request.output))
+    return {sequence.warnings(), write_from_reels(sequence.cuts(), footage, request.output, progress)};
+  write_footage(footage, request.output, format, progress);
+  return {sequence.warnings()};
 }
 
 std::vector<std::string> render_drawing(const RenderRequest& request, RenderFormat format, const Progress& progress) {
@@ -84,12 +107,13 @@ std::optional<RenderFormat> render_format(const std::filesystem::path& output) {
   return std::nullopt;
 }
 
-std::vector<std::string> render_file(const RenderRequest& request, const Progress& progress) {
+RenderReport render_file(const RenderRequest& request, const Progress& progress) {
   const std::optional<RenderFormat> format = render_format(request.output);
   if (!format) throw InputError("{}: is of no format that frames can be written in; try .png", request.output.string());
   progress.report("reading", 0);
   if (formats::names_a_shot(request.input)) return render_shot(request, *format, progress);
-  if (holds_a_drawing(request.input)) return render_drawing(request, *format, progress);
+  if (formats::names_a_sequence(request.input)) return render_sequence(request, *format, progress);
+  if (holds_a_drawing(request.input)) return {render_drawing(request, *format, progress)};
   auto [character, warnings] = open_character(request.input, request.cutout);
   if (character.parts.empty()) character = as_mannequin(std::move(character));
   concerning(request.input, [&] {
@@ -105,7 +129,7 @@ std::vector<std::string> render_file(const RenderRequest& request, const Progres
   write_footage({film.size(), frames.first, frames.last, render::kFramesPerSecond, film.is_opaque(),
                  [&](int number) { return is_sheet ? film.contact_sheet(number) : film.frame(number); }},
                 request.output, *format, progress);
-  return about(request.input, warnings);
+  return {about(request.input, warnings)};
 }
 
 }  // namespace pegbar::ops

@@ -1,34 +1,61 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/progress.hpp"
-#include "render/stage/stage.hpp"
+#include "formats/shot.hpp"
+#include "formats/sound.hpp"
+#include "ops/shelf.hpp"
+#include "render/stage/blocking.hpp"
 
 namespace pegbar::ops {
 
-/// The pictures and characters of a shot, with each file read once however often it is used.
-class LoadedProps {
- public:
-  /// Throws InputError, naming the file at fault, or `file` for a clip that is not there.
-  LoadedProps(const Shot& shot, const std::filesystem::path& file, const Progress& progress);
-  LoadedProps(const LoadedProps&) = delete;
-  LoadedProps& operator=(const LoadedProps&) = delete;
+/// What may be asked of a shot besides what its file says.
+struct ShotOptions {
+  std::string language;  ///< If empty, its first.
+  std::optional<cv::Size> size = {};
+  std::optional<Pixel> background = {};
+};
 
-  render::StageProps props;
-  std::vector<std::string> warnings;
+/// A shot with all that it names, checked and ready to be drawn.
+class LoadedShot {
+ public:
+  /// Characters, motions and voices come from `cast`, which the shots of a film share and which must outlive this.
+  /// Throws InputError, naming the file at fault.
+  LoadedShot(const std::filesystem::path& file, const ShotOptions& options, Shelf& cast, const Progress& progress);
+  LoadedShot(const LoadedShot&) = delete;
+  LoadedShot& operator=(const LoadedShot&) = delete;
+
+  [[nodiscard]] const Shot& shot() const { return read_.content; }
+  [[nodiscard]] const std::vector<std::string>& languages() const { return read_.languages; }
+  [[nodiscard]] const render::Blocking& blocking() const { return *blocking_; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return notes_.warnings; }
+
+  /// A warning for each place in those frames where a character passes through a prop.
+  [[nodiscard]] std::vector<std::string> collisions(int first, int last, const Progress& progress) const;
+
+  /// Its own and its characters' lines, by its time.
+  [[nodiscard]] std::vector<formats::SoundCue> sounds() const;
+
+  /// The same for two only if their frames are the same, in one version of Pegbar.
+  [[nodiscard]] std::string fingerprint() const;
+
+  /// Throws InputError if `output` is one of its files.
+  void check_spared_by(const std::filesystem::path& output) const;
 
  private:
-  using Source = std::pair<std::filesystem::path, std::vector<std::string>>;
-
+  const Image& picture_in(const std::filesystem::path& file);
   render::StageProps::Picture picture_for(const ShotPlane& plane);
-  const Character& character_for(const ShotCharacter& instance);
-  const Clip* clip_for(const ShotCharacter& instance, const ClipCue& cue);
+  render::StageProps::Player player_for(const ShotCharacter& instance, Shelf& cast, const Progress& progress);
+  const Clip& clip_for(const ShotCharacter& instance, const Character& character, const ClipCue& cue, Shelf& cast);
 
-  std::map<std::filesystem::path, Character> planes_;
-  std::map<std::filesystem::path, Drawing> drawings_;
-  std::map<Source, Character> characters_;  ///< By file and skins.
-  std::map<std::tuple<const Character*, std::filesystem::path, std::string>, Clip> motions_;
+  std::filesystem::path file_;
+  formats::Localised<Shot> read_;
+  Shelf pictures_;
+  Shelf::Notes notes_;
+  render::StageProps props_;
+  std::unique_ptr<render::Blocking> blocking_;
 };
+
+/// At a rate of frames.
+formats::SoundCue sound_cue_of(const ShotSound& sound, double rate);
 
 }  // namespace pegbar::ops

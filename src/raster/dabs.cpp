@@ -18,6 +18,10 @@ constexpr float kFullSupport = 0.95F;
 /// Evening out may widen a dab by this factor at most, so that a faint flick beside a bold line stays faint.
 constexpr float kMostWidening = 2;
 
+float taper_of(const Dab& dab) {
+  return std::clamp(kTaper * dab.subject_size, kLeastTaperPixels, kMostTaperPixels);
+}
+
 /// Any line near it holds off the taper, so a stroke that runs under another keeps its width up to the join.
 float shaped_radius(const Dab& dab, const std::vector<Dab>& dabs, std::span<const int> nearby, float reach) {
   float length = 0;
@@ -25,6 +29,7 @@ float shaped_radius(const Dab& dab, const std::vector<Dab>& dabs, std::span<cons
   float radii = 0;
   for (const int index : nearby) {
     const Dab& other = dabs[index];
+    if (other.outline != dab.outline) continue;
     const float closeness = 1 - (other.centre - dab.centre).squaredNorm() / square(reach);
     const float share = std::max(closeness, 0.0F) * 2 * other.half_length;
     const float share_alongside = share * std::max(other.inward.dot(dab.inward), 0.0F);
@@ -45,10 +50,10 @@ cv::Rect Dab::box() const {
   return pixels_of({centre - along + across.cwiseMin(0), centre + along + across.cwiseMax(0)});
 }
 
-std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, float subject_size, cv::Size canvas) {
-  const float reach = std::clamp<float>(kTaper * subject_size, kLeastTaperPixels, kMostTaperPixels);
+std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, cv::Size canvas) {
   Bins within_reach(canvas);
   for (int i = 0; i < count(dabs); ++i) {
+    const float reach = taper_of(dabs[i]);
     within_reach.add(i, pixels_of({dabs[i].centre.array() - reach, dabs[i].centre.array() + reach}));
   }
   std::vector<Dab> shaped;
@@ -56,7 +61,7 @@ std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, float subject_size,
     if (dab.floor > kNoDepth) {
       const cv::Point pixel(std::clamp(cvFloor(dab.centre.x()), 0, canvas.width - 1),
                             std::clamp(cvFloor(dab.centre.y()), 0, canvas.height - 1));
-      dab.radius = shaped_radius(dab, dabs, within_reach.at(pixel), reach);
+      dab.radius = shaped_radius(dab, dabs, within_reach.at(pixel), taper_of(dab));
     }
     if (dab.radius > 0) shaped.push_back(dab);
   }

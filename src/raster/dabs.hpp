@@ -12,6 +12,9 @@ struct Dab {
   Vec2 centre;
   Vec2 inward;  ///< Unit, and square to the contour.
   float half_length = 0;
+  int outline = 0;  ///< Which of the scene's.
+  float depth = 0;
+  float subject_size = 0;  ///< At that depth.
   float radius = 0;
   float floor = 0;  ///< Samples deeper than this belong to what is behind the shape.
 
@@ -21,6 +24,6 @@ struct Dab {
 
 /// Makes strokes of the dabs that have something behind them, as a pen would: their width evens out, their free ends
 /// come to a point, and specks go.
-std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, float subject_size, cv::Size canvas);
+std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, cv::Size canvas);
 
 }  // namespace pegbar::raster

@@ -1,105 +1,83 @@
 #include "raster/facets.hpp"
 
-#include <limits>
+#include <bit>
 
 namespace pegbar::raster {
 namespace {
 
-/// The near plane, as a share of the distance to the subject.
-constexpr float kNear = 0.01F;
+constexpr int kClusterSize = 32;
 
-/// Triangles are cut this many pixels from the origin: well off any canvas, and well within a float's precision.
-constexpr float kGuardBand = 65536;
+/// A triangle whose box is larger than this is kept out of the tiles that it misses.
+constexpr int kLargePixels = 4 * kTilePixels;
 
-constexpr int kClipPlanes = 5;
-
-/// Positive on the side of each clipping plane that is kept.
-std::array<float, kClipPlanes> clearances(const Vec4& point) {
-  const float reach = kGuardBand * point.w();
-  return {point.w() - kNear, reach - point.x(), reach + point.x(), reach - point.y(), reach + point.y()};
-}
-
-struct Corner {
-  Vec4 point;
-  Vec3 place;  ///< Barycentric, in the whole triangle.
-};
-
-std::vector<Corner> clip(const std::vector<Corner>& polygon, int plane) {
-  std::vector<Corner> kept;
-  for (int i = 0; i < count(polygon); ++i) {
-    Corner from = polygon[i];
-    Corner to = polygon[(i + 1) % polygon.size()];
-    const bool inside = clearances(from.point)[plane] >= 0;
-    if (inside) kept.push_back(from);
-    if (inside == (clearances(to.point)[plane] >= 0)) continue;
-    // Always from the inside out, so that both triangles on an edge cut it at the same point.
-    if (!inside) std::swap(from, to);
-    const float clearance = clearances(from.point)[plane];
-    const float t = clearance / (clearance - clearances(to.point)[plane]);
-    kept.push_back({from.point + t * (to.point - from.point), from.place + t * (to.place - from.place)});
-  }
-  return kept;
-}
-
-void add_facet(const Batch& batch, int triangle, const std::array<Vec3, 3>& points, const Eigen::Matrix3f& corners,
-               Facets& facets) {
-  const bool backward = winding_of(points) != front_winding(batch);
-  if (backward && !batch.double_sided) return;
-  if (const auto setup = set_up(points, facets.canvas)) {
-    facets.bins.add(count(facets.list), setup->box);
-    facets.list.push_back({*setup, &batch, triangle, backward, corners});
-  }
-}
-
-void add_clipped(const Batch& batch, int triangle, Facets& facets) {
-  std::vector<Corner> polygon;
-  polygon.reserve(3);
-  for (int i = 0; i < 3; ++i) polygon.push_back({batch.points[batch.triangles[triangle][i]], Vec3::Unit(i)});
-  for (int plane = 0; plane < kClipPlanes; ++plane) polygon = clip(polygon, plane);
-  for (int last = 2; last < count(polygon); ++last) {
-    const std::array<Corner, 3> fan{polygon[0], polygon[last - 1], polygon[last]};
-    std::array<Vec3, 3> points;
-    Eigen::Matrix3f corners;
-    for (int i = 0; i < 3; ++i) {
-      points[i] = fan[i].point.hnormalized();
-      corners.col(i) = fan[i].place / fan[i].point.w();
-    }
-    add_facet(batch, triangle, points, corners, facets);
-  }
-}
-
-void add_batch(const Batch& batch, Facets& facets) {
-  const std::vector<Vec3> points = project(batch.points);
-  for (int triangle = 0; triangle < count(batch.triangles); ++triangle) {
-    const auto [a, b, c] = batch.triangles[triangle];
-    if (std::isnan(points[a].x() + points[b].x() + points[c].x())) {
-      add_clipped(batch, triangle, facets);
-    } else {
-      const Vec3 w(batch.points[a].w(), batch.points[b].w(), batch.points[c].w());
-      add_facet(batch, triangle, {points[a], points[b], points[c]}, w.cwiseInverse().asDiagonal(), facets);
-    }
-  }
+bool misses(const TriangleSetup& setup, const cv::Rect& pixels) {
+  return std::ranges::any_of(setup.edges, [&](const Edge& edge) {
+    return edge.at(std::int64_t{edge.per_x > 0 ? pixels.br().x : pixels.x} * kSubpixels,
+                   std::int64_t{edge.per_y > 0 ? pixels.br().y : pixels.y} * kSubpixels) < 0;
+  });
 }
 
 }  // namespace
 
-std::vector<Vec3> project(std::span<const Vec4> points) {
-  std::vector<Vec3> projected(points.size());
-  std::ranges::transform(points, projected.begin(), [](const Vec4& point) -> Vec3 {
-    const bool kept = std::ranges::all_of(clearances(point), [](float clearance) { return clearance >= 0; });
-    if (!kept) return Vec3::Constant(std::numeric_limits<float>::quiet_NaN());
-    return point.hnormalized();
-  });
-  return projected;
+DepthRange range_over(const Plane& depth, const cv::Rect& pixels) {
+  const double middle = depth.at(pixels.x + pixels.width / 2.0, pixels.y + pixels.height / 2.0);
+  const double reach = (std::abs(depth.per_x) * pixels.width + std::abs(depth.per_y) * pixels.height) / 2;
+  return {static_cast<float>(middle - reach), static_cast<float>(middle + reach)};
 }
 
-Facets make_facets(std::span<const Batch> batches, cv::Size canvas) {
-  Facets facets{{}, Bins(canvas), canvas};
-  std::size_t triangles = 0;
-  for (const Batch& batch : batches) triangles += batch.triangles.size();
-  facets.list.reserve(triangles);
-  for (const Batch& batch : batches) add_batch(batch, facets);
-  return facets;
+Facets::Facets(const Scene& scene, cv::Size canvas) : batches_(scene.batches), canvas_(canvas), bins_(canvas) {
+  projectors_.reserve(batches_.size());
+  for (int index = 0; index < count(batches_); ++index) {
+    const Batch& batch = batches_[index];
+    const Projector& project = projectors_.emplace_back(scene.projection, batch, batch.lift);
+    if (!project.may_touch(canvas)) continue;
+    const std::vector<Vec4> points = project.all();
+    for (int triangle = 0; triangle < count(batch.triangles); ++triangle) {
+      const auto [a, b, c] = batch.triangles[triangle];
+      project.pieces(triangle, points[a], points[b], points[c],
+                     [&](const Projector::Piece& piece) { add(index, triangle, piece.points); });
+    }
+  }
+}
+
+void Facets::add(int batch, int triangle, const std::array<Vec3, 3>& points) {
+  const Winding winding = winding_of(points);
+  if (winding == Winding::kNone || (winding != front_winding(batches_[batch]) && !batches_[batch].double_sided)) return;
+  const cv::Rect box = pixels_touched(snap(points[0]), snap(points[1]), snap(points[2]), canvas_);
+  const auto [farthest, nearest] = std::minmax({points[0].z(), points[1].z(), points[2].z()});
+  const int first = triangle / kClusterSize * kClusterSize;
+  const auto enter = [&](Bin& bin, const DepthRange& depths) {
+    if (bin.clusters.empty() || bin.clusters.back().first != first || bin.clusters.back().batch != batch)
+      bin.clusters.push_back({batch, first});
+    bin.clusters.back().members |= 1U << (triangle - first);
+    bin.touched |= box;
+    bin.depths.extend(std::clamp(depths.farthest, farthest, nearest));
+    bin.depths.extend(std::clamp(depths.nearest, farthest, nearest));
+  };
+  if (box.area() <= kLargePixels) {
+    bins_.under(box, [&](Bin& bin, const cv::Rect& /*tile*/) { enter(bin, {farthest, nearest}); });
+  } else if (const std::optional<TriangleSetup> setup = set_up(points, canvas_)) {
+    bins_.under(box, [&](Bin& bin, const cv::Rect& tile) {
+      if (!misses(*setup, tile)) enter(bin, range_over(setup->depth, tile));
+    });
+  }
+}
+
+void Facets::for_each(cv::Point pixel, AlphaMode alpha, const std::function<void(const Facet&)>& visit) const {
+  for (const Cluster& cluster : at(pixel).clusters) {
+    const Batch& batch = batches_[cluster.batch];
+    const Projector& project = projectors_[cluster.batch];
+    for (std::uint32_t left = batch.alpha == alpha ? cluster.members : 0; left != 0; left &= left - 1) {
+      const int triangle = cluster.first + std::countr_zero(left);
+      const auto [a, b, c] = batch.triangles[triangle];
+      project.pieces(triangle, project(a), project(b), project(c), [&](const Projector::Piece& piece) {
+        const std::optional<TriangleSetup> setup = set_up(piece.points, canvas_);
+        if (!setup) return;
+        const bool backward = setup->winding != front_winding(batch);
+        if (!backward || batch.double_sided) visit({*setup, &batch, triangle, backward, piece.corners});
+      });
+    }
+  }
 }
 
 }  // namespace pegbar::raster

@@ -7,6 +7,8 @@
 #define PEGBAR_RASTER_LANES_INL
 #endif
 
+#include <cstring>
+
 #include <hwy/highway.h>
 
 #include "raster/tile.hpp"
@@ -69,6 +71,19 @@ HWY_INLINE Words round_to_byte(Floats value) {
 HWY_INLINE Words pack(const Colours& colours) {
   return round_to_byte(colours.red) | hn::ShiftLeft<8>(round_to_byte(colours.green)) |
          hn::ShiftLeft<16>(round_to_byte(colours.blue)) | hn::ShiftLeft<24>(round_to_byte(colours.alpha));
+}
+
+/// For one vector of places in an image, the element at each and the next, and the two under those. This is quicker
+/// than four gathers.
+template <class Element, class Place>
+HWY_INLINE void fetch_pairs(const Element* image, int stride, const Place* places, Element* upper, Element* lower) {
+  const std::size_t pairs = lanes();
+#pragma GCC unroll 16
+  for (std::size_t lane = 0; lane < pairs; ++lane) {
+    const Element* const first = image + places[lane];
+    std::memcpy(upper + 2 * lane, first, 2 * sizeof(Element));
+    std::memcpy(lower + 2 * lane, first + stride, 2 * sizeof(Element));
+  }
 }
 
 HWY_INLINE Floats value_at(const LocalPlane& plane, Floats x, Floats y) {

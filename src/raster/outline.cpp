@@ -1,5 +1,6 @@
 #include "raster/outline.hpp"
 
+#include "core/limits.hpp"
 #include "raster/probes.hpp"
 
 namespace pegbar::raster {
@@ -17,6 +18,9 @@ constexpr float kFullGap = 0.02F;
 /// floor on the cosine keeps the line where a limb crosses the rim of the body.
 constexpr float kLeastCosine = 0.3F;
 
+/// A line thinner than this many pixels would hardly show, and a crowd of distant things would pay dearly for it.
+constexpr float kFaintestLine = 0.3F;
+
 /// A dab's length over the root of the line's width: short enough that a taper shows no steps.
 constexpr float kDabLength = 0.6F;
 
@@ -27,8 +31,9 @@ struct Contour {
   Vec2 inward;
 };
 
-std::vector<Contour> find_contours(const Batch& batch) {
-  const std::vector<Vec3> points = project(batch.points);
+std::vector<Contour> find_contours(const Batch& batch, const Projector& project) {
+  std::vector<Vec3> points(batch.points.size());
+  for (int vertex = 0; vertex < count(points); ++vertex) points[vertex] = project(vertex).head<3>();
   std::vector<Winding> windings(batch.triangles.size());
   std::ranges::transform(batch.triangles, windings.begin(),
                          [&](const Triangle& t) { return winding_of({points[t[0]], points[t[1]], points[t[2]]}); });
@@ -63,7 +68,7 @@ struct Pieces {
   std::vector<Probe> probes;
 };
 
-void cut_in_pieces(const Contour& contour, float width, cv::Size canvas, Pieces& pieces) {
+void cut_in_pieces(const Contour& contour, int outline, float width, cv::Size canvas, Pieces& pieces) {
   const Vec3 span = contour.to - contour.from;
   const float length = span.head<2>().norm();
   const float steps = std::ceil(length / (kDabLength * std::sqrt(std::max(width, 1.0F))));
@@ -71,7 +76,7 @@ void cut_in_pieces(const Contour& contour, float width, cv::Size canvas, Pieces&
     const Vec3 middle = contour.from + span * ((static_cast<float>(step) + 0.5F) / steps);
     const Vec2 outside = middle.head<2>() - kProbe * contour.inward;
     if (!cv::Rect({}, canvas).contains({cvFloor(outside.x()), cvFloor(outside.y())})) continue;
-    pieces.dabs.push_back({middle.head<2>(), contour.inward, length / steps / 2});
+    pieces.dabs.push_back({middle.head<2>(), contour.inward, length / steps / 2, outline, middle.z()});
     pieces.probes.push_back({outside, middle.z()});
   }
 }
@@ -79,22 +84,33 @@ void cut_in_pieces(const Contour& contour, float width, cv::Size canvas, Pieces&
 }  // namespace
 
 std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
-  const Outline& outline = scene.outline;
-  if (outline.width <= 0) return {};
   Pieces pieces;
-  for (const Batch& batch : scene.batches) {
-    if (batch.alpha != AlphaMode::kOpaque) continue;
-    for (const Contour& contour : find_contours(batch)) cut_in_pieces(contour, outline.width, facets.canvas, pieces);
+  for (int index = 0; index < count(scene.batches); ++index) {
+    const Batch& batch = scene.batches[index];
+    if (batch.alpha != AlphaMode::kOpaque || batch.outline >= count(scene.outlines)) continue;
+    const Projector& project = facets.projector(index);
+    const float width = scene.outlines[batch.outline].width;
+    if (!project.may_touch(facets.canvas()) || width * nearness_at(scene, project.reach().max().z()) < kFaintestLine)
+      continue;
+    for (const Contour& contour : find_contours(batch, project)) {
+      cut_in_pieces(contour, batch.outline, width * nearness_at(scene, contour.from.z()), facets.canvas(), pieces);
+    }
   }
+  if (pieces.dabs.empty()) return {};
   answer_probes(pieces.probes, facets);
   for (int i = 0; i < count(pieces.dabs); ++i) {
+    Dab& dab = pieces.dabs[i];
+    const Outline& outline = scene.outlines[dab.outline];
     const Probe& behind = pieces.probes[i];
     const float gap = behind.enough - behind.depth;
-    pieces.dabs[i].radius = outline.width * weight_of(gap, behind.facing, outline.subject_size);
-    pieces.dabs[i].floor = behind.enough - gap / 2;
+    const float nearness = nearness_at(scene, dab.depth);
+    dab.subject_size = outline.subject_size * nearness;
+    dab.radius = std::min<float>(outline.width * nearness, limits::kOutlinePixels) *
+                 weight_of(gap, behind.facing, dab.subject_size * nearness);
+    dab.floor = behind.enough - gap / 2;
   }
   std::erase_if(pieces.dabs, [](const Dab& dab) { return dab.radius <= 0; });
-  return shape_strokes(pieces.dabs, outline.subject_size, facets.canvas);
+  return shape_strokes(pieces.dabs, facets.canvas());
 }
 
 }  // namespace pegbar::raster

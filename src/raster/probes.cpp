@@ -67,16 +67,13 @@ class ProbeGrid {
 }  // namespace
 
 void answer_probes(std::span<Probe> probes, const Facets& facets) {
-  Bins bins(facets.canvas);
+  Bins bins(facets.canvas());
   for (int i = 0; i < count(probes); ++i) bins.add(i, {pixel_of(probes[i]), cv::Size(1, 1)});
   parallel_for(bins.rows(), [&](int row) {
-    for (cv::Point origin(0, row * kTileSide); origin.x < facets.canvas.width; origin.x += kTileSide) {
+    for (cv::Point origin(0, row * kTileSide); origin.x < facets.canvas().width; origin.x += kTileSide) {
       if (bins.at(origin).empty()) continue;
       ProbeGrid grid(probes, bins.at(origin), origin);
-      for (const int index : facets.bins.at(origin)) {
-        const Facet& facet = facets.list[index];
-        if (facet.batch->alpha == AlphaMode::kOpaque) grid.offer(facet.setup);
-      }
+      facets.for_each(origin, AlphaMode::kOpaque, [&](const Facet& facet) { grid.offer(facet.setup); });
     }
   });
 }

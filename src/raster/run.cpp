@@ -51,7 +51,7 @@ HWY_INLINE void sample_run(const Fill& fill, const Run& run, int level, RunWords
   const bool is_plain = !fill.in_perspective && texture.smooth && across.is_within && down.is_within;
   if (is_plain && across.step == 1 << 16 && down.step == 0 && ((across.first | down.first) & 0xFF00) == 0) {
     const PackedColour* const first = texels.texels + (down.first >> 16) * texels.stride + (across.first >> 16);
-    std::fill(std::copy_n(first, length, colours.begin()), colours.end(), 0);
+    std::fill_n(std::copy_n(first, length, colours.begin()), -length & (kSamples - 1), 0);
     return;
   }
   HWY_ALIGN RunWords xs;
@@ -108,20 +108,27 @@ HWY_INLINE void fade_run(const Fill& fill, const Run& run, RunWords& colours) {
   }
 }
 
-/// The usual mode is in integers. Opaque pixels stay exactly opaque.
-HWY_INLINE Words laid_over(BlendMode mode, Words top, Words under) {
-  if (mode != BlendMode::kNormal) return blended(mode, unpack(top), unpack(under));
-  const Words clear = hn::Set(kWords, kEvenBytes) - in_both_halves(hn::ShiftRight<24>(top));
-  const Words even = times_halves(even_bytes(under), clear);
-  const Words odd = times_halves(odd_bytes(under), clear);
-  const Words kept = rejoined(even + odd_bytes(even), odd + odd_bytes(odd));
-#if HWY_TARGET == HWY_SCALAR
-  return pack({channel_of<0>(top) + channel_of<0>(kept), channel_of<8>(top) + channel_of<8>(kept),
-               channel_of<16>(top) + channel_of<16>(kept), channel_of<24>(top) + channel_of<24>(kept)});
+HWY_INLINE void lay_colours(BlendMode mode, const PackedColour* colours, int length, PackedColour* pixels) {
+  const int whole = length / lanes() * lanes();
+  for (int i = 0; i < whole; i += lanes()) {
+    hn::StoreU(laid_over(mode, hn::LoadU(kWords, colours + i), hn::LoadU(kWords, pixels + i)), kWords, pixels + i);
+  }
+  if (whole == length) return;
+  // Past the run's end are other threads' rows, or no pixels at all.
+#if HWY_MEM_OPS_MIGHT_FAULT
+  HWY_ALIGN std::array<PackedColour, kSamples> last{};
+  std::copy(pixels + whole, pixels + length, last.begin());
+  hn::Store(laid_over(mode, hn::LoadU(kWords, colours + whole), hn::Load(kWords, last.data())), kWords, last.data());
+  std::copy_n(last.begin(), length - whole, pixels + whole);
 #else
-  const hn::Repartition<std::uint8_t, FloatTag> bytes;
-  return hn::BitCast(kWords, hn::SaturatedAdd(hn::BitCast(bytes, top), hn::BitCast(bytes, kept)));
+  const auto within = hn::FirstN(kWords, length - whole);
+  hn::BlendedStore(laid_over(mode, hn::LoadU(kWords, colours + whole), hn::MaskedLoad(within, kWords, pixels + whole)),
+                   within, kWords, pixels + whole);
 #endif
+}
+
+void lay_run(BlendMode mode, const PackedColour* colours, int length, PackedColour* pixels) {
+  lay_colours(mode, colours, length, pixels);
 }
 
 void fill_run(const Fill& fill, const Run& run) {
@@ -136,25 +143,7 @@ void fill_run(const Fill& fill, const Run& run) {
     }
   }
   if (fill.tinted || !run.rims.empty() || run.stencil != nullptr) fade_run(fill, run, colours);
-
-  const BlendMode mode = fill.card->blend;
-  PackedColour* const pixels = run.pixels;
-  const int whole = run.length / lanes() * lanes();
-  for (int i = 0; i < whole; i += lanes()) {
-    hn::StoreU(laid_over(mode, hn::Load(kWords, &colours[i]), hn::LoadU(kWords, pixels + i)), kWords, pixels + i);
-  }
-  if (whole == run.length) return;
-  // Past the run's end are other threads' rows, or no pixels at all.
-#if HWY_MEM_OPS_MIGHT_FAULT
-  HWY_ALIGN std::array<PackedColour, kSamples> last{};
-  std::copy(pixels + whole, pixels + run.length, last.begin());
-  hn::Store(laid_over(mode, hn::Load(kWords, &colours[whole]), hn::Load(kWords, last.data())), kWords, last.data());
-  std::copy_n(last.begin(), run.length - whole, pixels + whole);
-#else
-  const auto within = hn::FirstN(kWords, run.length - whole);
-  hn::BlendedStore(laid_over(mode, hn::Load(kWords, &colours[whole]), hn::MaskedLoad(within, kWords, pixels + whole)),
-                   within, kWords, pixels + whole);
-#endif
+  lay_colours(fill.card->blend, colours.data(), run.length, run.pixels);
 }
 
 }  // namespace
@@ -165,6 +154,11 @@ HWY_AFTER_NAMESPACE();
 namespace pegbar::raster {
 
 HWY_EXPORT(fill_run);
+HWY_EXPORT(lay_run);
+
+void lay_run(BlendMode mode, const PackedColour* colours, int length, PackedColour* pixels) {
+  HWY_DYNAMIC_DISPATCH(lay_run)(mode, colours, length, pixels);
+}
 
 void paint_run(const Fill& fill, const Run& run) {
   HWY_DYNAMIC_DISPATCH(fill_run)(fill, run);

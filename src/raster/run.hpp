@@ -36,4 +36,7 @@ struct Run {
 
 void paint_run(const Fill& fill, const Run& run);
 
+/// Lays premultiplied colours over pixels. Up to a vector of colours past the last is read.
+void lay_run(BlendMode mode, const PackedColour* colours, int length, PackedColour* pixels);
+
 }  // namespace pegbar::raster

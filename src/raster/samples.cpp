@@ -101,7 +101,8 @@ void load_tile(const Image& canvas, Tile& tile) {
   for (int y = used.y; y < used.br().y; ++y) {
     const Pixel* row = &canvas(tile.origin + cv::Point(0, y));
     for (int x = used.x; x < used.br().x; ++x) {
-      const Words colour = hn::Set(kWords, premultiplied(row[x]));
+      const Words colour =
+          hn::Set(kWords, tile.premultiplied ? std::bit_cast<PackedColour>(row[x].val) : premultiplied(row[x]));
       for (int first = 0; first < kSamples; first += lanes()) {
         const int at = (y * kTileSide + x) * kSamples + first;
         hn::Store(colour, kWords, &tile.colour[at]);
@@ -221,21 +222,32 @@ void paint_ink(PackedColour colour, float lift, Tile& tile) {
       hn::Store(hn::Load(kFloats, &tile.depth[at]) + hn::IfThenElseZero(mask, splat(lift)), kFloats, &tile.depth[at]);
       store_colour(mask, hn::Set(kWords, colour), &tile.colour[at]);
     }
+    tile.inked[pixel] = 0;
   }
 }
 
 void blend(std::span<const Veil> veils, Tile& tile) {
   for (const Veil& veil : veils) {
-    const Colours top = unpack(hn::Set(kWords, veil.colour));
+    const Words top = hn::Set(kWords, veil.colour);
+    const bool hides = veil.colour >> 24 == 255 && veil.blend == BlendMode::kNormal;
     for (int first = 0; first < kSamples; first += lanes()) {
-      PackedColour* samples = &tile.colour[veil.pixel * kSamples + first];
-      store_colour(to_mask(veil.coverage, first), blended(veil.blend, top, unpack(hn::Load(kWords, samples))), samples);
+      const int at = veil.pixel * kSamples + first;
+      auto mask = to_mask(veil.coverage, first);
+      if (veil.plane != nullptr) {
+        const Floats z =
+            value_at(*veil.plane, sample_x(veil.pixel % kTileSide, first), sample_y(veil.pixel / kTileSide, first));
+        const Floats held = hn::Load(kFloats, &tile.depth[at]);
+        mask = z >= held;
+        if (hides) hn::Store(hn::Max(z, held), kFloats, &tile.depth[at]);
+      }
+      store_colour(mask, hides ? top : laid_over(veil.blend, top, hn::Load(kWords, &tile.colour[at])),
+                   &tile.colour[at]);
     }
   }
 }
 
-/// The mean of a pixel's samples, with straight alpha.
-HWY_INLINE PackedColour resolve_pixel(const PackedColour* samples) {
+/// The mean of a pixel's samples.
+HWY_INLINE PackedColour resolve_pixel(const PackedColour* samples, bool premultiplied) {
   Words even = hn::Zero(kWords);
   Words odd = hn::Zero(kWords);
   for (int first = 0; first < kSamples; first += lanes()) {
@@ -247,7 +259,7 @@ HWY_INLINE PackedColour resolve_pixel(const PackedColour* samples) {
   const std::uint32_t green_alpha = hn::GetLane(hn::SumOfLanes(kWords, odd));
   const std::uint32_t alpha = green_alpha >> 16;
   const auto means = [](std::uint32_t sums) { return (sums + 0x00010001 * kSamples / 2) / kSamples & kEvenBytes; };
-  if (alpha == 255 * kSamples) return means(red_blue) | means(green_alpha) << 8;
+  if (alpha == 255 * kSamples || premultiplied) return means(red_blue) | means(green_alpha) << 8;
   if (means(alpha) == 0) return 0;
   const auto straight = [&](std::uint32_t sum) { return std::min(((sum & 0xFFFF) * 255 + alpha / 2) / alpha, 255U); };
   return straight(red_blue) | straight(green_alpha) << 8 | straight(red_blue >> 16) << 16 | means(alpha) << 24;
@@ -259,7 +271,7 @@ void resolve_tile(const Tile& tile, Image& canvas) {
     Pixel* row = &canvas(tile.origin + cv::Point(0, y));
     for (int x = used.x; x < used.br().x; ++x) {
       const int at = (y * kTileSide + x) * kSamples;
-      const PackedColour colour = resolve_pixel(&tile.colour[at]);
+      const PackedColour colour = resolve_pixel(&tile.colour[at], tile.premultiplied);
       std::memcpy(row[x].val, &colour, sizeof colour);
     }
   }

@@ -15,6 +15,8 @@ struct Veil {
   float depth = 0;
   PackedColour colour = 0;
   BlendMode blend = BlendMode::kNormal;
+  /// If given, it covers only the samples that this puts it in front of, and if it is opaque it gives them its depth.
+  const LocalPlane* plane = nullptr;
 };
 
 /// Gives every sample its pixel's colour, at no depth and with no ink.
@@ -32,7 +34,7 @@ void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile);
 /// Adds the samples under the dab to those that are to be inked.
 void mark_ink(const Dab& dab, Tile& tile);
 
-/// Colours the marked samples, and brings them forward by `lift`.
+/// Colours the marked samples, brings them forward by `lift`, and clears the marks.
 void paint_ink(PackedColour colour, float lift, Tile& tile);
 
 /// In the order given.

@@ -1,12 +1,15 @@
 #include "raster/scene.hpp"
 
+#include <map>
 #include <memory>
 
+#include <Eigen/LU>
+
 #include "core/parallel.hpp"
+#include "raster/coats.hpp"
 #include "raster/outline.hpp"
-#include "raster/samples.hpp"
 #include "raster/shade.hpp"
-#include "raster/varyings.hpp"
+#include "raster/veils.hpp"
 
 namespace pegbar::raster {
 namespace {
@@ -20,68 +23,91 @@ constexpr float kEdgeOn = 0.4F;
 
 /// A scene, sorted into tiles.
 struct Layout {
+  Layout(const Scene& drawn, cv::Size canvas)
+      : scene(drawn),
+        facets(scene, canvas),
+        sheets(scene, canvas),
+        dabs(trace_outline(scene, facets)),
+        dab_bins(canvas) {
+    for (int i = 0; i < count(dabs); ++i) dab_bins.add(i, dabs[i].box());
+    if (scene.lighting != nullptr) field = std::make_unique<LightField>(scene, canvas);
+  }
+
+  [[nodiscard]] float patch_reach(int outline, float depth) const {
+    const float size = outline < count(scene.outlines) ? scene.outlines[outline].subject_size : 1;
+    return kPatchReach * size * square(nearness_at(scene, depth));
+  }
+
+  [[nodiscard]] PackedColour ink_of(const Dab& dab) const {
+    PackedColour ink = 0xFF000000;
+    for (int channel = 0; channel < 3; ++channel) {
+      ink |= cv::saturate_cast<std::uint8_t>(scene.outlines[dab.outline].colour[channel] * 255) << (8 * channel);
+    }
+    return field ? lit_colour(*field, {dab.centre.x(), dab.centre.y(), dab.depth}, ink) : ink;
+  }
+
+  const Scene& scene;
   Facets facets;
+  Sheets sheets;
   std::vector<Dab> dabs;
   Bins dab_bins;
-  PackedColour ink = 0;
-  float patch_reach = 0;
+  std::unique_ptr<LightField> field;
 };
-
-Layout lay_out(const Scene& scene, cv::Size canvas) {
-  Layout layout{make_facets(scene.batches, canvas), {}, Bins(canvas)};
-  layout.dabs = trace_outline(scene, layout.facets);
-  for (int i = 0; i < count(layout.dabs); ++i) layout.dab_bins.add(i, layout.dabs[i].box());
-  layout.ink = 0xFF000000;
-  for (int channel = 0; channel < 3; ++channel) {
-    layout.ink |= cv::saturate_cast<std::uint8_t>(scene.outline.colour[channel] * 255) << (8 * channel);
-  }
-  layout.patch_reach = kPatchReach * scene.outline.subject_size;
-  return layout;
-}
 
 /// Draws tiles one after another in the same memory.
 class TilePainter {
  public:
-  explicit TilePainter(const Layout& layout) : layout_(layout) {}
+  explicit TilePainter(const Layout& layout) : layout_(layout), coats_(layout.sheets, layout.field.get()) {
+    tile_->premultiplied = layout.scene.premultiplied;
+  }
 
   void draw_tile(cv::Point origin, Image& canvas) {
-    const std::span<const int> facets = layout_.facets.bins.at(origin);
-    if (facets.empty()) return;
-    cv::Rect touched;
-    for (const int index : facets) touched |= layout_.facets.list[index].setup.box;
+    const Facets::Bin& solids = layout_.facets.at(origin);
+    const cv::Rect pixels = cv::Rect(origin, cv::Size(kTileSide, kTileSide)) & cv::Rect({}, canvas.size());
+    coats_.paint(pixels, solids.depths);
+    for (const Coat* coat : coats_.behind) coat->lay_on(origin, canvas);
     tile_->origin = origin;
-    tile_->used = (touched - origin) & cv::Rect(0, 0, kTileSide, kTileSide);
-    load_tile(canvas, *tile_);
-    draw_facets(facets, AlphaMode::kOpaque);
-    draw_ink(layout_.dab_bins.at(origin));
-    draw_facets(facets, AlphaMode::kMask);
-    draw_facets(facets, AlphaMode::kBlend);
-    blend_veils();
-    resolve_tile(*tile_, canvas);
+    tile_->used = (solids.touched & pixels) - origin;
+    for (const Coat* coat : coats_.among) tile_->used |= coat->painted;
+    if (!tile_->used.empty() && !coats_.hides_solids) draw_samples(canvas);
+    for (const Coat* coat : coats_.before) coat->lay_on(origin, canvas);
   }
 
  private:
-  void draw_facets(std::span<const int> facets, AlphaMode alpha) {
-    for (const int index : facets) {
-      const Facet& facet = layout_.facets.list[index];
-      if (facet.batch->alpha != alpha) continue;
+  void draw_samples(Image& canvas) {
+    load_tile(canvas, *tile_);
+    draw_facets(AlphaMode::kOpaque);
+    draw_ink(layout_.dab_bins.at(tile_->origin));
+    draw_facets(AlphaMode::kMask);
+    draw_facets(AlphaMode::kBlend);
+    for (const Coat* coat : coats_.among) keep_veils(*coat);
+    veils_.blend_into(*tile_);
+    resolve_tile(*tile_, canvas);
+  }
+
+  void draw_facets(AlphaMode alpha) {
+    layout_.facets.for_each(tile_->origin, alpha, [this, alpha](const Facet& facet) {
       cover(facet.setup, *tile_, *fragments_);
-      if (fragments_->size == 0) continue;
+      if (fragments_->size == 0) return;
       if (alpha == AlphaMode::kMask) split_in_quarters(*fragments_);
-      shade(facet, tile_->origin, *fragments_);
+      shade(layout_.scene, layout_.field.get(), facet, tile_->origin, *fragments_);
       if (alpha == AlphaMode::kMask) drop_cut_out();
       if (alpha == AlphaMode::kBlend) {
         keep_veils(facet);
       } else {
         paint(facet.setup, *fragments_, *tile_);
       }
-    }
+    });
   }
 
+  /// The dabs of each outline are together.
   void draw_ink(std::span<const int> dabs) {
-    if (dabs.empty()) return;
-    for (const int index : dabs) mark_ink(layout_.dabs[index], *tile_);
-    paint_ink(layout_.ink, layout_.patch_reach, *tile_);
+    for (int i = 0; i < count(dabs); ++i) {
+      const Dab& dab = layout_.dabs[dabs[i]];
+      mark_ink(dab, *tile_);
+      if (i + 1 < count(dabs) && layout_.dabs[dabs[i + 1]].outline == dab.outline) continue;
+      paint_ink(layout_.ink_of(dab), layout_.patch_reach(dab.outline, dab.depth), *tile_);
+    }
   }
 
   void drop_cut_out() {
@@ -92,7 +118,7 @@ class TilePainter {
 
   void keep_veils(const Facet& facet) {
     if (facet.batch->patch && facet.setup.facing() < kEdgeOn) {
-      keep_backed(facet.setup, layout_.patch_reach, *tile_, *fragments_);
+      keep_backed(facet.setup, layout_.patch_reach(facet.batch->outline, facet.setup.nearest), *tile_, *fragments_);
     }
     for (int i = 0; i < fragments_->size; ++i) {
       if (fragments_->colour[i] == 0) continue;
@@ -100,27 +126,50 @@ class TilePainter {
       const cv::Point at = tile_->origin + cv::Point(pixel % kTileSide, pixel / kTileSide);
       // At the pixel's centre whatever is covered, so that close layers are compared at one point.
       const auto depth = static_cast<float>(facet.setup.depth.at(at.x + 0.5, at.y + 0.5));
-      veils_.push_back({pixel, fragments_->coverage[i], depth, fragments_->colour[i], facet.batch->blend});
+      veils_.add({pixel, fragments_->coverage[i], depth, fragments_->colour[i], facet.batch->blend});
     }
   }
 
-  void blend_veils() {
-    std::ranges::stable_sort(veils_, {}, &Veil::depth);
-    blend(veils_, *tile_);
-    veils_.clear();
+  void keep_veils(const Coat& coat) {
+    for (int y = coat.painted.y; y < coat.painted.br().y; ++y) {
+      for (int x = coat.painted.x; x < coat.painted.br().x; ++x) {
+        const auto pixel = static_cast<std::uint16_t>(y * kTileSide + x);
+        if (coat.pixels[pixel] == 0) continue;
+        veils_.add({pixel, 0xFFFF, coat.depth.at(Vec2(x + 0.5, y + 0.5)), coat.pixels[pixel], coat.blend, &coat.depth});
+      }
+    }
   }
 
   const Layout& layout_;
+  CoatStack coats_;
   std::unique_ptr<Tile> tile_ = std::make_unique_for_overwrite<Tile>();
   std::unique_ptr<Fragments> fragments_ = std::make_unique_for_overwrite<Fragments>();
-  std::vector<Veil> veils_;
+  Veils veils_;
 };
+
+/// If there is nothing but unlit sheets, and no two of them meet, they are only cards in an order.
+bool draw_as_cards(const Scene& scene, Image& canvas) {
+  if (scene.sheets.empty() || !scene.batches.empty() || scene.lighting != nullptr) return false;
+  const Vec3 normal = scene.sheets.front().plane.head<3>();
+  const Vec4 eye = scene.projection.inverse().col(2);
+  std::multimap<float, const Sheet*> by_depth;
+  for (const Sheet& sheet : scene.sheets) {
+    if (sheet.plane.head<3>() != normal) return false;
+    const float clearance = sheet.plane.dot(eye);
+    by_depth.emplace(eye.w() == 0 ? -sheet.plane.w() * clearance : -std::abs(clearance), &sheet);
+  }
+  std::vector<Card> cards;
+  for (const auto& [depth, sheet] : by_depth) cards.append_range(sheet->cards);
+  draw_cards(cards, canvas);
+  return true;
+}
 
 }  // namespace
 
 void draw(const Scene& scene, Image& canvas) {
-  const Layout layout = lay_out(scene, canvas.size());
-  parallel_for(layout.facets.bins.rows(), [&](int row) {
+  if (draw_as_cards(scene, canvas)) return;
+  const Layout layout(scene, canvas.size());
+  parallel_for(layout.facets.rows(), [&](int row) {
     TilePainter painter(layout);
     for (int x = 0; x < canvas.cols; x += kTileSide) painter.draw_tile({x, row * kTileSide}, canvas);
   });

@@ -1,6 +1,6 @@
 #include "raster/shade.hpp"
 
-#include "raster/varyings.hpp"
+#include "raster/light.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "raster/shade.cpp"
@@ -22,8 +22,7 @@ constexpr float kTerminator = 0.25F;
 /// The share of the shading that is a hard step. The rest is gradual, so that form still reads within each tone.
 constexpr float kHardShare = 0.55F;
 
-/// The step is spread over this many pixels, and over no less than this much cosine.
-constexpr float kStepPixels = 1.5F;
+/// The step is spread over no less than this much cosine.
 constexpr float kLeastStep = 0.01F;
 
 /// Reads planes at one vector of fragments.
@@ -78,11 +77,12 @@ HWY_INLINE void multiply(Colours& colours, Floats red, Floats green, Floats blue
              colours.alpha * alpha};
 }
 
-HWY_INLINE void apply_toon(Colours& colours, Floats light, float light_per_pixel) {
-  const float step = std::max(kLeastStep, kStepPixels * light_per_pixel);
+HWY_INLINE void apply_toon(Colours& colours, Floats light, float step_width, const Response& response) {
+  const float step = std::max(kLeastStep, step_width);
+  const float hard_share = kHardShare * (1 - response.softness);
   const Floats hard = clamp((splat(kTerminator) - light) * splat(1 / step) + splat(0.5F), 0, 1);
   const Floats soft = clamp(splat(0.5F) - light * splat(0.5F), 0, 1);
-  const Floats dark = hard * splat(kHardShare) + soft * splat(1 - kHardShare);
+  const Floats dark = (hard * splat(hard_share) + soft * splat(1 - hard_share)) * splat(1 - response.glow);
   const Floats one = splat(1);
   multiply(colours, one - dark * splat(1 - kShade[0]), one - dark * splat(1 - kShade[1]),
            one - dark * splat(1 - kShade[2]), one);
@@ -94,12 +94,14 @@ HWY_INLINE Words cut_out(const Colours& colours, float cutoff) {
   return hn::IfThenElseZero(hn::RebindMask(kWords, colours.alpha >= splat(cutoff * 255)), opaque);
 }
 
-void shade_fragments(const Batch& batch, const Varyings& varyings, Fragments& fragments) {
+/// `key_light` is null if it is not to be toon shaded.
+void shade_fragments(const Batch& batch, const Varyings& varyings, const Vec3* key_light, Fragments& fragments) {
   const bool opaque = batch.alpha == AlphaMode::kOpaque;
   const Vec4 tint(batch.colour[0], batch.colour[1], batch.colour[2], opaque ? 1 : batch.colour[3]);
   const bool textured = batch.texture != nullptr;
   if (textured) apply_texture(*batch.texture, varyings, fragments);
-  if (textured && tint.isOnes() && batch.colours.empty() && !varyings.lit && batch.alpha != AlphaMode::kMask) return;
+  if (textured && tint.isOnes() && batch.colours.empty() && key_light == nullptr && batch.alpha != AlphaMode::kMask)
+    return;
   for (int i = 0; i < fragments.size; i += lanes()) {
     const Place place(fragments, i, varyings.one);
     Colours colours = unpack(textured ? hn::Load(kWords, &fragments.colour[i]) : hn::Set(kWords, ~0U));
@@ -108,7 +110,11 @@ void shade_fragments(const Batch& batch, const Varyings& varyings, Fragments& fr
       multiply(colours, place.root_of(varyings.colour[0]), place.root_of(varyings.colour[1]),
                place.root_of(varyings.colour[2]), opaque ? splat(1) : clamp(place.of(varyings.colour[3]), 0, 1));
     }
-    if (varyings.lit) apply_toon(colours, place.of(varyings.light), varyings.light_per_pixel);
+    if (key_light != nullptr) {
+      Floats light = splat(0);
+      for (int axis = 0; axis < 3; ++axis) light += place.of(varyings.normal[axis]) * splat((*key_light)[axis]);
+      apply_toon(colours, light, varyings.step_width, batch.response);
+    }
     hn::Store(batch.alpha == AlphaMode::kMask ? cut_out(colours, batch.alpha_cutoff) : pack(colours), kWords,
               &fragments.colour[i]);
   }
@@ -123,9 +129,14 @@ namespace pegbar::raster {
 
 HWY_EXPORT(shade_fragments);
 
-void shade(const Facet& facet, cv::Point tile_origin, Fragments& fragments) {
+void shade(const Scene& scene, const LightField* field, const Facet& facet, cv::Point tile_origin,
+           Fragments& fragments) {
+  const Batch& batch = *facet.batch;
   const Varyings varyings = prepare_shading(facet, tile_origin, fragments);
-  HWY_DYNAMIC_DISPATCH(shade_fragments)(*facet.batch, varyings, fragments);
+  const bool by_key_light = varyings.lit && batch.response.lit && (field == nullptr || field->lighting.lights.empty());
+  HWY_DYNAMIC_DISPATCH(shade_fragments)(batch, varyings, by_key_light ? &scene.key_light : nullptr, fragments);
+  if (field != nullptr && batch.response.lit && batch.blend == BlendMode::kNormal)
+    light_fragments(*field, facet, varyings, tile_origin, fragments);
 }
 
 }  // namespace pegbar::raster

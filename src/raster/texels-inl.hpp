@@ -6,8 +6,6 @@
 #define PEGBAR_RASTER_TEXELS_INL
 #endif
 
-#include <cstring>
-
 #include "raster/lanes-inl.hpp"
 #include "raster/mipmap.hpp"
 
@@ -82,15 +80,9 @@ struct Level {
     return hn::ShiftRight<8>(y) * hn::Set(kWords, stride) + hn::ShiftRight<8>(x);
   }
 
-  /// For one vector of places. Fetching texels in pairs is quicker than four gathers.
+  /// For one vector of places.
   HWY_INLINE void fetch(const std::uint32_t* places, PackedColour* upper, PackedColour* lower) const {
-    const std::size_t pairs = lanes();
-#pragma GCC unroll 16
-    for (std::size_t lane = 0; lane < pairs; ++lane) {
-      const PackedColour* const first = texels + places[lane];
-      std::memcpy(upper + 2 * lane, first, 2 * sizeof(PackedColour));
-      std::memcpy(lower + 2 * lane, first + stride, 2 * sizeof(PackedColour));
-    }
+    fetch_pairs(texels, stride, places, upper, lower);
   }
 
   HWY_INLINE static Words filtered(const PackedColour* upper, const PackedColour* lower, Words x, Words y) {
@@ -131,6 +123,22 @@ HWY_INLINE Words blended(BlendMode mode, const Colours& top, const Colours& unde
                blend_channel(mode, top.green, top.alpha, under.green, under.alpha),
                blend_channel(mode, top.blue, top.alpha, under.blue, under.alpha),
                blend_channel(BlendMode::kNormal, top.alpha, top.alpha, under.alpha, under.alpha)});
+}
+
+/// The usual mode is in integers. Opaque pixels stay exactly opaque.
+HWY_INLINE Words laid_over(BlendMode mode, Words top, Words under) {
+  if (mode != BlendMode::kNormal) return blended(mode, unpack(top), unpack(under));
+  const Words clear = hn::Set(kWords, kEvenBytes) - in_both_halves(hn::ShiftRight<24>(top));
+  const Words even = times_halves(even_bytes(under), clear);
+  const Words odd = times_halves(odd_bytes(under), clear);
+  const Words kept = rejoined(even + odd_bytes(even), odd + odd_bytes(odd));
+#if HWY_TARGET == HWY_SCALAR
+  return pack({channel_of<0>(top) + channel_of<0>(kept), channel_of<8>(top) + channel_of<8>(kept),
+               channel_of<16>(top) + channel_of<16>(kept), channel_of<24>(top) + channel_of<24>(kept)});
+#else
+  const hn::Repartition<std::uint8_t, FloatTag> bytes;
+  return hn::BitCast(kWords, hn::SaturatedAdd(hn::BitCast(bytes, top), hn::BitCast(bytes, kept)));
+#endif
 }
 
 }  // namespace pegbar::raster::HWY_NAMESPACE

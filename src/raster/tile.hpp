@@ -39,8 +39,9 @@ struct Tile {
   alignas(64) std::array<float, std::size_t{kTilePixels} * kSamples> depth;
   alignas(64) std::array<PackedColour, std::size_t{kTilePixels} * kSamples> colour;
   std::array<Coverage, kTilePixels> inked;
-  cv::Point origin;  ///< On the canvas.
-  cv::Rect used;     ///< From `origin`. Nothing outside it is read or written.
+  bool premultiplied = false;  ///< The canvas is.
+  cv::Point origin;            ///< On the canvas.
+  cv::Rect used;               ///< From `origin`. Nothing outside it is read or written.
 
   /// The part of a box on the canvas that is in use, from `origin`.
   [[nodiscard]] cv::Rect local(const cv::Rect& box) const { return (box - origin) & used; }

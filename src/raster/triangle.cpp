@@ -7,6 +7,8 @@ Edge edge_between(cv::Point2l from, cv::Point2l to) {
   return {from.y - to.y, to.x - from.x, from.x * to.y - from.y * to.x};
 }
 
+}  // namespace
+
 cv::Rect pixels_touched(cv::Point a, cv::Point b, cv::Point c, cv::Size canvas) {
   const auto [left, right] = std::minmax({a.x, b.x, c.x});
   const auto [top, bottom] = std::minmax({a.y, b.y, c.y});
@@ -15,7 +17,6 @@ cv::Rect pixels_touched(cv::Point a, cv::Point b, cv::Point c, cv::Size canvas) 
   return cv::Rect(first, end) & cv::Rect({}, canvas);
 }
 
-/// From the corners as they were before snapping, so that triangles in one plane agree on its depth.
 std::array<Plane, 2> barycentric_weights(const std::array<Vec3, 3>& corners) {
   const Eigen::Vector2d a = corners[0].head<2>().cast<double>();
   const Eigen::Vector2d ab = corners[1].head<2>().cast<double>() - a;
@@ -27,8 +28,6 @@ std::array<Plane, 2> barycentric_weights(const std::array<Vec3, 3>& corners) {
   };
   return {zero_at_first(ac.y() * scale, -ac.x() * scale), zero_at_first(-ab.y() * scale, ab.x() * scale)};
 }
-
-}  // namespace
 
 Winding winding_of(const std::array<Vec3, 3>& corners) {
   if (!(corners[0] + corners[1] + corners[2]).allFinite()) return Winding::kNone;
@@ -49,6 +48,7 @@ std::optional<TriangleSetup> set_up(const std::array<Vec3, 3>& corners, cv::Size
 
   TriangleSetup setup;
   setup.edges = {edge_between(a, b), edge_between(b, c), edge_between(c, a)};
+  setup.winding = winding;
   setup.box = box;
   setup.weights = barycentric_weights(corners);
   setup.depth = setup.interpolate(corners[0].z(), corners[1].z(), corners[2].z());

@@ -70,8 +70,11 @@ inline LocalPlane measured_from(cv::Point origin, const Plane& plane) {
           static_cast<float>(plane.at(origin.x, origin.y))};
 }
 
+enum class Winding : std::uint8_t { kNone, kAnticlockwise, kClockwise };
+
 /// What a rasteriser needs to know of one triangle.
 struct TriangleSetup {
+  Winding winding = Winding::kNone;
   std::array<Edge, 3> edges;
   cv::Rect box;                  ///< The pixels of the canvas that it may touch.
   std::array<Plane, 2> weights;  ///< The barycentric weights of the second and third corners.
@@ -102,7 +105,11 @@ struct TriangleSetup {
   }
 };
 
-enum class Winding : std::uint8_t { kNone, kAnticlockwise, kClockwise };
+/// Of corners in subpixels.
+cv::Rect pixels_touched(cv::Point a, cv::Point b, cv::Point c, cv::Size canvas);
+
+/// From the corners as they were before snapping, so that triangles in one plane agree on its depth.
+std::array<Plane, 2> barycentric_weights(const std::array<Vec3, 3>& corners);
 
 /// Which way the snapped corners run as the viewer sees them; kNone if they enclose nothing or are not finite.
 Winding winding_of(const std::array<Vec3, 3>& corners);

@@ -114,17 +114,16 @@ Filter choose_filter(const Mipmap& texture, const Footprint& footprint, const Ve
 float prepare_texture(const Piece& piece, Varyings& varyings) {
   const Facet& facet = piece.facet;
   const Batch& batch = *facet.batch;
-  const auto [a, b, c] = batch.triangles[facet.triangle];
-  for (int axis = 0; axis < 2; ++axis) {
-    varyings.uv[axis] = piece.plane_of({batch.uvs[a][axis], batch.uvs[b][axis], batch.uvs[c][axis]});
-  }
+  const auto uv = [&](int corner) -> Vec2 { return batch.tiling * batch.uvs[batch.triangles[facet.triangle][corner]]; };
+  const std::array<Vec2, 3> uvs{uv(0), uv(1), uv(2)};
+  for (int axis = 0; axis < 2; ++axis) varyings.uv[axis] = piece.plane_of({uvs[0][axis], uvs[1][axis], uvs[2][axis]});
   const Vec2 texels(batch.texture->size(0).width, batch.texture->size(0).height);
   const Vec2 scale = texels * (batch.alpha == AlphaMode::kMask ? 0.5F : 1.0F);
   const Footprint footprint = footprint_of(piece.gradient(varyings.uv[0], varyings.one) * scale.x(),
                                            piece.gradient(varyings.uv[1], varyings.one) * scale.y());
   varyings.filter = choose_filter(*batch.texture, footprint, texels);
   Box2& bounds = varyings.filter.bounds;
-  bounds = Box2(batch.uvs[a]).extend(batch.uvs[b]).extend(batch.uvs[c]);
+  bounds = Box2(uvs[0]).extend(uvs[1]).extend(uvs[2]);
   bounds = Box2(bounds.min() - texels.cwiseInverse() / 2, bounds.max() + texels.cwiseInverse() / 2);
   return footprint.length;
 }
@@ -139,13 +138,21 @@ void prepare_colours(const Piece& piece, Varyings& varyings) {
   }
 }
 
-void prepare_light(const Piece& piece, Varyings& varyings) {
+void prepare_normals(const Piece& piece, Varyings& varyings) {
+  constexpr float kStepPixels = 1.5F;
   const Facet& facet = piece.facet;
   const Batch& batch = *facet.batch;
-  const auto [a, b, c] = batch.light_corners[facet.triangle];
-  const Vec3 light(batch.light[a], batch.light[b], batch.light[c]);
-  varyings.light = piece.plane_of(facet.backward ? -light : light);
-  varyings.light_per_pixel = piece.gradient(varyings.light, varyings.one).norm();
+  const auto [a, b, c] = batch.normal_corners[facet.triangle];
+  const Eigen::Matrix3f axes = batch.placement.linear();
+  Eigen::Matrix3f normals;
+  normals << axes * batch.normals[a], axes * batch.normals[b], axes * batch.normals[c];
+  normals /= facet.backward ? -axes.col(0).norm() : axes.col(0).norm();
+  float bending = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    varyings.normal[axis] = piece.plane_of(normals.row(axis));
+    bending += piece.gradient(varyings.normal[axis], varyings.one).squaredNorm();
+  }
+  varyings.step_width = kStepPixels * std::sqrt(bending / 2);
 }
 
 }  // namespace
@@ -156,8 +163,8 @@ Varyings prepare_shading(const Facet& facet, cv::Point tile_origin, Fragments& f
   const Piece piece{facet, tile_origin, corner_of(fragments.pixel[half]) + centroid(fragments.coverage[half])};
   Varyings varyings;
   varyings.one = piece.plane_of(Vec3::Ones());
-  varyings.lit = !batch.light.empty();
-  if (varyings.lit) prepare_light(piece, varyings);
+  varyings.lit = !batch.normals.empty();
+  if (varyings.lit) prepare_normals(piece, varyings);
   if (!batch.colours.empty()) prepare_colours(piece, varyings);
   const bool sharp = batch.texture != nullptr && prepare_texture(piece, varyings) < kSharpFootprint;
   place_at_centres(fragments);

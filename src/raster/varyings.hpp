@@ -21,8 +21,8 @@ struct Varyings {
   Filter filter;
   std::array<LocalPlane, 4> colour;  ///< Red, green and blue are squared, so that they mix nearly as light does.
   bool lit = false;
-  LocalPlane light;
-  float light_per_pixel = 0;
+  std::array<LocalPlane, 3> normal;  ///< In the world, on the viewer's side.
+  float step_width = 0;              ///< The change in a light's cosine over which a step in shade is smooth.
 };
 
 /// Sets up the shading of a facet's fragments, of which there must be some, and says where each is shaded.

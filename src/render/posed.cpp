@@ -32,7 +32,7 @@ Posed posed_meshes(const Character& character, const rig::Pose& pose) {
         if (masking) {
           lay_mask(character, pose, index, std::move(vertices.points), masks);
         } else {
-          posed.push_back({&mesh, state, std::move(vertices), masks[index]});
+          posed.push_back({&mesh, index, state, std::move(vertices), masks[index]});
         }
       }
     }
@@ -57,17 +57,21 @@ Posed posed_meshes(const Character& character, const rig::Pose& pose, const Vec3
     const auto fade = [&](const Vec2& reach) {
       return (reach[showing.opacity < 1 ? 1 : 0] - showing.turned) / character.turning->fade;
     };
-    posed.push_back({&sweep.mesh, std::move(state), std::move(vertices), {}, mapped(sweep.reaches, fade)});
+    posed.push_back({&sweep.mesh, sweep.part, std::move(state), std::move(vertices), {}, mapped(sweep.reaches, fade)});
   }
   return posed;
 }
 
 Box3 bounds(const Posed& posed) {
   Box3 box;
-  for (const PosedMesh& mesh : posed) {
-    for (const Vec3& point : mesh.vertices.points) {
-      if (std::isfinite(point.sum())) box.extend(point);
-    }
+  for (const PosedMesh& mesh : posed) box.extend(bounds(mesh.vertices.points));
+  return box;
+}
+
+Box3 bounds(std::span<const Vec3> points) {
+  Box3 box;
+  for (const Vec3& point : points) {
+    if (std::isfinite(point.sum())) box.extend(point);
   }
   return box;
 }

@@ -10,6 +10,7 @@ namespace pegbar::render {
 /// A mesh that a pose shows, in the world. Points into its character.
 struct PosedMesh {
   const Mesh* mesh = nullptr;
+  int part = 0;
   rig::PartState state;
   rig::Deformed vertices;
   std::shared_ptr<const std::vector<Vec3>> mask = {};  ///< The polygon that it shows within, if any.
@@ -26,5 +27,6 @@ Posed posed_meshes(const Character& character, const rig::Pose& pose, const Vec3
 
 /// Of the points that are finite.
 Box3 bounds(const Posed& posed);
+Box3 bounds(std::span<const Vec3> points);
 
 }  // namespace pegbar::render

@@ -16,17 +16,9 @@ namespace {
 constexpr float kDefaultInkWidth = 0.003F;
 constexpr std::array<float, 3> kDefaultInkColour{0.13F, 0.11F, 0.15F};
 
-/// A line under this many pixels wide breaks up.
-constexpr float kThinnestLine = 1;
-
 /// Draw order brings a part forward by at most this share of the character's size: more than rounding moves it, and
 /// less than the height at which an eye floats over a face.
 constexpr float kOrderLift = 0.0003F;
-
-/// Toward the light, in the camera's axes: high and to the viewer's left.
-Vec3 key_light() {
-  return Vec3(-0.47F, 0.5F, 0.72F).normalized();
-}
 
 bool cuts_paint(const Mesh& mesh, std::span<const Triangle> neighbours, const Image& texture) {
   const auto texel = [&](int vertex) {
@@ -73,14 +65,6 @@ std::vector<Vec3> corner_normals(const PosedMesh& posed, std::span<const Triangl
   return normals;
 }
 
-void add_light(const PosedMesh& posed, std::span<const Triangle> corners, const Vec3& light, raster::Batch& batch) {
-  const bool has_normals = !posed.vertices.normals.empty();
-  batch.light_corners = has_normals ? batch.triangles : corners;
-  for (const Vec3& normal : has_normals ? posed.vertices.normals : corner_normals(posed, corners)) {
-    batch.light.push_back(normal.dot(light));
-  }
-}
-
 /// For each mesh, its order's place among those in use, from 0 up to but not reaching 1.
 std::vector<float> ranks_of(const Posed& posed) {
   std::vector<float> ranks(posed.size());
@@ -105,9 +89,10 @@ Renderer::Renderer(const Character& character, float size, const Style& style)
   for (const Sweep& sweep : character.turning->sweeps) meshes_.emplace(&sweep.mesh, prepare_mesh(sweep.mesh));
 }
 
-std::vector<raster::Card> Renderer::cards(const Posed& posed, const Viewpoint& view, cv::Size canvas) const {
-  const Eigen::Matrix<float, 3, 4> projection = view.projection({0, 1, 3}, Eigen::all);
-  const auto project = [&](const Vec3& point) -> Vec3 { return projection * point.homogeneous(); };
+std::vector<raster::Card> Renderer::cards(const Posed& posed, const Eigen::Matrix4f& projection,
+                                          cv::Size canvas) const {
+  const Eigen::Matrix<float, 3, 4> flattened = projection({0, 1, 3}, Eigen::all);
+  const auto project = [&](const Vec3& point) -> Vec3 { return flattened * point.homogeneous(); };
   std::map<const void*, Mask> stencils;
   std::vector<raster::Card> cards;
   for (const PosedMesh& mesh : posed) {
@@ -128,16 +113,33 @@ void Renderer::draw(const Posed& posed, const Viewpoint& view, Image& canvas) co
   if (character_.puppet || character_.turning) {
     const bool is_clear = !image::is_opaque(canvas);
     if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_RGBA2mRGBA);
-    raster::draw_cards(cards(posed, view, canvas.size()), canvas);
+    raster::draw_cards(cards(posed, view.projection, canvas.size()), canvas);
     if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_mRGBA2RGBA);
     return;
   }
-  raster::Scene scene{{}, outline_for(view)};
-  const std::vector<float> ranks = ranks_of(posed);
-  for (int i = 0; i < count(posed); ++i) {
-    scene.batches.push_back(batch_for(posed[i], view, ranks[i] * kOrderLift * scene.outline.subject_size));
+  const Solid shape = solid(posed);
+  raster::Scene scene{.projection = view.projection,
+                      .batches = shape.batches,
+                      .outlines = {outline_for(view)},
+                      .key_light = view.rotation.transpose() * key_light()};
+  for (raster::Batch& batch : scene.batches) {
+    batch.lift *= view.pixels_per_metre;
+    batch.mirrored = batch.mirrored != (view.rotation.determinant() < 0);
   }
   raster::draw(scene, canvas);
+}
+
+Renderer::Solid Renderer::solid(const Posed& posed) const {
+  Solid shape;
+  const std::vector<float> ranks = ranks_of(posed);
+  shape.batches.reserve(posed.size());
+  for (int i = 0; i < count(posed); ++i)
+    shape.batches.emplace_back(batch_for(posed[i], shape.normals)).lift = ranks[i] * kOrderLift * size_;
+  return shape;
+}
+
+Ink Renderer::ink() const {
+  return character_.ink.value_or(Ink{Vec3(kDefaultInkColour.data()), kDefaultInkWidth * size_});
 }
 
 const Renderer::PreparedTexture& Renderer::prepare_texture(const Material& material) {
@@ -176,30 +178,29 @@ Renderer::PreparedMesh Renderer::prepare_mesh(const Mesh& mesh) {
   prepared.hard_edged = character_.puppet && prepared.texture != nullptr &&
                         cuts_paint(mesh, prepared.neighbours, character_.textures[material.texture].image);
   const auto is_on_edge = [](const Triangle& neighbours) { return std::ranges::contains(neighbours, kNone); };
-  prepared.patch =
-      character_.ink && material.alpha == AlphaMode::kBlend && std::ranges::none_of(prepared.neighbours, is_on_edge);
+  prepared.closed = std::ranges::none_of(prepared.neighbours, is_on_edge);
+  prepared.patch = character_.ink && material.alpha == AlphaMode::kBlend && prepared.closed;
   if (!material.unlit && mesh.normals.empty()) prepared.corners = smooth_corners(mesh.surface, prepared.neighbours);
   return prepared;
 }
 
 raster::Outline Renderer::outline_for(const Viewpoint& view) const {
-  const Ink ink = character_.ink.value_or(Ink{Vec3(kDefaultInkColour.data()), kDefaultInkWidth * size_});
-  const float own_width = ink.width > 0 ? std::max(ink.width * view.pixels_per_metre, kThinnestLine) : 0;
-  return {std::min<float>(style_.outline.value_or(own_width), limits::kOutlinePixels), ink.colour,
+  const Ink line = ink();
+  const float own_width = line.width > 0 ? std::max(line.width * view.pixels_per_metre, kThinnestLine) : 0;
+  return {std::min<float>(style_.outline.value_or(own_width), limits::kOutlinePixels), line.colour,
           size_ * view.pixels_per_metre};
 }
 
-raster::Batch Renderer::batch_for(const PosedMesh& posed, const Viewpoint& view, float lift) const {
+raster::Batch Renderer::batch_for(const PosedMesh& posed, std::vector<std::vector<Vec3>>& normals) const {
   const PreparedMesh& prepared = meshes_.at(posed.mesh);
   const Material& material = prepared.material;
   raster::Batch batch;
-  Eigen::Matrix4f projection = view.projection;
-  projection.row(2) += lift * projection.row(3);
-  batch.points.reserve(posed.vertices.points.size());
-  for (const Vec3& point : posed.vertices.points) batch.points.emplace_back(projection * point.homogeneous());
+  batch.points = posed.vertices.points;
+  batch.box = bounds(batch.points);
+  batch.closed = prepared.closed && material.alpha == AlphaMode::kOpaque;
   batch.triangles = posed.mesh->surface.triangles;
   batch.neighbours = prepared.neighbours;
-  batch.mirrored = posed.vertices.mirrored != (view.rotation.determinant() < 0);
+  batch.mirrored = posed.vertices.mirrored;
   batch.double_sided = material.double_sided;
   batch.colour = image::to_srgb(material.colour.cwiseProduct(posed.state.tint));
   batch.colours = prepared.colours;
@@ -210,7 +211,10 @@ raster::Batch Renderer::batch_for(const PosedMesh& posed, const Viewpoint& view,
   batch.alpha_cutoff = material.alpha_cutoff;
   batch.patch = prepared.patch;
   batch.blend = posed.state.blend;
-  if (!material.unlit) add_light(posed, prepared.corners, view.rotation.transpose() * key_light(), batch);
+  if (material.unlit) return batch;
+  const bool has_normals = !posed.vertices.normals.empty();
+  batch.normal_corners = has_normals ? batch.triangles : prepared.corners;
+  batch.normals = has_normals ? posed.vertices.normals : normals.emplace_back(corner_normals(posed, prepared.corners));
   return batch;
 }
 

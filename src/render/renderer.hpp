@@ -19,6 +19,14 @@ struct Style {
   std::optional<float> outline;
 };
 
+/// A line under this many pixels wide breaks up.
+inline constexpr float kThinnestLine = 1;
+
+/// Toward the light that shades a scene with no others, in the camera's axes: high and to the viewer's left.
+inline Vec3 key_light() {
+  return Vec3(-0.47F, 0.5F, 0.72F).normalized();
+}
+
 /// Does once what every frame of a character needs. The character must outlive it.
 class Renderer {
  public:
@@ -29,7 +37,21 @@ class Renderer {
   void draw(const Posed& posed, const Viewpoint& view, Image& canvas) const;
 
   /// A flat character's meshes, in their order. They point into `posed`, the character and this.
-  [[nodiscard]] std::vector<raster::Card> cards(const Posed& posed, const Viewpoint& view, cv::Size canvas) const;
+  [[nodiscard]] std::vector<raster::Card> cards(const Posed& posed, const Eigen::Matrix4f& projection,
+                                                cv::Size canvas) const;
+
+  struct Solid {
+    std::vector<raster::Batch> batches;      ///< For each mesh. Their lifts are in metres.
+    std::vector<std::vector<Vec3>> normals;  ///< Of those meshes that have none of their own.
+  };
+
+  /// It points into `posed`, the character and this.
+  [[nodiscard]] Solid solid(const Posed& posed) const;
+
+  [[nodiscard]] const Character& character() const { return character_; }
+  [[nodiscard]] float size() const { return size_; }
+  /// Its own, or else a thin line.
+  [[nodiscard]] Ink ink() const;
 
  private:
   struct PreparedTexture {
@@ -44,13 +66,14 @@ class Renderer {
     std::vector<Triangle> neighbours;
     std::vector<Triangle> corners;  ///< From smooth_corners, if it is lit and has no normals.
     bool hard_edged = false;        ///< Of a flat character: its border runs through its paint.
-    bool patch = false;             ///< The closed, blended shell that a built character has for an eye or a badge.
+    bool closed = false;
+    bool patch = false;  ///< The closed, blended shell that a built character has for an eye or a badge.
   };
 
   const PreparedTexture& prepare_texture(const Material& material);
   PreparedMesh prepare_mesh(const Mesh& mesh);
   [[nodiscard]] raster::Outline outline_for(const Viewpoint& view) const;
-  [[nodiscard]] raster::Batch batch_for(const PosedMesh& posed, const Viewpoint& view, float lift) const;
+  [[nodiscard]] raster::Batch batch_for(const PosedMesh& posed, std::vector<std::vector<Vec3>>& normals) const;
 
   const Character& character_;
   float size_;

@@ -110,10 +110,29 @@ Eigen::VectorXf sample(const Track& track, float seconds) {
 
 Pose sample(const Character& character, const Clip& clip, float seconds) {
   Pose pose = rest_pose(character);
+  apply(character, clip, seconds, pose);
+  return pose;
+}
+
+void apply(const Character& character, const Clip& clip, float seconds, Pose& pose) {
   for (const Track& track : clip.tracks) {
     if (!track.times.empty()) apply(character, track, sample(track, seconds), pose);
   }
-  return pose;
+}
+
+void mix(Transform& from, const Transform& to, float share) {
+  from.translation += share * (to.translation - from.translation);
+  from.rotation = from.rotation.slerp(share, to.rotation);
+  from.scale += share * (to.scale - from.scale);
+  from.shear += share * (to.shear - from.shear);
+}
+
+void mix(PartState& from, const PartState& to, float share) {
+  PartState mixed = share < 0.5F ? from : to;
+  mixed.tint = from.tint + share * (to.tint - from.tint);
+  for (int i = 0; i < std::min(count(from.morph_weights), count(to.morph_weights)); ++i)
+    mixed.morph_weights[i] = std::lerp(from.morph_weights[i], to.morph_weights[i], share);
+  from = std::move(mixed);
 }
 
 std::vector<Affine> world_transforms(const Character& character, const Pose& pose) {

@@ -36,6 +36,15 @@ Eigen::VectorXf sample(const Track& track, float seconds);
 /// The rest pose, with whatever the clip drives set to its value at that time.
 Pose sample(const Character& character, const Clip& clip, float seconds);
 
+/// Sets whatever the clip drives to its value at that time.
+void apply(const Character& character, const Clip& clip, float seconds, Pose& pose);
+
+/// Moves a transform by this share of the way to another, turning the short way round.
+void mix(Transform& from, const Transform& to, float share);
+
+/// Likewise. What cannot be mixed, such as a drawing, changes halfway.
+void mix(PartState& from, const PartState& to, float share);
+
 /// From each joint's space to the world's.
 std::vector<Affine> world_transforms(const Character& character, const Pose& pose);
 

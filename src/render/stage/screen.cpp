@@ -35,7 +35,7 @@ cv::Mat1f fibres(cv::RNG& random, cv::Size spread) {
 
 }  // namespace
 
-Lamp::Lamp(const ShadowScreen& screen, int frame, double rate)
+Lamp::Lamp(const ShadowScreen& screen, double frame, double rate)
     : place(screen.lamp.place(frame)),
       size(screen.lamp_size.number(frame)),
       brightness(screen.brightness.number(frame)) {
@@ -62,7 +62,8 @@ Cloth::Cloth() {
   weave_ = raster::make_mipmap({threads, Wrap::kRepeat, Wrap::kRepeat}, raster::TextureAlpha::kKeep);
 }
 
-void Cloth::draw(const ShadowScreen& screen, int frame, const Lamp& lamp, const Camera& camera, Image& canvas) const {
+void Cloth::draw(const ShadowScreen& screen, double frame, const Lamp& lamp, const Camera& camera,
+                 Image& canvas) const {
   const Eigen::Matrix3f to_screen = Eigen::Matrix3f(camera.projection()({0, 1, 3}, {0, 1, 3})).inverse();
   const Vec4 colour = 255 * screen.colour.value(frame);
   Image glow(canvas.rows / kGlowCell + 2, canvas.cols / kGlowCell + 2);

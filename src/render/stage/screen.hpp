@@ -8,7 +8,7 @@ namespace pegbar::render {
 
 /// The light behind a shadow screen, on one frame.
 struct Lamp {
-  Lamp(const ShadowScreen& screen, int frame, double rate);
+  Lamp(const ShadowScreen& screen, double frame, double rate);
 
   /// From a point behind the screen to its shadow on it, as homogeneous points.
   [[nodiscard]] Eigen::Matrix4f casting() const;
@@ -27,7 +27,7 @@ class Cloth {
   Cloth();
 
   /// Fills the canvas.
-  void draw(const ShadowScreen& screen, int frame, const Lamp& lamp, const Camera& camera, Image& canvas) const;
+  void draw(const ShadowScreen& screen, double frame, const Lamp& lamp, const Camera& camera, Image& canvas) const;
 
  private:
   raster::Mipmap weave_;

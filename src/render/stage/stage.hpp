@@ -1,72 +1,62 @@
 #pragma once
 
-#include <deque>
-
-#include "model/shot.hpp"
 #include "paint/painter.hpp"
-#include "render/renderer.hpp"
-#include "render/stage/playback.hpp"
+#include "render/stage/figure.hpp"
 #include "render/stage/screen.hpp"
 
 namespace pegbar::render {
 
-/// What a shot's planes and characters are, in their order. Several may share a character.
-struct StageProps {
-  struct Player {
-    const Character* character = nullptr;
-    std::vector<const Clip*> clips;  ///< One for each cue.
-  };
-
-  /// One or the other.
-  struct Picture {
-    const Character* still = nullptr;  ///< From `plane_of`.
-    const Drawing* drawing = nullptr;
-  };
-
-  std::vector<Picture> planes;
-  std::vector<Player> characters;
-};
-
-/// A picture as a flat character, with a metre to each pixel and its origin at the top-left corner.
-Character plane_of(const Image& picture);
-
 /// The frames of a shot. Each is made from nothing but its number, so a long shot takes no more memory than a short
-/// one. The shot and the props' characters must outlive this.
+/// one. The blocking must outlive this.
 class Stage {
  public:
-  /// Throws InputError if it is past the limit on frames.
-  Stage(const Shot& shot, const StageProps& props);
-
-  [[nodiscard]] int frames() const { return frames_; }
-  [[nodiscard]] bool is_opaque() const { return shot_.screen || shot_.background[3] == 255; }
+  explicit Stage(const Blocking& blocking);
 
   /// Counted from 1. May be called from several threads at once.
   [[nodiscard]] Image frame(int number) const;
 
+  /// What has been posed or painted for one frame.
+  struct Figures {
+    std::deque<Character> planes;
+    std::deque<Renderer> renderers;
+    std::deque<StageFigure> figures;  ///< Of those planes.
+    std::map<int, const StageFigure*> painted;
+    std::deque<StageFigure> posed;
+    std::map<const Performer*, const StageFigure*> performed;  ///< At the latest moment.
+  };
+
+  /// All that can be seen at a moment. It points into `figures`, and into this.
+  [[nodiscard]] std::vector<Staged> staged_at(double frame, Figures& figures) const;
+
  private:
-  struct Item {
-    const Character* character = nullptr;
+  /// What is known of a thing before its frames.
+  struct Prepared {
     const Renderer* renderer = nullptr;
-    const Staging* staging = nullptr;
-    Playback playback;
-    Affine fit = Affine::Identity();             ///< From its own space to the one that is staged.
-    Vec3 home = Vec3::Zero();                    ///< Its place if that has no keys.
+    const StageFigure* still = nullptr;          ///< If its pose never changes.
+    Affine fit = Affine::Identity();             ///< From its figure to the space that is staged.
     std::function<Image(int frame)> drawn = {};  ///< For a plane whose picture changes.
   };
 
-  class Exposure;
+  void prepare(const Character& character, bool is_still, Prepared& prepared);
+  void prepare_drawing(const StageThing& thing, const DrawingCue& cue, const Drawing& drawing, Prepared& prepared);
+  [[nodiscard]] const StageFigure& figure_of(int index, double frame, const Affine& stand, Figures& figures) const;
+  void dress(int index, double frame, Staged& staged) const;
+  [[nodiscard]] int moments_in(int number, float shutter, Figures& figures) const;
 
-  const Renderer* renderer_for(const Character& character);
-  void add_plane(const ShotPlane& plane, const Character& character, const Vec2& size);
-  void add_drawing(const ShotPlane& plane, const DrawingCue& cue, const Drawing& drawing);
-
+  const Blocking& blocking_;
   const Shot& shot_;
   std::deque<paint::Painter> painters_;
   std::deque<Character> drawn_planes_;
   std::map<const Character*, Renderer> renderers_;
-  std::vector<Item> items_;
+  std::map<const Character*, StageFigure> stills_;
+  std::map<const Image*, std::pair<raster::Mipmap, bool>> textures_;  ///< And whether each is opaque.
+  std::vector<Prepared> prepared_;
   std::optional<Cloth> cloth_;
-  int frames_ = 1;
 };
+
+/// Whether every pixel of its frames is.
+inline bool is_opaque(const Shot& shot) {
+  return shot.screen || shot.background[3] == 255 || (shot.look.sky && shot.look.sky->shown);
+}
 
 }  // namespace pegbar::render

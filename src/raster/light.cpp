@@ -1,0 +1,365 @@
+#include "raster/light.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "raster/light.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "raster/shadows-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pegbar::raster::HWY_NAMESPACE {
+namespace {
+
+/// The cosine at which a light's step from shade is half done. Just above 0, it hides the facets of a shadow's start.
+constexpr float kLightTerminator = 0.14F;
+
+/// The share of a light that comes with that step. The rest is gradual, so that form still reads within the light.
+constexpr float kStepShare = 0.75F;
+
+/// A floor gets this much more of the sky than a wall does, and a ceiling this much less.
+constexpr float kSkyBias = 0.25F;
+
+HWY_INLINE Choice every_lane() {
+  return splat(0) == splat(0);
+}
+
+/// From 1 where a node's depth is that of the surface, to 0 where it is three slacks off.
+HWY_INLINE Floats agreement(Floats node, Floats depth, Floats per_slack) {
+  const Floats margin = splat(3) - hn::Abs(node - depth) * per_slack;
+  return hn::Min(hn::IfThenElseZero(margin > splat(0), margin), splat(1));
+}
+
+/// The nodes round some spots, weighted by how near they are and whether they are on the same surface.
+class Surroundings {
+ public:
+  /// If they `may_be_hidden`, spots that are behind all four take what is in front, which saves looking at the maps.
+  HWY_INLINE Surroundings(const LightField& field, const Spots& spots, bool may_be_hidden) {
+    const Floats per_pixel = splat(1.0F / static_cast<float>(field.step));
+    const Floats x = spots.seen.x * per_pixel + splat(LightField::kMargin);
+    const Floats y = spots.seen.y * per_pixel + splat(LightField::kMargin);
+    hn::Store(index_in(field.nodes.depth, x, y, 1), kInts, indices_.data());
+    const Squares nodes = squares_of(field.nodes.depth, indices_.data());
+    const Floats depth = spots.seen.z;
+    const Floats per_slack = splat(1) / spots.slack(field);
+    const Floats right = x - hn::Floor(x);
+    const Floats down = y - hn::Floor(y);
+    // A node that agrees counts even from the far corner. If none does, they all count.
+    const Floats least = splat(1e-4F);
+    const Floats aside = splat(0.01F);
+    const Squares agrees{agreement(nodes.upper_left, depth, per_slack), agreement(nodes.upper_right, depth, per_slack),
+                         agreement(nodes.lower_left, depth, per_slack), agreement(nodes.lower_right, depth, per_slack)};
+    weights_ = {(agrees.upper_left + least) * (splat(1.01F) - right) * (splat(1.01F) - down),
+                (agrees.upper_right + least) * (aside + right) * (splat(1.01F) - down),
+                (agrees.lower_left + least) * (splat(1.01F) - right) * (aside + down),
+                (agrees.lower_right + least) * (aside + right) * (aside + down)};
+    const Floats total = weights_.upper_left + weights_.upper_right + weights_.lower_left + weights_.lower_right;
+    share_ = splat(1) / total;
+    strangers = total < splat(0.05F);
+    if (!may_be_hidden) return;
+    const Floats farthest =
+        hn::Min(hn::Min(nodes.upper_left, nodes.upper_right), hn::Min(nodes.lower_left, nodes.lower_right));
+    strangers = hn::And(strangers, farthest < depth);
+  }
+
+  [[nodiscard]] HWY_INLINE Floats mean_of(const cv::Mat1f& values) const {
+    const Squares at = squares_of(values, indices_.data());
+    return share_ * (at.upper_left * weights_.upper_left + at.upper_right * weights_.upper_right +
+                     at.lower_left * weights_.lower_left + at.lower_right * weights_.lower_right);
+  }
+
+  Choice strangers = every_lane();  ///< The spots that the nodes cannot speak for.
+
+ private:
+  HWY_ALIGN std::array<std::int32_t, kSamples> indices_;
+  Squares weights_{splat(0), splat(0), splat(0), splat(0)};
+  Floats share_ = splat(0);
+};
+
+/// Within a thousandth, down to -16.
+HWY_INLINE Floats exp_of(Floats power) {
+  const Floats small = clamp(power, -16, 16) * splat(1.0F / 32);
+  Floats result =
+      splat(1) + small * (splat(1) + small * (splat(0.5F) + small * (splat(1.0F / 6) + small * splat(1.0F / 24))));
+  for (int squaring = 0; squaring < 5; ++squaring) result *= result;
+  return result;
+}
+
+/// The share of a colour that the fog leaves.
+HWY_INLINE Floats clearness(const Lighting& lighting, const Spots& spots) {
+  const Fog& fog = lighting.fog;
+  if (fog.density <= 0) return splat(1);
+  const Floats distance = dot(minus(splat(lighting.eye), spots.point), spots.sight);
+  const Floats way = hn::Max(distance - splat(fog.start), splat(0));
+  Floats thickness = way * splat(fog.density);
+  if (fog.thinning > 0) {
+    // The mean of an exponential, from the spot's height to that at which the fog starts.
+    const Floats rise = way * spots.sight.y * splat(fog.thinning);
+    const Floats span = hn::Max(hn::Abs(rise), splat(0.01F));
+    const Floats lowest = spots.point.y * splat(fog.thinning) + hn::Min(rise, splat(0));
+    thickness *= exp_of(hn::Neg(lowest)) * (splat(1) - exp_of(hn::Neg(span))) / span;
+  }
+  return exp_of(hn::Neg(thickness));
+}
+
+/// How a surface is shaded.
+struct Shading {
+  Response response;
+  bool is_flat = false;
+  float step_width = 0;  ///< In cosine, so that the step is smooth over a pixel or two.
+};
+
+/// The share of a light that reaches the spots if nothing is in the way.
+HWY_INLINE Floats incidence(const Light& light, const Spots& spots, const Shading& shading) {
+  Triples toward = splat(light.toward);
+  Floats share = splat(1);
+  if (!light.is_sun) {
+    const Triples way = minus(splat(light.place), spots.point);
+    toward = times(way, splat(1) / length_of(way));
+    const Floats in_beam = clamp((dot(toward, splat(light.toward)) - splat(light.beam_edge)) *
+                                     splat(1 / std::max(light.beam_core - light.beam_edge, 1e-4F)),
+                                 0, 1);
+    share =
+        in_beam * in_beam * (splat(3) - splat(2) * in_beam) / (dot(way, way) + splat(square(light.size / 2) + 1e-6F));
+  }
+  if (shading.is_flat) return share;
+  const Floats cosine = hn::Max(dot(spots.normal, toward), splat(0));
+  const Floats step = clamp((cosine - splat(kLightTerminator)) * splat(1 / shading.step_width) + splat(0.5F), 0, 1);
+  const Floats toon = step * (splat(kStepShare) + splat(1 - kStepShare) * cosine);
+  return share * (toon + (cosine - toon) * splat(shading.response.softness));
+}
+
+/// What a colour is multiplied by. Its alpha is the share of fog that is added.
+HWY_NOINLINE Colours gain_at(const LightField& field, const Spots& spots, const Shading& shading) {
+  const Lighting& lighting = field.lighting;
+  const Surroundings surroundings(field, spots, !shading.is_flat);
+  const bool catches = shading.response.catches;
+  Triples total = splat(lighting.ambient);
+  if (!shading.is_flat && !lighting.lights.empty()) total = moved(total, total, spots.normal.y * splat(kSkyBias));
+  for (int index = 0; index < count(lighting.lights); ++index) {
+    Floats share = incidence(lighting.lights[index], spots, shading);
+    if (catches && !field.shine[index].empty() && any_of(share > splat(0))) {
+      Floats shine = surroundings.mean_of(field.shine[index]);
+      const Choice unknown = hn::And(surroundings.strangers, share > splat(0));
+      if (any_of(unknown)) {
+        const Choice is_flat = splat(shading.is_flat ? 1 : 0) > splat(0);
+        shine = hn::IfThenElse(unknown, shine_on(field, index, spots, is_flat, unknown), shine);
+      }
+      share *= shine;
+    }
+    total = moved(total, splat(lighting.lights[index].amount), share);
+  }
+  if (catches && lighting.occlusion > 0) total = times(total, surroundings.mean_of(field.openness));
+  const Floats clear = clearness(lighting, spots);
+  const Floats own = clear * splat(shading.response.glow);
+  const Floats lit = clear - own;
+  return {own + lit * hn::Sqrt(total.x), own + lit * hn::Sqrt(total.y), own + lit * hn::Sqrt(total.z),
+          splat(1) - clear};
+}
+
+HWY_INLINE Words with_gain(Words packed, const Colours& gain, const Vec3& fog) {
+  const Colours colours = unpack(packed);
+  const Floats haze = gain.alpha * colours.alpha;
+  return pack({hn::Min(colours.red * gain.red + haze * splat(fog[0]), colours.alpha),
+               hn::Min(colours.green * gain.green + haze * splat(fog[1]), colours.alpha),
+               hn::Min(colours.blue * gain.blue + haze * splat(fog[2]), colours.alpha), colours.alpha});
+}
+
+HWY_INLINE Floats normal_field(Words surfaces, int axis) {
+  const Words field = hn::ShiftRightSame(surfaces, axis * kNormalBits) & hn::Set(kWords, (1U << kNormalBits) - 1);
+  return hn::ConvertTo(kFloats, hn::BitCast(kInts, field)) * splat(1.0F / ((1 << (kNormalBits - 1)) - 1)) - splat(1);
+}
+
+HWY_INLINE Choice has_flag(Words surfaces, std::uint32_t flag) {
+  return hn::RebindMask(kFloats, hn::TestBit(surfaces, hn::Set(kWords, flag)));
+}
+
+void light_nodes(LightField& field, int row) {
+  const Floats step = splat(static_cast<float>(field.step));
+  for (int column = 0; column < field.nodes.depth.cols; column += lanes()) {
+    const Words surfaces = hn::LoadU(kWords, field.nodes.surfaces.ptr<std::uint32_t>(row) + column);
+    const Choice catches = has_flag(surfaces, kCatchesFlag);
+    const Floats depth = hn::IfThenElseZero(catches, hn::LoadU(kFloats, field.nodes.depth[row] + column));
+    const Spots spots(field,
+                      {(hn::Iota(kFloats, 0) + splat(static_cast<float>(column - LightField::kMargin))) * step,
+                       splat(static_cast<float>(row - LightField::kMargin)) * step, depth},
+                      {normal_field(surfaces, 0), normal_field(surfaces, 1), normal_field(surfaces, 2)});
+    hn::StoreU(spots.slack(field), kFloats, field.slack[row] + column);
+    Floats open = splat(1);
+    if (field.lighting.occlusion > 0 && any_of(catches)) {
+      const Floats hidden = hn::Min(occlusion_at(field, spots, column, row), splat(1));
+      open -= hn::IfThenElseZero(catches, hidden * splat(field.lighting.occlusion));
+    }
+    hn::StoreU(open, kFloats, field.openness[row] + column);
+    for (int index = 0; index < count(field.shine); ++index) {
+      if (field.shine[index].empty()) continue;
+      hn::StoreU(shine_on(field, index, spots, has_flag(surfaces, kFlatFlag), catches), kFloats,
+                 field.shine[index][row] + column);
+    }
+  }
+}
+
+void smooth_nodes(const LightField& field, int row, int stride, const cv::Mat1f& from, cv::Mat1f& to) {
+  const float* const depths = field.nodes.depth[row];
+  const float* const values = from[row];
+  for (int column = 0; column < from.cols; column += lanes()) {
+    const Floats depth = hn::LoadU(kFloats, depths + column);
+    const Floats per_slack = splat(1) / hn::LoadU(kFloats, field.slack[row] + column);
+    Floats total = hn::LoadU(kFloats, values + column);
+    Floats weights = splat(1);
+    for (const int nodes : {-2, -1, 1, 2}) {
+      const int at = column + nodes * stride;
+      // With the farthest at a half, each of the four patterns of taps counts the same.
+      const Floats nearness = splat(nodes % 2 == 0 ? 0.5F : 1);
+      const Floats weight = nearness * agreement(hn::LoadU(kFloats, depths + at), depth, nearness * per_slack);
+      total += weight * hn::LoadU(kFloats, values + at);
+      weights += weight;
+    }
+    hn::StoreU(total / weights, kFloats, to[row] + column);
+  }
+}
+
+void light_fragments(const LightField& field, const Facet& facet, const Varyings& varyings, cv::Point tile_origin,
+                     Fragments& fragments) {
+  const Shading shading{facet.batch->response, !varyings.lit,
+                        std::clamp(varyings.step_width, 0.06F, 2 * kLightTerminator)};
+  const LocalPlane depth = measured_from(tile_origin, facet.setup.depth);
+  for (int i = 0; i < fragments.size; i += lanes()) {
+    const Floats x = hn::Load(kFloats, &fragments.x[i]);
+    const Floats y = hn::Load(kFloats, &fragments.y[i]);
+    const Triples normal{value_at(varyings.normal[0], x, y), value_at(varyings.normal[1], x, y),
+                         value_at(varyings.normal[2], x, y)};
+    const Spots spots(field,
+                      {x + splat(static_cast<float>(tile_origin.x)), y + splat(static_cast<float>(tile_origin.y)),
+                       clamp(value_at(depth, x, y), facet.setup.farthest, facet.setup.nearest)},
+                      times(normal, splat(1) / length_of(normal)));
+    const Colours gain = gain_at(field, spots, shading);
+    hn::Store(with_gain(hn::Load(kWords, &fragments.colour[i]), gain, field.lighting.fog.colour), kWords,
+              &fragments.colour[i]);
+  }
+}
+
+/// Gains for each channel, side by side.
+template <std::size_t kSize>
+struct Gains {
+  HWY_ALIGN std::array<std::array<float, kSize>, 4> channels;
+
+  [[nodiscard]] HWY_INLINE Colours load(int at) const {
+    return {hn::Load(kFloats, &channels[0][at]), hn::Load(kFloats, &channels[1][at]),
+            hn::Load(kFloats, &channels[2][at]), hn::Load(kFloats, &channels[3][at])};
+  }
+
+  HWY_INLINE void store(const Colours& gains, int at) {
+    hn::Store(gains.red, kFloats, &channels[0][at]);
+    hn::Store(gains.green, kFloats, &channels[1][at]);
+    hn::Store(gains.blue, kFloats, &channels[2][at]);
+    hn::Store(gains.alpha, kFloats, &channels[3][at]);
+  }
+};
+
+constexpr int kMostNodesAcross = kTileSide / 2 + 1;
+using NodeGains = Gains<std::size_t{kMostNodesAcross} * kMostNodesAcross / kSamples * kSamples + kSamples>;
+
+/// From the gains of a row of nodes to those of the pixels between them.
+template <int kStep>
+HWY_INLINE void spread_across(const NodeGains& nodes, int first, Gains<kTileSide>& pixels) {
+  for (int channel = 0; channel < 4; ++channel) {
+    const float* const from = &nodes.channels[channel][first];
+    for (int node = 0; node < kTileSide / kStep; ++node) {
+      for (int pixel = 0; pixel < kStep; ++pixel) {
+        pixels.channels[channel][node * kStep + pixel] =
+            from[node] + (from[node + 1] - from[node]) * ((static_cast<float>(pixel) + 0.5F) / kStep);
+      }
+    }
+  }
+}
+
+HWY_INLINE void spread_across(int step, const NodeGains& nodes, int first, Gains<kTileSide>& pixels) {
+  if (step == 2) return spread_across<2>(nodes, first, pixels);
+  return step == 4 ? spread_across<4>(nodes, first, pixels) : spread_across<8>(nodes, first, pixels);
+}
+
+/// The light on a plane is smooth, so it is found at the nodes alone.
+void light_tile(const LightField& field, const FlatSurface& surface, cv::Point tile_origin, cv::Range rows,
+                PackedColour* pixels) {
+  const int step = field.step;
+  const int across = kTileSide / step + 1;
+  const int top = rows.start / step;
+  const int bands = (rows.end - 1) / step + 1 - top;
+  const int used = across * (bands + 1);
+  const LocalPlane depth = measured_from(tile_origin, surface.depth);
+  NodeGains nodes;
+  for (int i = 0; i < used; i += lanes()) {
+    const Floats node =
+        hn::Min(hn::Iota(kFloats, 0) + splat(static_cast<float>(i)), splat(static_cast<float>(used - 1)));
+    const Floats row = hn::Floor((node + splat(0.5F)) / splat(static_cast<float>(across)));
+    const Floats x = (node - row * splat(static_cast<float>(across))) * splat(static_cast<float>(step));
+    const Floats y = (row + splat(static_cast<float>(top))) * splat(static_cast<float>(step));
+    const Spots spots(field,
+                      {x + splat(static_cast<float>(tile_origin.x)), y + splat(static_cast<float>(tile_origin.y)),
+                       value_at(depth, x, y)},
+                      splat(surface.normal));
+    nodes.store(gain_at(field, spots, {surface.response, true}), i);
+  }
+  std::array<Gains<kTileSide>, 2> edges;
+  spread_across(step, nodes, 0, edges[0]);
+  for (int band = 0; band < bands; ++band) {
+    spread_across(step, nodes, (band + 1) * across, edges[(band + 1) % 2]);
+    for (int x = 0; x < kTileSide; x += lanes()) {
+      const Colours upper = edges[band % 2].load(x);
+      const Colours lower = edges[(band + 1) % 2].load(x);
+      for (int y = 0; y < step; ++y) {
+        const Floats down = splat((static_cast<float>(y) + 0.5F) / static_cast<float>(step));
+        const Colours gain{upper.red + (lower.red - upper.red) * down, upper.green + (lower.green - upper.green) * down,
+                           upper.blue + (lower.blue - upper.blue) * down,
+                           upper.alpha + (lower.alpha - upper.alpha) * down};
+        PackedColour* const at = pixels + static_cast<std::ptrdiff_t>((top + band) * step + y) * kTileSide + x;
+        hn::Store(with_gain(hn::Load(kWords, at), gain, field.lighting.fog.colour), kWords, at);
+      }
+    }
+  }
+}
+
+PackedColour lit_colour(const LightField& field, const Vec3& pixel_and_depth, PackedColour colour) {
+  const Spots spots(field, splat(pixel_and_depth), {splat(0), splat(0), splat(1)});
+  const Colours gain = gain_at(field, spots, {{.catches = false}, true});
+  return hn::GetLane(with_gain(hn::Set(kWords, colour), gain, field.lighting.fog.colour));
+}
+
+}  // namespace
+}  // namespace pegbar::raster::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pegbar::raster {
+
+HWY_EXPORT(light_nodes);
+HWY_EXPORT(smooth_nodes);
+HWY_EXPORT(light_fragments);
+HWY_EXPORT(light_tile);
+HWY_EXPORT(lit_colour);
+
+void light_nodes(LightField& field, int row) {
+  HWY_DYNAMIC_DISPATCH(light_nodes)(field, row);
+}
+
+void smooth_nodes(const LightField& field, int row, int stride, const cv::Mat1f& from, cv::Mat1f& to) {
+  HWY_DYNAMIC_DISPATCH(smooth_nodes)(field, row, stride, from, to);
+}
+
+void light_fragments(const LightField& field, const Facet& facet, const Varyings& varyings, cv::Point tile_origin,
+                     Fragments& fragments) {
+  HWY_DYNAMIC_DISPATCH(light_fragments)(field, facet, varyings, tile_origin, fragments);
+}
+
+void light_tile(const LightField& field, const FlatSurface& surface, cv::Point tile_origin, cv::Range rows,
+                PackedColour* pixels) {
+  HWY_DYNAMIC_DISPATCH(light_tile)(field, surface, tile_origin, rows, pixels);
+}
+
+PackedColour lit_colour(const LightField& field, const Vec3& pixel_and_depth, PackedColour colour) {
+  return HWY_DYNAMIC_DISPATCH(lit_colour)(field, pixel_and_depth, colour);
+}
+
+}  // namespace pegbar::raster
+#endif
