@@ -10,8 +10,10 @@ namespace pegbar::raster {
 struct Response {
   bool lit = true;      ///< If not, it has no fog either.
   bool catches = true;  ///< Shadows and occlusion.
-  float softness = 0;   ///< From 0, a step between light and shade, to 1, the cosine of the light's angle.
-  float glow = 0;       ///< At 1 it has its own colour, whatever the light.
+  /// A drawn character. It is never occluded and takes no shadow from close by, since its own would dirty its face.
+  bool is_figure = false;
+  float softness = 0;  ///< From 0, a step between light and shade, to 1, the cosine of the light's angle.
+  float glow = 0;      ///< At 1 it has its own colour, whatever the light.
 };
 
 /// Triangles of one material. Colours are sRGB with straight alpha, 0 to 1. A batch owns nothing, so each further copy

@@ -93,12 +93,13 @@ const Coat* CoatStack::paint_group(const Group& group, const cv::Rect& pixels, s
   return &coat;
 }
 
-void CoatStack::paint(const cv::Rect& pixels, const DepthRange& solids) {
+void CoatStack::paint(const cv::Rect& pixels, const DepthRange& solids, float hidden_from) {
   behind.clear();
   among.clear();
   before.clear();
   hides_solids = false;
   gather_groups(pixels);
+  std::erase_if(groups_, [&](const Group& group) { return group.depths.nearest < hidden_from; });
   const cv::Range run = tangled(pixels, solids);
   for (int index = count(groups_) - 1; index >= 0; --index) {
     const Coat* const coat = paint_group(groups_[index], pixels, behind.size() + among.size() + before.size());

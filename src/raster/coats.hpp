@@ -36,8 +36,8 @@ class CoatStack {
   /// `field` may be null.
   CoatStack(const Sheets& sheets, const LightField* field) : sheets_(sheets), field_(field) {}
 
-  /// `pixels` are a tile's, and `solids` the depths of the triangles in it.
-  void paint(const cv::Rect& pixels, const DepthRange& solids);
+  /// `pixels` are a tile's, and `solids` the depths of the triangles in it, which hide all beyond `hidden_from`.
+  void paint(const cv::Rect& pixels, const DepthRange& solids, float hidden_from);
 
   /// Each from the back to the front.
   std::vector<const Coat*> behind;

@@ -22,6 +22,25 @@ float taper_of(const Dab& dab) {
   return std::clamp(kTaper * dab.subject_size, kLeastTaperPixels, kMostTaperPixels);
 }
 
+/// Dabs in a row on one edge, as one of a length that their taper cannot tell from them. There are far fewer of these.
+std::vector<Dab> joined(const std::vector<Dab>& dabs) {
+  constexpr float kHalfLength = 0.12F;  // Of the taper.
+  std::vector<Dab> lengths;
+  for (const Dab& dab : dabs) {
+    Dab* const last = lengths.empty() ? nullptr : &lengths.back();
+    const float half_length = last == nullptr ? 0 : last->half_length + dab.half_length;
+    if (last == nullptr || last->inward != dab.inward || half_length > kHalfLength * taper_of(dab) ||
+        (last->centre - dab.centre).squaredNorm() > square(1.1F * half_length)) {
+      lengths.push_back(dab);
+      continue;
+    }
+    last->centre += dab.half_length / half_length * (dab.centre - last->centre);
+    last->radius += dab.half_length / half_length * (dab.radius - last->radius);
+    last->half_length = half_length;
+  }
+  return lengths;
+}
+
 /// Any line near it holds off the taper, so a stroke that runs under another keeps its width up to the join.
 float shaped_radius(const Dab& dab, const std::vector<Dab>& dabs, std::span<const int> nearby, float reach) {
   float length = 0;
@@ -29,9 +48,10 @@ float shaped_radius(const Dab& dab, const std::vector<Dab>& dabs, std::span<cons
   float radii = 0;
   for (const int index : nearby) {
     const Dab& other = dabs[index];
-    if (other.outline != dab.outline) continue;
+
     const float closeness = 1 - (other.centre - dab.centre).squaredNorm() / square(reach);
-    const float share = std::max(closeness, 0.0F) * 2 * other.half_length;
+    if (closeness <= 0 || other.outline != dab.outline) continue;
+    const float share = closeness * 2 * other.half_length;
     const float share_alongside = share * std::max(other.inward.dot(dab.inward), 0.0F);
     length += share;
     alongside += share_alongside;
@@ -51,17 +71,18 @@ cv::Rect Dab::box() const {
 }
 
 std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, cv::Size canvas) {
+  const std::vector<Dab> lengths = joined(dabs);
   Bins within_reach(canvas);
-  for (int i = 0; i < count(dabs); ++i) {
-    const float reach = taper_of(dabs[i]);
-    within_reach.add(i, pixels_of({dabs[i].centre.array() - reach, dabs[i].centre.array() + reach}));
+  for (int i = 0; i < count(lengths); ++i) {
+    const float reach = taper_of(lengths[i]);
+    within_reach.add(i, pixels_of({lengths[i].centre.array() - reach, lengths[i].centre.array() + reach}));
   }
   std::vector<Dab> shaped;
   for (Dab dab : dabs) {
     if (dab.floor > kNoDepth) {
       const cv::Point pixel(std::clamp(cvFloor(dab.centre.x()), 0, canvas.width - 1),
                             std::clamp(cvFloor(dab.centre.y()), 0, canvas.height - 1));
-      dab.radius = shaped_radius(dab, dabs, within_reach.at(pixel), taper_of(dab));
+      dab.radius = shaped_radius(dab, lengths, within_reach.at(pixel), taper_of(dab));
     }
     if (dab.radius > 0) shaped.push_back(dab);
   }

@@ -11,25 +11,42 @@ constexpr std::array<float, 4> kShadowDither{32, 160, 224, 96};
 /// Over this alpha, a viewer sees too little of what is behind to tell how that is lit.
 constexpr float kHidingAlpha = 230;
 
-/// A triangle whose corners run down the map.
-struct Descent {
-  std::array<Vec3, 3> corners;
+/// The first row or column whose centre is not before a place.
+inline int first_centre(float place) {
+  const auto whole = static_cast<int>(place - 0.5F);
+  return whole + static_cast<int>(static_cast<float>(whole) < place - 0.5F);
+}
 
-  [[nodiscard]] float crossing(int from, int to, float y) const {
-    const Vec3 side = corners[to] - corners[from];
-    return corners[from].x() + side.x() / side.y() * (y - corners[from].y());
+/// A triangle whose corners run down the map.
+class Descent {
+ public:
+  explicit Descent(const std::array<Vec3, 3>& points)
+      : corners_{points[0].head<2>(), points[1].head<2>(), points[2].head<2>()} {
+    for (const int k : {0, 1, 0}) {
+      if (corners_[k].y() > corners_[k + 1].y()) std::swap(corners_[k], corners_[k + 1]);
+    }
+    const auto slope = [&](int from, int to) {
+      return (corners_[to].x() - corners_[from].x()) / (corners_[to].y() - corners_[from].y());
+    };
+    slopes_ = {slope(0, 1), slope(1, 2), slope(0, 2)};
   }
 
   /// The columns of a row whose centres are within it.
   [[nodiscard]] std::pair<int, int> span(int row, int columns) const {
     const float y = static_cast<float>(row) + 0.5F;
-    const auto [left, right] =
-        std::minmax({crossing(0, 2, y), y < corners[1].y() ? crossing(0, 1, y) : crossing(1, 2, y)});
-    return {std::max(cvCeil(left - 0.5F), 0), std::min(cvCeil(right - 0.5F), columns)};
+    const int side = y < corners_[1].y() ? 0 : 1;
+    const float along = corners_[0].x() + slopes_[2] * (y - corners_[0].y());
+    const float across = corners_[side].x() + slopes_[side] * (y - corners_[side].y());
+    return {std::max(first_centre(std::min(along, across)), 0),
+            std::min(first_centre(std::max(along, across)), columns)};
   }
+
+ private:
+  std::array<Vec2, 3> corners_;
+  std::array<float, 3> slopes_{};
 };
 
-int wrapped_texel(float place, int size, Wrap wrap) {
+[[gnu::always_inline]] inline int wrapped_texel(float place, int size, Wrap wrap) {
   if (wrap == Wrap::kRepeat) place -= std::floor(place);
   if (wrap == Wrap::kMirror) place = std::abs(std::remainder(place, 2.0F));
   return static_cast<int>(std::min(std::max(0.0F, place * static_cast<float>(size)), static_cast<float>(size - 1)));
@@ -51,9 +68,9 @@ class DepthPainter {
     const float turn = (b.x() - a.x()) * (c.y() - a.y()) - (b.y() - a.y()) * (c.x() - a.x());
     const bool backward = (turn > 0) != batch_.mirrored;
     if (!std::isnormal(turn) || (backward && (is_viewed() ? !batch_.double_sided : batch_.closed))) return;
-    const cv::Range rows(std::max(cvCeil(low.y() - 0.5F), 0), std::min(cvCeil(high.y() - 0.5F), map_.depth.rows));
+    const cv::Range rows(std::max(first_centre(low.y()), 0), std::min(first_centre(high.y()), map_.depth.rows));
     if (rows.start >= rows.end ||
-        std::max(cvCeil(low.x() - 0.5F), 0) >= std::min(cvCeil(high.x() - 0.5F), map_.depth.cols))
+        std::max(first_centre(low.x()), 0) >= std::min(first_centre(high.x()), map_.depth.cols))
       return;
     TriangleSetup planes;
     planes.weights = barycentric_weights(piece.points);
@@ -61,8 +78,7 @@ class DepthPainter {
     nearest_ = high.z();
     if (is_viewed()) surface_ = surface_of(triangle, backward);
     if (texture_ != nullptr) lay_texture(triangle, piece, planes, turn);
-    Descent descent{piece.points};
-    std::ranges::sort(descent.corners, {}, [](const Vec3& corner) { return corner.y(); });
+    const Descent descent(piece.points);
     for (int row = rows.start; row < rows.end; ++row) {
       const auto [from, to] = descent.span(row, map_.depth.cols);
       fill(row, from, to);
@@ -77,7 +93,7 @@ class DepthPainter {
     const Eigen::Matrix3f axes = batch_.placement.linear();
     const Vec3 normal =
         (axes * (batch_.points[b] - batch_.points[a])).cross(axes * (batch_.points[c] - batch_.points[a])).normalized();
-    std::uint32_t packed = (batch_.response.catches ? kCatchesFlag : 0) | (is_flat_ ? kFlatFlag : 0);
+    std::uint32_t packed = static_cast<std::uint32_t>(catcher_of(batch_.response, is_flat_)) << 3 * kNormalBits;
     for (int axis = 0; axis < 3; ++axis) {
       const float outward = std::clamp(backward != batch_.mirrored ? -normal[axis] : normal[axis], -1.0F, 1.0F);
       packed |= static_cast<std::uint32_t>(cvRound((outward + 1) * ((1 << (kNormalBits - 1)) - 1)))
@@ -97,36 +113,50 @@ class DepthPainter {
     level_ = level_for(*batch_.texture, std::sqrt(std::abs(area / turn))).first;
   }
 
-  [[nodiscard]] bool is_solid_at(int x, int y) const {
-    float alpha = 255;
-    if (const Mipmap* texture = texture_) {
-      const double w = 1 / place_[2].at(x + 0.5, y + 0.5);
-      const auto along = [&](int axis) { return static_cast<float>(place_[axis].at(x + 0.5, y + 0.5) * w); };
-      const cv::Size size = texture->size(level_);
-      alpha = texture->levels[level_](1 + wrapped_texel(along(1), size.height, texture->wrap_v),
-                                      1 + wrapped_texel(along(0), size.width, texture->wrap_u))[3];
+  /// The least alpha of the texture at which a texel of the map is solid, for its even and odd columns.
+  [[nodiscard]] std::array<float, 2> solid_from(int row) const {
+    std::array<float, 2> least{};
+    for (int odd = 0; odd < 2; ++odd) {
+      const float needed = (is_viewed() ? kHidingAlpha : kShadowDither[2 * (row & 1) + odd]) / batch_.presence;
+      const bool is_cut = batch_.alpha == AlphaMode::kMask && needed <= 255;
+      least[odd] = (is_cut ? 255 * batch_.alpha_cutoff : needed) / batch_.colour[3];
     }
-    const float blended = is_viewed() ? kHidingAlpha : kShadowDither[2 * (y & 1) + (x & 1)];
-    alpha *= batch_.colour[3];
-    if (batch_.alpha == AlphaMode::kMask) alpha = alpha >= 255 * batch_.alpha_cutoff ? 255.0F : 0.0F;
-    return alpha * batch_.presence >= blended;
+    return least;
+  }
+
+  /// Of the texels from one column up to another, those for which `is_solid` holds.
+  template <class IsSolid>
+  void fill_where(int row, int from, int to, const IsSolid& is_solid) {
+    float* const depths = map_.depth[row];
+    int* const surfaces = is_viewed() ? map_.surfaces[row] : nullptr;
+    const int surface = surface_;
+    const auto first = static_cast<float>(depth_.at(from + 0.5, row + 0.5));
+    const auto step = static_cast<float>(depth_.per_x);
+    const float nearest = nearest_;
+    for (int x = from; x < to; ++x) {
+      const auto along = static_cast<float>(x - from);
+      const float depth = std::min(first + step * along, nearest);
+      const bool takes = (depth > depths[x]) & is_solid(x, along);  // NOLINT(*-implicit-bool-conversion): no branch.
+      depths[x] = takes ? depth : depths[x];
+      if (surfaces != nullptr) surfaces[x] = takes ? surface : surfaces[x];
+    }
   }
 
   void fill(int row, int from, int to) {
-    float* const depths = map_.depth[row];
-    const auto first = static_cast<float>(depth_.at(from + 0.5, row + 0.5));
-    const auto at = [first, from, step = static_cast<float>(depth_.per_x), nearest = nearest_](int x) {
-      return std::min(first + step * static_cast<float>(x - from), nearest);
-    };
-    if (!has_holes_ && !is_viewed()) {
-      for (int x = from; x < to; ++x) depths[x] = std::max(depths[x], at(x));
-      return;
-    }
-    for (int x = from; x < to; ++x) {
-      if (at(x) <= depths[x] || (has_holes_ && !is_solid_at(x, row))) continue;
-      depths[x] = at(x);
-      if (is_viewed()) map_.surfaces(row, x) = surface_;
-    }
+    if (!has_holes_) return fill_where(row, from, to, [](int /*x*/, float /*along*/) { return true; });
+    const std::array<float, 2>& least = solid_from_[row & 1];
+    if (texture_ == nullptr)
+      return fill_where(row, from, to, [&](int x, float /*along*/) { return least[x & 1] <= 255; });
+    const auto ramp = [&](int axis) { return Vec2(place_[axis].at(from + 0.5, row + 0.5), place_[axis].per_x); };
+    const Image& texels = texture_->levels[level_];
+    fill_where(row, from, to,
+               [u = ramp(0), v = ramp(1), one = ramp(2), size = texture_->size(level_), first = &texels(1, 1), least,
+                wrap_u = texture_->wrap_u, wrap_v = texture_->wrap_v](int x, float along) {
+                 const float w = 1 / (one[0] + one[1] * along);
+                 const int column = wrapped_texel((u[0] + u[1] * along) * w, size.width, wrap_u);
+                 const int line = wrapped_texel((v[0] + v[1] * along) * w, size.height, wrap_v);
+                 return static_cast<float>(first[line * (size.width + 2) + column][3]) >= least[x & 1];
+               });
   }
 
   DepthMap& map_;
@@ -134,6 +164,7 @@ class DepthPainter {
   bool is_flat_;
   const Mipmap* texture_;  ///< If its alpha counts.
   bool has_holes_;
+  std::array<std::array<float, 2>, 2> solid_from_{solid_from(0), solid_from(1)};
   Plane depth_;
   float nearest_ = 0;
   int surface_ = 0;

@@ -13,12 +13,19 @@ struct DepthMap {
   void draw(const Batch& batch, const Eigen::Matrix4f& projection, bool is_flat = false);
 
   cv::Mat1f depth;  ///< kNoDepth where there is nothing.
-  /// The world normal on the viewer's side, as three fields of kNormalBits from -1 to 1, and the flags below.
+  /// The world normal on the viewer's side, as three fields of kNormalBits from -1 to 1, and above those its Catcher.
   cv::Mat1i surfaces;
 };
 
 inline constexpr int kNormalBits = 10;
-inline constexpr std::uint32_t kCatchesFlag = 1U << 30;
-inline constexpr std::uint32_t kFlatFlag = 1U << 31;
+
+/// How a surface takes shadows.
+enum class Catcher : std::uint8_t { kNothing, kSolid, kFlat, kFigure };
+
+inline Catcher catcher_of(const Response& response, bool is_flat) {
+  if (!response.catches) return Catcher::kNothing;
+  if (is_flat) return Catcher::kFlat;
+  return response.is_figure ? Catcher::kFigure : Catcher::kSolid;
+}
 
 }  // namespace pegbar::raster

@@ -17,6 +17,16 @@ bool misses(const TriangleSetup& setup, const cv::Rect& pixels) {
   });
 }
 
+bool is_near_any(const std::array<Vec3, 3>& points, cv::Point origin, const PixelSet& pixels) {
+  constexpr float kSnapping = 0.01F;
+  const Vec3 low = points[0].cwiseMin(points[1]).cwiseMin(points[2]).array() - kSnapping;
+  const Vec3 high = points[0].cwiseMax(points[1]).cwiseMax(points[2]).array() + (1 + kSnapping);
+  const auto local = [](float place, int from) { return std::clamp(static_cast<int>(place) - from, 0, kTileSide); };
+  std::uint32_t in_rows = 0;
+  for (int row = local(low.y(), origin.y); row < local(high.y(), origin.y); ++row) in_rows |= pixels[row];
+  return (in_rows & columns_between(local(low.x(), origin.x), local(high.x(), origin.x))) != 0;
+}
+
 }  // namespace
 
 DepthRange range_over(const Plane& depth, const cv::Rect& pixels) {
@@ -63,14 +73,16 @@ void Facets::add(int batch, int triangle, const std::array<Vec3, 3>& points) {
   }
 }
 
-void Facets::for_each(cv::Point pixel, AlphaMode alpha, const std::function<void(const Facet&)>& visit) const {
-  for (const Cluster& cluster : at(pixel).clusters) {
+void Facets::for_each(cv::Point origin, AlphaMode alpha, const std::function<void(const Facet&)>& visit,
+                      const PixelSet* wanted) const {
+  for (const Cluster& cluster : at(origin).clusters) {
     const Batch& batch = batches_[cluster.batch];
     const Projector& project = projectors_[cluster.batch];
     for (std::uint32_t left = batch.alpha == alpha ? cluster.members : 0; left != 0; left &= left - 1) {
       const int triangle = cluster.first + std::countr_zero(left);
       const auto [a, b, c] = batch.triangles[triangle];
       project.pieces(triangle, project(a), project(b), project(c), [&](const Projector::Piece& piece) {
+        if (wanted != nullptr && !is_near_any(piece.points, origin, *wanted)) return;
         const std::optional<TriangleSetup> setup = set_up(piece.points, canvas_);
         if (!setup) return;
         const bool backward = setup->winding != front_winding(batch);

@@ -58,8 +58,10 @@ class Facets {
   [[nodiscard]] int rows() const { return bins_.rows(); }
   [[nodiscard]] const Projector& projector(int batch) const { return projectors_[batch]; }
 
-  /// Those of one kind in the tile that holds this pixel, in the scene's order.
-  void for_each(cv::Point pixel, AlphaMode alpha, const std::function<void(const Facet&)>& visit) const;
+  /// Those of one kind in the tile at this origin, in the scene's order. If only some of the tile's pixels
+  /// are `wanted`, those that are near none of them may be left out.
+  void for_each(cv::Point origin, AlphaMode alpha, const std::function<void(const Facet&)>& visit,
+                const PixelSet* wanted = nullptr) const;
 
  private:
   void add(int batch, int triangle, const std::array<Vec3, 3>& points);

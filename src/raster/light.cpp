@@ -17,6 +17,9 @@ constexpr float kLightTerminator = 0.14F;
 /// The share of a light that comes with that step. The rest is gradual, so that form still reads within the light.
 constexpr float kStepShare = 0.75F;
 
+/// A figure takes this share of a light on its far side too, so that it sits well beside a flat one, which takes all.
+constexpr float kFigureFill = 0.4F;
+
 /// A floor gets this much more of the sky than a wall does, and a ceiling this much less.
 constexpr float kSkyBias = 0.25F;
 
@@ -126,7 +129,8 @@ HWY_INLINE Floats incidence(const Light& light, const Spots& spots, const Shadin
   const Floats cosine = hn::Max(dot(spots.normal, toward), splat(0));
   const Floats step = clamp((cosine - splat(kLightTerminator)) * splat(1 / shading.step_width) + splat(0.5F), 0, 1);
   const Floats toon = step * (splat(kStepShare) + splat(1 - kStepShare) * cosine);
-  return share * (toon + (cosine - toon) * splat(shading.response.softness));
+  const float fill = shading.response.is_figure ? kFigureFill : 0;
+  return share * (splat(fill) + splat(1 - fill) * (toon + (cosine - toon) * splat(shading.response.softness)));
 }
 
 /// What a colour is multiplied by. Its alpha is the share of fog that is added.
@@ -142,14 +146,16 @@ HWY_NOINLINE Colours gain_at(const LightField& field, const Spots& spots, const 
       Floats shine = surroundings.mean_of(field.shine[index]);
       const Choice unknown = hn::And(surroundings.strangers, share > splat(0));
       if (any_of(unknown)) {
-        const Choice is_flat = splat(shading.is_flat ? 1 : 0) > splat(0);
-        shine = hn::IfThenElse(unknown, shine_on(field, index, spots, is_flat, unknown), shine);
+        const Words catchers =
+            hn::Set(kWords, static_cast<std::uint32_t>(catcher_of(shading.response, shading.is_flat)));
+        shine = hn::IfThenElse(unknown, shine_on(field, index, spots, catchers, unknown), shine);
       }
       share *= shine;
     }
     total = moved(total, splat(lighting.lights[index].amount), share);
   }
-  if (catches && lighting.occlusion > 0) total = times(total, surroundings.mean_of(field.openness));
+  if (catches && lighting.occlusion > 0 && !shading.response.is_figure)
+    total = times(total, surroundings.mean_of(field.openness));
   const Floats clear = clearness(lighting, spots);
   const Floats own = clear * splat(shading.response.glow);
   const Floats lit = clear - own;
@@ -170,15 +176,13 @@ HWY_INLINE Floats normal_field(Words surfaces, int axis) {
   return hn::ConvertTo(kFloats, hn::BitCast(kInts, field)) * splat(1.0F / ((1 << (kNormalBits - 1)) - 1)) - splat(1);
 }
 
-HWY_INLINE Choice has_flag(Words surfaces, std::uint32_t flag) {
-  return hn::RebindMask(kFloats, hn::TestBit(surfaces, hn::Set(kWords, flag)));
-}
-
 void light_nodes(LightField& field, int row) {
   const Floats step = splat(static_cast<float>(field.step));
   for (int column = 0; column < field.nodes.depth.cols; column += lanes()) {
     const Words surfaces = hn::LoadU(kWords, field.nodes.surfaces.ptr<std::uint32_t>(row) + column);
-    const Choice catches = has_flag(surfaces, kCatchesFlag);
+    const Words catchers = hn::ShiftRight<3 * kNormalBits>(surfaces);
+    const Choice catches = hn::Not(is_of_kind(catchers, Catcher::kNothing));
+    const Choice is_occluded = hn::AndNot(is_of_kind(catchers, Catcher::kFigure), catches);
     const Floats depth = hn::IfThenElseZero(catches, hn::LoadU(kFloats, field.nodes.depth[row] + column));
     const Spots spots(field,
                       {(hn::Iota(kFloats, 0) + splat(static_cast<float>(column - LightField::kMargin))) * step,
@@ -186,15 +190,14 @@ void light_nodes(LightField& field, int row) {
                       {normal_field(surfaces, 0), normal_field(surfaces, 1), normal_field(surfaces, 2)});
     hn::StoreU(spots.slack(field), kFloats, field.slack[row] + column);
     Floats open = splat(1);
-    if (field.lighting.occlusion > 0 && any_of(catches)) {
+    if (field.lighting.occlusion > 0 && any_of(is_occluded)) {
       const Floats hidden = hn::Min(occlusion_at(field, spots, column, row), splat(1));
-      open -= hn::IfThenElseZero(catches, hidden * splat(field.lighting.occlusion));
+      open -= hn::IfThenElseZero(is_occluded, hidden * splat(field.lighting.occlusion));
     }
     hn::StoreU(open, kFloats, field.openness[row] + column);
     for (int index = 0; index < count(field.shine); ++index) {
       if (field.shine[index].empty()) continue;
-      hn::StoreU(shine_on(field, index, spots, has_flag(surfaces, kFlatFlag), catches), kFloats,
-                 field.shine[index][row] + column);
+      hn::StoreU(shine_on(field, index, spots, catchers, catches), kFloats, field.shine[index][row] + column);
     }
   }
 }
@@ -322,7 +325,9 @@ void light_tile(const LightField& field, const FlatSurface& surface, cv::Point t
 
 PackedColour lit_colour(const LightField& field, const Vec3& pixel_and_depth, PackedColour colour) {
   const Spots spots(field, splat(pixel_and_depth), {splat(0), splat(0), splat(1)});
-  const Colours gain = gain_at(field, spots, {{.catches = false}, true});
+  Colours gain = gain_at(field, spots, {{.catches = false}, true});
+  // However near a lamp, ink stays dark.
+  gain = {hn::Min(gain.red, splat(1)), hn::Min(gain.green, splat(1)), hn::Min(gain.blue, splat(1)), gain.alpha};
   return hn::GetLane(with_gain(hn::Set(kWords, colour), gain, field.lighting.fog.colour));
 }
 

@@ -1,7 +1,6 @@
 #include "raster/light_field.hpp"
 
 #include <bit>
-#include <ranges>
 
 #include <Eigen/LU>
 
@@ -25,10 +24,13 @@ void draw_nodes(const Scene& scene, LightField& field) {
   Eigen::Matrix4f projection = scene.projection;
   projection.topRows<2>() /= static_cast<float>(field.step);
   projection.topRows<2>() += Vec2::Constant(LightField::kMargin + 0.5F) * projection.row(3);
-  for (const Batch& batch : scene.batches) field.nodes.draw(batch, projection);
-  for (const Sheet& sheet : scene.sheets | std::views::reverse) {
-    for (const Batch& batch : sheet.shape) field.nodes.draw(batch, projection, true);
-  }
+  const auto draw_catchers = [&](std::span<const Batch> batches, bool is_flat) {
+    for (const Batch& batch : batches) {
+      if (batch.response.catches) field.nodes.draw(batch, projection, is_flat);
+    }
+  };
+  draw_catchers(scene.batches, false);
+  for (const Sheet& sheet : scene.sheets) draw_catchers(sheet.shape, true);
 }
 
 }  // namespace

@@ -33,6 +33,7 @@ struct Lighting {
   std::vector<const Batch*> casters;  ///< Of shadows; they need not be in the picture.
   float occlusion = 0;                ///< From 0 to 1, how dark a crevice gets.
   float occlusion_reach = 0;
+  float figure_clearance = 0;  ///< How far off a thing must be to shade a figure.
   Fog fog;
   /// The eye; for an orthographic lens, a point in the plane that distances are measured from.
   Vec3 eye = Vec3::Zero();

@@ -22,7 +22,9 @@ Image with_border(const Image& level, const Texture& texture) {
 }  // namespace
 
 std::pair<int, float> level_for(const Mipmap& texture, float texels) {
-  const float detail = texels > 1 ? std::min(std::log2(texels), static_cast<float>(count(texture.levels) - 1)) : 0;
+  // Two to the power of kMixFrom, rounded down.
+  if (texels < 1.36F || std::isnan(texels)) return {0, 0};
+  const float detail = std::min(std::log2(texels), static_cast<float>(count(texture.levels) - 1));
   const auto level = static_cast<int>(detail + 1 - kMixTo);
   return {level, std::max((detail - static_cast<float>(level) - kMixFrom) / (kMixTo - kMixFrom), 0.0F)};
 }

@@ -21,19 +21,21 @@ class ProbeGrid {
       const cv::Point pixel = pixel_of(probes[index]) - origin;
       const int next = std::exchange(first_[pixel.y * kTileSide + pixel.x], count(links_));
       links_.push_back({&probes[index], snap(probes[index].point), next});
-      occupied_[pixel.y] |= std::uint64_t{1} << pixel.x;
+      occupied_[pixel.y] |= 1U << pixel.x;
     }
   }
 
   void offer(const TriangleSetup& setup) {
     const cv::Rect box = (setup.box - origin_) & cv::Rect(0, 0, kTileSide, kTileSide);
-    const std::uint64_t columns = ((std::uint64_t{1} << box.width) - 1) << box.x;
+    const std::uint32_t columns = columns_between(box.x, box.br().x);
     for (int y = box.y; y < box.br().y; ++y) {
-      for (std::uint64_t left = occupied_[y] & columns; left != 0; left &= left - 1) {
+      for (std::uint32_t left = occupied_[y] & columns; left != 0; left &= left - 1) {
         offer_to_pixel(setup, y * kTileSide + std::countr_zero(left));
       }
     }
   }
+
+  [[nodiscard]] const PixelSet& occupied() const { return occupied_; }
 
  private:
   struct Link {
@@ -56,12 +58,13 @@ class ProbeGrid {
         at = &link.next;
       }
     }
+    if (first_[pixel] == kNone) occupied_[pixel / kTileSide] &= ~(1U << pixel % kTileSide);
   }
 
   cv::Point origin_;
   std::vector<Link> links_;
   std::array<int, kTilePixels> first_{};
-  std::array<std::uint64_t, kTileSide> occupied_{};  ///< For each row, a bit for each pixel that has a probe.
+  PixelSet occupied_{};
 };
 
 }  // namespace
@@ -73,7 +76,8 @@ void answer_probes(std::span<Probe> probes, const Facets& facets) {
     for (cv::Point origin(0, row * kTileSide); origin.x < facets.canvas().width; origin.x += kTileSide) {
       if (bins.at(origin).empty()) continue;
       ProbeGrid grid(probes, bins.at(origin), origin);
-      facets.for_each(origin, AlphaMode::kOpaque, [&](const Facet& facet) { grid.offer(facet.setup); });
+      facets.for_each(
+          origin, AlphaMode::kOpaque, [&](const Facet& facet) { grid.offer(facet.setup); }, &grid.occupied());
     }
   });
 }

@@ -11,6 +11,8 @@ HWY_BEFORE_NAMESPACE();
 namespace pegbar::raster::HWY_NAMESPACE {
 namespace {
 
+constexpr int kMostAlongRows = 2;
+
 using RunWords = std::array<std::uint32_t, kLongestRun>;
 
 HWY_INLINE Floats along(const Ramp& ramp, int first) {
@@ -41,6 +43,41 @@ struct Stride {
   bool is_within = false;  ///< So that nothing need be wrapped.
 };
 
+/// For a run along two rows of texels, at up to kMostAlongRows of them a pixel. Those lie side by side, so they are
+/// mixed down the columns first, and then only shuffled.
+HWY_INLINE void sample_rows(const Level& texels, const Stride& across, std::int64_t down, int length,
+                            RunWords& colours) {
+  const std::int64_t first = across.first >> 16;
+  const int columns = static_cast<int>(((across.first + across.step * (length - 1)) >> 16) + 2 - first);
+  const PackedColour* const upper = texels.texels + (down >> 16) * texels.stride + first;
+  const Words weight = hn::Set(kWords, (down >> 8) & 0xFF);
+  HWY_ALIGN std::array<PackedColour, kMostAlongRows * kLongestRun + 4 * kSamples> row;
+  int done = 0;
+  for (; done < columns; done += lanes()) {
+    hn::Store(mix(hn::LoadU(kWords, upper + done), hn::LoadU(kWords, upper + texels.stride + done), weight), kWords,
+              &row[done]);
+    // What lies to the right is wanted next, and a run is too short for the processor to notice.
+    __builtin_prefetch(upper + columns + done);
+    __builtin_prefetch(upper + texels.stride + columns + done);
+  }
+  std::fill_n(&row[done], 2 * kSamples, 0);
+  for (int i = 0; i < length; i += lanes()) {
+    const std::int64_t start = (across.first + across.step * i) >> 16;
+    const Words x = across.at(hn::Iota(kInts, 0) + hn::Set(kInts, i));
+    const Ints offset = hn::BitCast(kInts, hn::ShiftRight<8>(x)) - hn::Set(kInts, static_cast<int>(start));
+    const auto picks = hn::IndicesFromVec(kWords, offset & hn::Set(kInts, lanes() - 1));
+    const PackedColour* const from = &row[start - first];
+    Words left = hn::TableLookupLanes(hn::LoadU(kWords, from), picks);
+    Words right = hn::TableLookupLanes(hn::LoadU(kWords, from + 1), picks);
+    if (across.step > 1 << 16) {
+      const auto is_far = hn::RebindMask(kWords, offset > hn::Set(kInts, lanes() - 1));
+      left = hn::IfThenElse(is_far, hn::TableLookupLanes(hn::LoadU(kWords, from + lanes()), picks), left);
+      right = hn::IfThenElse(is_far, hn::TableLookupLanes(hn::LoadU(kWords, from + lanes() + 1), picks), right);
+    }
+    hn::Store(mix(left, right, x & hn::Set(kWords, 0xFF)), kWords, &colours[i]);
+  }
+}
+
 /// In three short loops, so that no load waits on the small stores just before it.
 HWY_INLINE void sample_run(const Fill& fill, const Run& run, int level, RunWords& colours) {
   const Mipmap& texture = *fill.card->texture;
@@ -54,6 +91,10 @@ HWY_INLINE void sample_run(const Fill& fill, const Run& run, int level, RunWords
     std::fill_n(std::copy_n(first, length, colours.begin()), -length & (kSamples - 1), 0);
     return;
   }
+  // Whole vectors are read, which must not run off the end of the texture.
+  const bool has_room = (down.first >> 16) < texels.size.height && texels.stride >= kSamples;
+  if (is_plain && down.step == 0 && across.step > 0 && across.step <= kMostAlongRows << 16 && has_room)
+    return sample_rows(texels, across, down.first, length, colours);
   HWY_ALIGN RunWords xs;
   HWY_ALIGN RunWords ys;
   HWY_ALIGN RunWords places;

@@ -50,19 +50,14 @@ HWY_INLINE Floats sample_y(int row, int first) {
   return hn::Load(kFloats, &kSampleY[first]) + splat(kWholeNumbers[row]);
 }
 
-/// A triangle's depth over a tile.
-struct Depth {
-  LocalPlane plane;
-  float farthest;
-  float nearest;
+HWY_INLINE Floats depth_at(const TileDepth& depth, Floats x, Floats y) {
+  return clamp(value_at(depth.plane, x, y), depth.farthest, depth.nearest);
+}
 
-  Depth(const TriangleSetup& setup, cv::Point origin)
-      : plane(measured_from(origin, setup.depth)), farthest(setup.farthest), nearest(setup.nearest) {}
-
-  [[nodiscard]] HWY_INLINE Floats at(Floats x, Floats y) const {
-    return clamp(value_at(plane, x, y), farthest, nearest);
-  }
-};
+/// The most that a plane differs over a pixel from its value at the centre.
+HWY_INLINE float half_range(const LocalPlane& plane) {
+  return (std::abs(plane.per_x) + std::abs(plane.per_y)) / 2;
+}
 
 /// The triangles on either side of an edge get exactly opposite values, however those round, and a tie goes to
 /// just one: so every sample is in one of the two.
@@ -96,21 +91,180 @@ HWY_INLINE PackedColour premultiplied(const Pixel& pixel) {
   return scaled(0) | scaled(1) | scaled(2) | alpha << 24;
 }
 
-void load_tile(const Image& canvas, Tile& tile) {
-  const cv::Rect used = tile.used;
-  for (int y = used.y; y < used.br().y; ++y) {
-    const Pixel* row = &canvas(tile.origin + cv::Point(0, y));
-    for (int x = used.x; x < used.br().x; ++x) {
-      const Words colour =
-          hn::Set(kWords, tile.premultiplied ? std::bit_cast<PackedColour>(row[x].val) : premultiplied(row[x]));
-      for (int first = 0; first < kSamples; first += lanes()) {
-        const int at = (y * kTileSide + x) * kSamples + first;
-        hn::Store(colour, kWords, &tile.colour[at]);
-        hn::Store(splat(kNoDepth), kFloats, &tile.depth[at]);
-      }
+HWY_INLINE void spread_depth(int row, int column, Tile& tile) {
+  const int pixel = row * kTileSide + column;
+  const TileDepth& depth = tile.planes[tile.surface[pixel]];
+  for (int first = 0; first < kSamples; first += lanes())
+    hn::Store(depth_at(depth, sample_x(column, first), sample_y(row, first)), kFloats,
+              &tile.depth[pixel * kSamples + first]);
+}
+
+HWY_INLINE void spread_colour(int pixel, Tile& tile) {
+  for (int first = 0; first < kSamples; first += lanes())
+    hn::Store(hn::Set(kWords, tile.whole_colour[pixel]), kWords, &tile.colour[pixel * kSamples + first]);
+}
+
+HWY_INLINE void split_row(int row, std::uint32_t columns, Tile& tile) {
+  for (std::uint32_t left = columns & ~tile.split[row]; left != 0; left &= left - 1) {
+    spread_depth(row, std::countr_zero(left), tile);
+    spread_colour(row * kTileSide + std::countr_zero(left), tile);
+  }
+  tile.split[row] |= columns;
+}
+
+void split_pixels(const cv::Rect& box, Tile& tile) {
+  for (int row = box.y; row < box.br().y; ++row) split_row(row, columns_between(box.x, box.br().x), tile);
+}
+
+void clear_depths(Tile& tile) {
+  tile.split.fill(0);
+  tile.surface.fill(0);
+  tile.farthest.fill(kNoDepth);
+  tile.nearest.fill(kNoDepth);
+  tile.planes.resize(1);
+}
+
+/// Draws the depth of one triangle: a vector of whole pixels at a time, and then the samples of those in doubt.
+class Claimant {
+ public:
+  HWY_INLINE Claimant(const TriangleSetup& setup, Tile& tile)
+      : tile_(tile),
+        a_(setup.edges[0], tile.origin),
+        b_(setup.edges[1], tile.origin),
+        c_(setup.edges[2], tile.origin),
+        depth_(setup, tile.origin) {}
+
+  /// Takes the pixels that it wholly covers and is wholly in front of, from a column on. Gives the bits of those, and
+  /// of the rest that it may touch.
+  [[nodiscard]] HWY_INLINE std::pair<unsigned, unsigned> take_pixels(int row, int column, int end) const {
+    const Floats x = hn::Iota(kFloats, 0.5F) + splat(kWholeNumbers[column]);
+    const Floats y = splat(kWholeNumbers[row] + 0.5F);
+    const Floats a = value_at(a_.plane, x, y);
+    const Floats b = value_at(b_.plane, x, y);
+    const Floats c = value_at(c_.plane, x, y);
+    const Floats a_reach = splat(half_range(a_.plane));
+    const Floats b_reach = splat(half_range(b_.plane));
+    const Floats c_reach = splat(half_range(c_.plane));
+    auto touches =
+        hn::And(hn::Min(hn::Min(a + a_reach, b + b_reach), c + c_reach) > splat(0), x < splat(static_cast<float>(end)));
+    if (hn::AllFalse(kFloats, touches)) return {0, 0};
+    const int pixel = row * kTileSide + column;
+    const Floats middle = value_at(depth_.plane, x, y);
+    const Floats far = clamp(middle - splat(half_range(depth_.plane)), depth_.farthest, depth_.nearest);
+    const Floats near = clamp(middle + splat(half_range(depth_.plane)), depth_.farthest, depth_.nearest);
+    const Floats held_far = hn::LoadU(kFloats, &tile_.farthest[pixel]);
+    const Floats held_near = hn::LoadU(kFloats, &tile_.nearest[pixel]);
+    touches = hn::And(touches, near >= held_far);
+    const auto covers = hn::Min(hn::Min(a - a_reach, b - b_reach), c - c_reach) > splat(0);
+    const auto takes = hn::And(hn::And(touches, covers), far >= held_near);
+    hn::StoreU(hn::IfThenElse(touches, hn::Max(near, held_near), held_near), kFloats, &tile_.nearest[pixel]);
+    if (!hn::AllFalse(kFloats, takes)) {
+      hn::StoreU(hn::IfThenElse(takes, far, held_far), kFloats, &tile_.farthest[pixel]);
+      const Ints held = hn::LoadU(kInts, &tile_.surface[pixel]);
+      hn::StoreU(hn::IfThenElse(hn::RebindMask(kInts, takes), hn::Set(kInts, count(tile_.planes)), held), kInts,
+                 &tile_.surface[pixel]);
+    }
+    return {to_bits(takes, 0) << column, to_bits(hn::AndNot(takes, touches), 0) << column};
+  }
+
+  /// The pixel must have depths for its samples.
+  [[nodiscard]] HWY_INLINE unsigned take_samples(int row, int column) const {
+    const int pixel = row * kTileSide + column;
+    unsigned coverage = 0;
+    Floats farthest = splat(-kNoDepth);
+    for (int first = 0; first < kSamples; first += lanes()) {
+      const Floats x = sample_x(column, first);
+      const Floats y = sample_y(row, first);
+      const Floats z = depth_at(depth_, x, y);
+      const Floats held = hn::Load(kFloats, &tile_.depth[pixel * kSamples + first]);
+      const auto takes = hn::And(hn::And(a_.holds(x, y), b_.holds(x, y)), hn::And(c_.holds(x, y), z >= held));
+      const Floats kept = hn::IfThenElse(takes, z, held);
+      hn::Store(kept, kFloats, &tile_.depth[pixel * kSamples + first]);
+      farthest = hn::Min(farthest, kept);
+      coverage |= to_bits(takes, first);
+    }
+    tile_.farthest[pixel] = hn::GetLane(hn::MinOfLanes(kFloats, farthest));
+    return coverage;
+  }
+
+  [[nodiscard]] HWY_INLINE const TileDepth& depth() const { return depth_; }
+
+ private:
+  Tile& tile_;
+  Side a_, b_, c_;
+  TileDepth depth_;
+};
+
+bool claim_samples(const TriangleSetup& setup, Tile& tile, Claim& claim, std::vector<Share>& shares) {
+  const cv::Rect box = tile.local(setup.box);
+  const Claimant claimant(setup, tile);
+  PixelSet doubts;
+  std::uint32_t any_whole = 0;
+  for (int row = box.y; row < box.br().y; ++row) {
+    claim.whole[row] = doubts[row] = 0;
+    for (int column = box.x; column < box.br().x; column += lanes()) {
+      const auto [taken, in_doubt] = claimant.take_pixels(row, column, box.br().x);
+      claim.whole[row] |= taken;
+      doubts[row] |= in_doubt;
+    }
+    tile.split[row] &= ~claim.whole[row];
+    any_whole |= claim.whole[row];
+  }
+  HWY_ALIGN std::array<std::uint32_t, kTilePixels + 1> found;
+  std::size_t size = 0;
+  for (int row = box.y; row < box.br().y; ++row) {
+    for (std::uint32_t left = doubts[row] & ~tile.split[row]; left != 0; left &= left - 1)
+      spread_depth(row, std::countr_zero(left), tile);
+    tile.split[row] |= doubts[row];
+    for (std::uint32_t left = doubts[row]; left != 0; left &= left - 1) {
+      const unsigned coverage = claimant.take_samples(row, std::countr_zero(left));
+      // Written always and kept sometimes, since a branch here could not be predicted.
+      found[size] = (row * kTileSide + std::countr_zero(left)) | coverage << 16;
+      size += coverage != 0 ? 1 : 0;
     }
   }
-  tile.inked.fill(0);
+  claim.top = box.y;
+  claim.bottom = any_whole != 0 ? box.br().y : box.y;
+  claim.first = shares.size();
+  for (const std::uint32_t share : std::span(found).first(size))
+    shares.push_back({static_cast<std::uint16_t>(share), static_cast<Coverage>(share >> 16)});
+  claim.end = shares.size();
+  if (any_whole != 0) tile.planes.push_back(claimant.depth());
+  return any_whole != 0 || size > 0;
+}
+
+DepthRange seen_depths(const Tile& tile) {
+  Floats farthest = splat(-kNoDepth);
+  Floats nearest = splat(kNoDepth);
+  for (int pixel = 0; pixel < kTilePixels; pixel += lanes()) {
+    farthest = hn::Min(farthest, hn::Load(kFloats, &tile.farthest[pixel]));
+    nearest = hn::Max(nearest, hn::Load(kFloats, &tile.nearest[pixel]));
+  }
+  return {hn::GetLane(hn::MinOfLanes(kFloats, farthest)), hn::GetLane(hn::MaxOfLanes(kFloats, nearest))};
+}
+
+void load_colours(const Image& canvas, Tile& tile) {
+  const cv::Rect used = tile.used;
+  for (int y = used.y; y < used.br().y; ++y) {
+    const Pixel* const row = &canvas(tile.origin + cv::Point(0, y));
+    PackedColour* const colours = &tile.whole_colour[std::size_t{kTileSide} * y];
+    std::memcpy(colours + used.x, row + used.x, sizeof(Pixel) * used.width);
+    for (int x = used.x; x < used.br().x && !tile.premultiplied; ++x) colours[x] = premultiplied(row[x]);
+    for (std::uint32_t left = tile.split[y]; left != 0; left &= left - 1)
+      spread_colour(y * kTileSide + std::countr_zero(left), tile);
+  }
+}
+
+void paint_colours(const Fragments& fragments, Tile& tile) {
+  const int whole = fragments.whole;
+  const int size = fragments.size;
+  for (int i = 0; i < whole; ++i) tile.whole_colour[fragments.pixel[i]] = fragments.colour[i];
+  for (int i = whole; i < size; ++i) {
+    for (int first = 0; first < kSamples; first += lanes()) {
+      store_colour(to_mask(fragments.coverage[i], first), hn::Set(kWords, fragments.colour[i]),
+                   &tile.colour[fragments.pixel[i] * kSamples + first]);
+    }
+  }
 }
 
 /// For each row of a box, from its first, the first and last columns that a triangle may touch.
@@ -137,7 +291,7 @@ void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
   const Side a(setup.edges[0], tile.origin);
   const Side b(setup.edges[1], tile.origin);
   const Side c(setup.edges[2], tile.origin);
-  const Depth depth(setup, tile.origin);
+  const TileDepth depth(setup, tile.origin);
   const Spans spans(box, a, b, c);
   int size = 0;
   for (int row = box.y; row < box.br().y; ++row) {
@@ -148,7 +302,7 @@ void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
         const Floats x = sample_x(column, first);
         const Floats y = sample_y(row, first);
         const auto inside = hn::And(hn::And(a.holds(x, y), b.holds(x, y)), c.holds(x, y));
-        const auto in_front = depth.at(x, y) >= hn::Load(kFloats, &tile.depth[pixel * kSamples + first]);
+        const auto in_front = depth_at(depth, x, y) >= hn::Load(kFloats, &tile.depth[pixel * kSamples + first]);
         coverage |= to_bits(hn::And(inside, in_front), first);
       }
       // Written always and kept sometimes, since a branch here could not be predicted.
@@ -158,15 +312,16 @@ void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
     }
   }
   fragments.size = size;
+  fragments.whole = 0;
 }
 
 void keep_backed(const TriangleSetup& setup, float reach, const Tile& tile, Fragments& fragments) {
-  const Depth depth(setup, tile.origin);
+  const TileDepth depth(setup, tile.origin);
   for (int i = 0; i < fragments.size; ++i) {
     const int pixel = fragments.pixel[i];
     unsigned backed = 0;
     for (int first = 0; first < kSamples; first += lanes()) {
-      const Floats z = depth.at(sample_x(pixel % kTileSide, first), sample_y(pixel / kTileSide, first));
+      const Floats z = depth_at(depth, sample_x(pixel % kTileSide, first), sample_y(pixel / kTileSide, first));
       backed |= to_bits(hn::Load(kFloats, &tile.depth[pixel * kSamples + first]) > z - splat(reach), first);
     }
     fragments.coverage[i] &= backed;
@@ -174,14 +329,14 @@ void keep_backed(const TriangleSetup& setup, float reach, const Tile& tile, Frag
 }
 
 void paint(const TriangleSetup& setup, const Fragments& fragments, Tile& tile) {
-  const Depth depth(setup, tile.origin);
+  const TileDepth depth(setup, tile.origin);
   const int size = fragments.size;
   for (int i = 0; i < size; ++i) {
     const int pixel = fragments.pixel[i];
     for (int first = 0; first < kSamples; first += lanes()) {
       const int at = pixel * kSamples + first;
       const auto mask = to_mask(fragments.coverage[i], first);
-      const Floats z = depth.at(sample_x(pixel % kTileSide, first), sample_y(pixel / kTileSide, first));
+      const Floats z = depth_at(depth, sample_x(pixel % kTileSide, first), sample_y(pixel / kTileSide, first));
       hn::Store(hn::IfThenElse(mask, z, hn::Load(kFloats, &tile.depth[at])), kFloats, &tile.depth[at]);
       store_colour(mask, hn::Set(kWords, fragments.colour[i]), &tile.colour[at]);
     }
@@ -198,6 +353,8 @@ void mark_ink(const Dab& dab, Tile& tile) {
   const Floats squared_radius = splat(square(dab.radius));
   const Floats floor = splat(dab.floor);
   for (int row = box.y; row < box.br().y; ++row) {
+    split_row(row, columns_between(box.x, box.br().x), tile);
+    tile.ink_marks[row] |= columns_between(box.x, box.br().x);
     for (int column = box.x; column < box.br().x; ++column) {
       const int pixel = row * kTileSide + column;
       for (int first = 0; first < kSamples; first += lanes()) {
@@ -214,15 +371,17 @@ void mark_ink(const Dab& dab, Tile& tile) {
 }
 
 void paint_ink(PackedColour colour, float lift, Tile& tile) {
-  for (int pixel = 0; pixel < kTilePixels; ++pixel) {
-    if (tile.inked[pixel] == 0) continue;
-    for (int first = 0; first < kSamples; first += lanes()) {
-      const int at = pixel * kSamples + first;
-      const auto mask = to_mask(tile.inked[pixel], first);
-      hn::Store(hn::Load(kFloats, &tile.depth[at]) + hn::IfThenElseZero(mask, splat(lift)), kFloats, &tile.depth[at]);
-      store_colour(mask, hn::Set(kWords, colour), &tile.colour[at]);
+  for (int row = 0; row < kTileSide; ++row) {
+    for (std::uint32_t left = std::exchange(tile.ink_marks[row], 0); left != 0; left &= left - 1) {
+      const int pixel = row * kTileSide + std::countr_zero(left);
+      const Coverage inked = std::exchange(tile.inked[pixel], 0);
+      for (int first = 0; first < kSamples; first += lanes()) {
+        const int at = pixel * kSamples + first;
+        const auto mask = to_mask(inked, first);
+        hn::Store(hn::Load(kFloats, &tile.depth[at]) + hn::IfThenElseZero(mask, splat(lift)), kFloats, &tile.depth[at]);
+        store_colour(mask, hn::Set(kWords, colour), &tile.colour[at]);
+      }
     }
-    tile.inked[pixel] = 0;
   }
 }
 
@@ -268,11 +427,15 @@ HWY_INLINE PackedColour resolve_pixel(const PackedColour* samples, bool premulti
 void resolve_tile(const Tile& tile, Image& canvas) {
   const cv::Rect used = tile.used;
   for (int y = used.y; y < used.br().y; ++y) {
-    Pixel* row = &canvas(tile.origin + cv::Point(0, y));
-    for (int x = used.x; x < used.br().x; ++x) {
-      const int at = (y * kTileSide + x) * kSamples;
-      const PackedColour colour = resolve_pixel(&tile.colour[at], tile.premultiplied);
-      std::memcpy(row[x].val, &colour, sizeof colour);
+    PackedColour* const row = canvas.ptr<PackedColour>(tile.origin.y + y) + tile.origin.x;
+    const PackedColour* const colours = &tile.whole_colour[std::size_t{kTileSide} * y];
+    if (tile.premultiplied) std::copy_n(colours + used.x, used.width, row + used.x);
+    // A whole pixel is opaque, or else is as the canvas has it.
+    for (int x = used.x; x < used.br().x && !tile.premultiplied; ++x)
+      row[x] = colours[x] >> 24 == 255 ? colours[x] : row[x];
+    for (std::uint32_t left = tile.split[y]; left != 0; left &= left - 1) {
+      const int x = std::countr_zero(left);
+      row[x] = resolve_pixel(&tile.colour[std::size_t{kSamples} * (y * kTileSide + x)], tile.premultiplied);
     }
   }
 }
@@ -284,7 +447,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace pegbar::raster {
 
-HWY_EXPORT(load_tile);
+HWY_EXPORT(clear_depths);
+HWY_EXPORT(claim_samples);
+HWY_EXPORT(seen_depths);
+HWY_EXPORT(load_colours);
+HWY_EXPORT(paint_colours);
+HWY_EXPORT(split_pixels);
 HWY_EXPORT(cover);
 HWY_EXPORT(keep_backed);
 HWY_EXPORT(paint);
@@ -293,8 +461,28 @@ HWY_EXPORT(paint_ink);
 HWY_EXPORT(blend);
 HWY_EXPORT(resolve_tile);
 
-void load_tile(const Image& canvas, Tile& tile) {
-  HWY_DYNAMIC_DISPATCH(load_tile)(canvas, tile);
+void clear_depths(Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(clear_depths)(tile);
+}
+
+bool claim_samples(const TriangleSetup& setup, Tile& tile, Claim& claim, std::vector<Share>& shares) {
+  return HWY_DYNAMIC_DISPATCH(claim_samples)(setup, tile, claim, shares);
+}
+
+DepthRange seen_depths(const Tile& tile) {
+  return HWY_DYNAMIC_DISPATCH(seen_depths)(tile);
+}
+
+void load_colours(const Image& canvas, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(load_colours)(canvas, tile);
+}
+
+void paint_colours(const Fragments& fragments, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(paint_colours)(fragments, tile);
+}
+
+void split_pixels(const cv::Rect& box, Tile& tile) {
+  HWY_DYNAMIC_DISPATCH(split_pixels)(box, tile);
 }
 
 void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {

@@ -6,6 +6,7 @@
 #include <Eigen/LU>
 
 #include "core/parallel.hpp"
+#include "raster/claims.hpp"
 #include "raster/coats.hpp"
 #include "raster/outline.hpp"
 #include "raster/shade.hpp"
@@ -64,10 +65,19 @@ class TilePainter {
   void draw_tile(cv::Point origin, Image& canvas) {
     const Facets::Bin& solids = layout_.facets.at(origin);
     const cv::Rect pixels = cv::Rect(origin, cv::Size(kTileSide, kTileSide)) & cv::Rect({}, canvas.size());
-    coats_.paint(pixels, solids.depths);
-    for (const Coat* coat : coats_.behind) coat->lay_on(origin, canvas);
     tile_->origin = origin;
     tile_->used = (solids.touched & pixels) - origin;
+    DepthRange depths = solids.depths;
+    float hidden_from = kNoDepth;
+    if (!tile_->used.empty()) {
+      claims_.draw(layout_.facets, *tile_);
+      const DepthRange opaque = seen_depths(*tile_);
+      hidden_from = opaque.farthest;
+      depths.farthest = std::max(depths.farthest, hidden_from);
+    }
+    coats_.paint(pixels, depths, hidden_from);
+    for (const Coat* coat : coats_.behind) coat->lay_on(origin, canvas);
+    if (tile_->used.empty() && !coats_.among.empty()) claims_.draw(layout_.facets, *tile_);
     for (const Coat* coat : coats_.among) tile_->used |= coat->painted;
     if (!tile_->used.empty() && !coats_.hides_solids) draw_samples(canvas);
     for (const Coat* coat : coats_.before) coat->lay_on(origin, canvas);
@@ -75,8 +85,11 @@ class TilePainter {
 
  private:
   void draw_samples(Image& canvas) {
-    load_tile(canvas, *tile_);
-    draw_facets(AlphaMode::kOpaque);
+    load_colours(canvas, *tile_);
+    while (const Facet* facet = claims_.next_seen(*tile_, *fragments_)) {
+      shade(layout_.scene, layout_.field.get(), *facet, tile_->origin, *fragments_);
+      paint_colours(*fragments_, *tile_);
+    }
     draw_ink(layout_.dab_bins.at(tile_->origin));
     draw_facets(AlphaMode::kMask);
     draw_facets(AlphaMode::kBlend);
@@ -85,8 +98,10 @@ class TilePainter {
     resolve_tile(*tile_, canvas);
   }
 
+  /// Those that are not opaque.
   void draw_facets(AlphaMode alpha) {
     layout_.facets.for_each(tile_->origin, alpha, [this, alpha](const Facet& facet) {
+      split_pixels(tile_->local(facet.setup.box), *tile_);
       cover(facet.setup, *tile_, *fragments_);
       if (fragments_->size == 0) return;
       if (alpha == AlphaMode::kMask) split_in_quarters(*fragments_);
@@ -131,6 +146,7 @@ class TilePainter {
   }
 
   void keep_veils(const Coat& coat) {
+    split_pixels(coat.painted, *tile_);
     for (int y = coat.painted.y; y < coat.painted.br().y; ++y) {
       for (int x = coat.painted.x; x < coat.painted.br().x; ++x) {
         const auto pixel = static_cast<std::uint16_t>(y * kTileSide + x);
@@ -142,6 +158,7 @@ class TilePainter {
 
   const Layout& layout_;
   CoatStack coats_;
+  Claims claims_;
   std::unique_ptr<Tile> tile_ = std::make_unique_for_overwrite<Tile>();
   std::unique_ptr<Fragments> fragments_ = std::make_unique_for_overwrite<Fragments>();
   Veils veils_;

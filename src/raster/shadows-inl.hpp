@@ -21,7 +21,7 @@ class Receiver {
     Floats w = splat(0);
     at_ = projected(map.projection, lifted, w);
     const Floats unit = splat(map.depth_unit[0]) + splat(map.depth_unit[1]) * at_.z;
-    at_.z += unit;
+    at_.z += unit * splat(kClearance);
     const Floats offset = dot(normal, lifted);
     const Floats fall = hn::Max(tilt(2, normal, offset), splat(1e-12F));
     const Floats most = splat(kSteepest) * unit;
@@ -56,8 +56,8 @@ class Receiver {
   }
 
  private:
-  static constexpr float kClearance = 1;  // From the surface, so that it does not shade itself.
-  static constexpr float kSteepest = 12;  // The slope of a floor under a sun 5 degrees high.
+  static constexpr float kClearance = 0.5F;  // From the surface, so that it does not shade itself.
+  static constexpr float kSteepest = 12;     // The slope of a floor under a sun 5 degrees high.
   static constexpr float kLeastRadius = 1.2F;
 
   /// One coefficient of the surface's plane, in the map's space.
@@ -100,20 +100,33 @@ class Receiver {
   Floats rise_y_ = splat(0);
 };
 
-/// The share of one light that no caster stops. What `is_flat` takes it on either side.
-HWY_NOINLINE inline Floats shine_on(const LightField& field, int index, const Spots& spots, Choice is_flat,
+HWY_INLINE Choice is_of_kind(Words catchers, Catcher kind) {
+  return hn::RebindMask(kFloats, catchers == hn::Set(kWords, static_cast<std::uint32_t>(kind)));
+}
+
+/// The share of one light that no caster stops. What is flat takes it on either side.
+HWY_NOINLINE inline Floats shine_on(const LightField& field, int index, const Spots& spots, Words catchers,
                                     Choice wanted) {
   const Light& light = field.lighting.lights[index];
   const Triples toward = light.is_sun ? splat(light.toward) : minus(splat(light.place), spots.point);
-  const Choice is_behind = hn::And(is_flat, dot(spots.normal, toward) < splat(0));
-  const Triples normal = times(spots.normal, hn::IfThenElse(is_behind, splat(-1), splat(1)));
+  const Choice is_behind = hn::And(is_of_kind(catchers, Catcher::kFlat), dot(spots.normal, toward) < splat(0));
+  Triples normal = times(spots.normal, hn::IfThenElse(is_behind, splat(-1), splat(1)));
+  Triples point = spots.point;
+  if (const Choice is_figure = is_of_kind(catchers, Catcher::kFigure); any_of(is_figure)) {
+    const Floats distance = length_of(toward);
+    const Triples way = times(toward, splat(1) / distance);
+    const Floats clearance = splat(field.lighting.figure_clearance);
+    point = moved(point, way,
+                  hn::IfThenElseZero(is_figure, light.is_sun ? clearance : hn::Min(clearance, distance * splat(0.8F))));
+    normal = moved(normal, minus(way, normal), hn::IfThenElseZero(is_figure, splat(1)));
+  }
   Floats shine = splat(1);
   for (const ShadowMap& map : field.maps) {
     if (map.light != index) continue;
     Choice within = wanted;
     for (const Vec4& plane : map.region)
-      within = hn::And(within, height_over(plane.data(), 1, spots.point) >= splat(0));
-    if (any_of(within)) shine = hn::Min(shine, Receiver(map, spots.point, normal).shine(within));
+      within = hn::And(within, height_over(plane.data(), 1, light.is_sun ? spots.point : point) >= splat(0));
+    if (any_of(within)) shine = hn::Min(shine, Receiver(map, point, normal).shine(within));
   }
   return shine;
 }

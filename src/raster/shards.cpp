@@ -12,20 +12,22 @@ namespace {
 using Eigen::Vector3d;
 
 // Paint that is pressed thinner than this would shimmer if it were kept sharp.
-constexpr double kMostPressing = 3;
+constexpr float kMostPressing = 3;
 
 constexpr int kMostSides = 16;
 
 void choose_level(const Shard& shard, const Vector3d& at, Fill& fill) {
   const Mipmap& texture = *shard.fill.card->texture;
-  const double one = shard.one.dot(at);
-  const auto slope = [&](const Vector3d& plane, int texels) -> Eigen::Vector2d {
-    return texels / one * (plane - plane.dot(at) / one * shard.one).head<2>();
+  const double w = 1 / shard.one.dot(at);
+  const auto squared_slope = [&](const Vector3d& plane, int texels) {
+    return static_cast<float>((texels * w * (plane.head<2>() - plane.dot(at) * w * shard.one.head<2>())).squaredNorm());
   };
   const auto [least, most] =
-      std::minmax({slope(shard.u, texture.size(0).width).norm(), slope(shard.v, texture.size(0).height).norm()});
-  const double shrink = shard.fill.card->pressed ? std::max(least, most / kMostPressing) : most;
-  const auto [level, next_level] = level_for(texture, texture.smooth ? static_cast<float>(shrink) : 1);
+      std::minmax({squared_slope(shard.u, texture.size(0).width), squared_slope(shard.v, texture.size(0).height)});
+  // Paint that recedes is pressed thin too.
+  const bool is_pressed = shard.fill.card->pressed || shard.fill.in_perspective;
+  const float shrink = std::sqrt(is_pressed ? std::max(least, most / square(kMostPressing)) : most);
+  const auto [level, next_level] = level_for(texture, texture.smooth ? shrink : 1);
   fill.level = level;
   fill.next_level = cvRound(256 * next_level);
 }
@@ -151,7 +153,10 @@ void paint_row(const Shard& shard, int y, cv::Range columns, Image& target, cv::
     const Vector3d start(x + 0.5, y + 0.5, 1);
     const int length = std::min(to - x, kLongestRun);
     if (shard.fill.in_perspective) choose_level(shard, start + Vector3d(length / 2.0, 0, 0), fill);
-    const double scale = shard.fill.in_perspective ? 1 : 1 / shard.one.dot(start);
+    // Under a camera that only looks up or down, each row of a floor or a wall is at one distance.
+    const double one = shard.one.dot(start);
+    fill.in_perspective = shard.fill.in_perspective && std::abs(shard.one.x()) * kLongestRun > 1e-6 * one;
+    const double scale = fill.in_perspective ? 1 : 1 / one;
     const auto ramp = [&](const Vector3d& plane, double times) {
       return Ramp{static_cast<float>(plane.dot(start) * times), static_cast<float>(plane.x() * times)};
     };

@@ -2,8 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
-#include <opencv2/core/types.hpp>
+#include "raster/triangle.hpp"
 
 namespace pegbar::raster {
 
@@ -34,11 +35,42 @@ constexpr std::array<float, kSamples> sample_offsets(int first, int stride) {
 alignas(64) inline constexpr std::array<float, kSamples> kSampleX = sample_offsets(2, 5);
 alignas(64) inline constexpr std::array<float, kSamples> kSampleY = sample_offsets(0, 1);
 
-/// The samples of one square of the canvas, pixel by pixel in rows of kTileSide.
+/// A bit for each pixel of a tile, row by row.
+using PixelSet = std::array<std::uint32_t, kTileSide>;
+
+/// The bits of a row from one column up to another.
+constexpr std::uint32_t columns_between(int from, int to) {
+  return static_cast<std::uint32_t>(((std::uint64_t{1} << (to - from)) - 1) << from);
+}
+
+/// A triangle's depth over a tile.
+struct TileDepth {
+  LocalPlane plane;
+  float farthest = kNoDepth;
+  float nearest = kNoDepth;
+
+  TileDepth() = default;
+  TileDepth(const TriangleSetup& setup, cv::Point origin)
+      : plane(measured_from(origin, setup.depth)), farthest(setup.farthest), nearest(setup.nearest) {}
+};
+
+/// One square of the canvas, pixel by pixel in rows of kTileSide. Most pixels show one surface, and are kept whole.
+/// Only those that are split have samples.
 struct Tile {
+  template <class Value>
+  using PerPixel = std::array<Value, kTilePixels + kSamples>;  // A vector may run over.
+
+  PixelSet split;
+  alignas(64) PerPixel<std::int32_t> surface;  ///< Of a whole pixel, its place among the planes.
+  alignas(64) PerPixel<PackedColour> whole_colour;
+  alignas(64) PerPixel<float> farthest;  ///< No sample of the pixel has an opaque surface beyond these.
+  alignas(64) PerPixel<float> nearest;
+  std::vector<TileDepth> planes;  ///< The first is empty space.
+
   alignas(64) std::array<float, std::size_t{kTilePixels} * kSamples> depth;
   alignas(64) std::array<PackedColour, std::size_t{kTilePixels} * kSamples> colour;
-  std::array<Coverage, kTilePixels> inked;
+  std::array<Coverage, kTilePixels> inked{};
+  PixelSet ink_marks{};
   bool premultiplied = false;  ///< The canvas is.
   cv::Point origin;            ///< On the canvas.
   cv::Rect used;               ///< From `origin`. Nothing outside it is read or written.
@@ -53,6 +85,7 @@ struct Fragments {
   static constexpr int kCapacity = 4 * kTilePixels + kSamples;
 
   int size = 0;
+  int whole = 0;                               ///< So many, from the first, are whole pixels of the tile.
   std::array<std::uint16_t, kCapacity> pixel;  ///< In the tile.
   std::array<Coverage, kCapacity> coverage;
   alignas(64) std::array<float, kCapacity> x;  ///< Where it is shaded, from the tile's origin.

@@ -53,7 +53,7 @@ void place_at_centres(Fragments& fragments) {
 }
 
 void move_to_centroids(Fragments& fragments) {
-  for (int i = 0; i < fragments.size; ++i) {
+  for (int i = fragments.whole; i < fragments.size; ++i) {
     const Vec2 place = centroid(fragments.coverage[i]);
     fragments.x[i] += place.x() - 0.5F;
     fragments.y[i] += place.y() - 0.5F;

@@ -24,6 +24,9 @@ constexpr float kSamePlane = 1e-4F;
 constexpr float kPropInkShare = 0.006F;
 constexpr float kWidestPropInk = 0.004F;
 
+/// Of a drawn character's size: more than its head is wide.
+constexpr float kFigureClearance = 0.55F;
+
 /// A set's line is judged as that of a thing of this many metres.
 constexpr float kLargestInkSubject = 1.5F;
 
@@ -67,14 +70,7 @@ class Exposure {
       farthest_ = std::max(farthest_, to);
     }
     if (is_lit(shot.look)) lighting_ = lighting_at(shot.look, lens_, frame);
-    for (const Staged& one : staged) {
-      if (!lighting_ || is_shadow(one) || one.thing->shadows == Shadows::kNeither ||
-          one.thing->shadows == Shadows::kCatch)
-        continue;
-      for (const raster::Batch& batch : one.batches) {
-        if (batch.response.glow == 0) lighting_->casters.push_back(&batch);
-      }
-    }
+    if (lighting_) gather_casters(*lighting_);
     framing_ = framing_of(lens_.camera_at(nearest));
     scene_ = scene_for(framing_);
   }
@@ -101,6 +97,18 @@ class Exposure {
   };
 
   [[nodiscard]] bool is_shadow(const Staged& staged) const { return lamp_ && staged.place.z() <= 0; }
+
+  void gather_casters(raster::Lighting& lighting) const {
+    for (const Staged& one : staged_) {
+      if (one.batches.front().response.is_figure)
+        lighting.figure_clearance =
+            std::max(lighting.figure_clearance, kFigureClearance * scale_of(one) * one.figure->renderer.size());
+      if (is_shadow(one) || one.thing->shadows == Shadows::kNeither || one.thing->shadows == Shadows::kCatch) continue;
+      for (const raster::Batch& batch : one.batches) {
+        if (batch.response.glow == 0) lighting.casters.push_back(&batch);
+      }
+    }
+  }
 
   /// The least and the greatest distance before the camera.
   [[nodiscard]] std::pair<float, float> depths_of(const Staged& staged) const {

@@ -173,6 +173,7 @@ void Stage::dress(int index, double frame, Staged& staged) const {
     batch.mirrored = batch.mirrored != (staged.to_stage.linear().determinant() < 0);
     batch.colour.head<3>().array() *= staged.tint.head<3>().array();
     batch.presence = thing.staging->blend == BlendMode::kNormal ? staged.tint.w() : 0;
+    batch.response.is_figure = staged.figure->renderer.character().ink && !staged.is_prop;
     batch.response.lit = thing.staging->lit;
     batch.response.catches =
         thing.staging->lit && (thing.shadows == Shadows::kCatch || thing.shadows == Shadows::kBoth);
