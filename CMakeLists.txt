@@ -44,8 +44,9 @@ foreach(folder raster paint)
   set_property(TARGET pegbar_${folder} APPEND PROPERTY COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3)")
 endforeach()
 
-# This unrolls the loops over a pixel's channels.
-set_source_files_properties(src/paint/media/kernels.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
+# This unrolls the loops over a pixel's channels and samples.
+set_source_files_properties(src/paint/media/kernels.cpp src/raster/samples.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 pegbar_unified(cli_sources ${cli_sources})

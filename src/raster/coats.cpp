@@ -17,8 +17,8 @@ Sheets::Sheets(const Scene& scene, cv::Size canvas) : bins(canvas) {
   for (int index = 0; index < count(shards); ++index) bins.add(index, shards[index].box);
 }
 
-void Coat::lay_on(cv::Point origin, Image& canvas) const {
-  for (int y = painted.y; y < painted.br().y; ++y) {
+void Coat::lay_on(cv::Point origin, Image& canvas, cv::Range rows) const {
+  for (int y = std::max(painted.y, rows.start); y < std::min(painted.br().y, rows.end); ++y) {
     const PackedColour* const from = &pixels[y * kTileSide + painted.x];
     PackedColour* const to = canvas.ptr<PackedColour>(origin.y + y) + origin.x + painted.x;
     if (opaque) {
@@ -66,7 +66,7 @@ cv::Range CoatStack::tangled(const cv::Rect& pixels, const DepthRange& solids) c
 }
 
 /// Null if it paints nothing.
-const Coat* CoatStack::paint_group(const Group& group, const cv::Rect& pixels, std::size_t slot) {
+Coat* CoatStack::paint_group(const Group& group, const cv::Rect& pixels, std::size_t slot) {
   Coat& coat = slot < coats_.size() ? coats_[slot] : coats_.emplace_back();
   coat.pixels.fill(0);
   coat.painted = {};
@@ -102,18 +102,38 @@ void CoatStack::paint(const cv::Rect& pixels, const DepthRange& solids, float hi
   std::erase_if(groups_, [&](const Group& group) { return group.depths.nearest < hidden_from; });
   const cv::Range run = tangled(pixels, solids);
   for (int index = count(groups_) - 1; index >= 0; --index) {
-    const Coat* const coat = paint_group(groups_[index], pixels, behind.size() + among.size() + before.size());
+    Coat* const coat = paint_group(groups_[index], pixels, behind.size() + among.size() + before.size());
     if (coat == nullptr) continue;
     const bool is_among = index >= run.start && index < run.end;
-    std::vector<const Coat*>& apart = index < run.start ? behind : before;
+    std::vector<Coat*>& apart = index < run.start ? behind : before;
     (is_among ? among : apart).push_back(coat);
     if (!coat->opaque || is_among) continue;
     hides_solids = index >= run.end;
     break;
   }
-  for (std::vector<const Coat*>* coats : {&behind, &among, &before}) std::ranges::reverse(*coats);
-  // What crossed it left no paint here.
-  if (among.size() == 1 && solids.farthest > solids.nearest) behind.append_range(std::exchange(among, {}));
+  for (std::vector<Coat*>* coats : {&behind, &among, &before}) std::ranges::reverse(*coats);
+}
+
+void CoatStack::lay_clear_rows(cv::Point origin, Image& canvas) {
+  const auto clears = [](const Coat* low, const Coat* top, int row) {
+    const LocalPlane gap{top->depth.per_x - low->depth.per_x, top->depth.per_y - low->depth.per_y,
+                         top->depth.offset - low->depth.offset};
+    return std::min(gap.at(Vec2(0, row)), gap.at(Vec2(kTileSide, row))) + std::min(gap.per_y, 0.0F) >= 0;
+  };
+  const auto lay_if_clear = [&](int row) {
+    std::vector<Coat*> order = among;
+    std::ranges::stable_sort(order, {},
+                             [&](const Coat* coat) { return coat->depth.at(Vec2(kTileSide / 2, row + 0.5)); });
+    for (int index = 1; index < count(order); ++index) {
+      if (!clears(order[index - 1], order[index], row)) return false;
+    }
+    for (const Coat* coat : order) coat->lay_on(origin, canvas, {row, row + 1});
+    return true;
+  };
+  cv::Range crossed(0, among.empty() ? 0 : kTileSide);
+  while (!crossed.empty() && lay_if_clear(crossed.start)) ++crossed.start;
+  while (!crossed.empty() && lay_if_clear(crossed.end - 1)) --crossed.end;
+  for (Coat* coat : among) coat->painted &= cv::Rect(0, crossed.start, kTileSide, crossed.size());
 }
 
 }  // namespace pegbar::raster

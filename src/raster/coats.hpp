@@ -26,7 +26,8 @@ struct Coat {
   LocalPlane depth;
   bool opaque = false;  ///< All over the tile.
 
-  void lay_on(cv::Point origin, Image& canvas) const;
+  /// Of its rows, those in the range.
+  void lay_on(cv::Point origin, Image& canvas, cv::Range rows = {0, kTileSide}) const;
 };
 
 /// Paints and lights the coats of one tile after another, in the same memory. Most are clear of all else in depth, and
@@ -39,10 +40,14 @@ class CoatStack {
   /// `pixels` are a tile's, and `solids` the depths of the triangles in it, which hide all beyond `hidden_from`.
   void paint(const cv::Rect& pixels, const DepthRange& solids, float hidden_from);
 
+  /// For a tile with no solids: lays those rows of the coats `among` in which they do not cross, and leaves them the
+  /// rest.
+  void lay_clear_rows(cv::Point origin, Image& canvas);
+
   /// Each from the back to the front.
-  std::vector<const Coat*> behind;
-  std::vector<const Coat*> among;
-  std::vector<const Coat*> before;
+  std::vector<Coat*> behind;
+  std::vector<Coat*> among;
+  std::vector<Coat*> before;
   bool hides_solids = false;
 
  private:
@@ -56,7 +61,7 @@ class CoatStack {
 
   void gather_groups(const cv::Rect& pixels);
   [[nodiscard]] cv::Range tangled(const cv::Rect& pixels, const DepthRange& solids) const;
-  const Coat* paint_group(const Group& group, const cv::Rect& pixels, std::size_t slot);
+  Coat* paint_group(const Group& group, const cv::Rect& pixels, std::size_t slot);
 
   const Sheets& sheets_;
   const LightField* field_;

@@ -29,7 +29,8 @@ std::vector<Dab> joined(const std::vector<Dab>& dabs) {
   for (const Dab& dab : dabs) {
     Dab* const last = lengths.empty() ? nullptr : &lengths.back();
     const float half_length = last == nullptr ? 0 : last->half_length + dab.half_length;
-    if (last == nullptr || last->inward != dab.inward || half_length > kHalfLength * taper_of(dab) ||
+    if (last == nullptr || last->inward != dab.inward || last->outline != dab.outline ||
+        half_length > kHalfLength * taper_of(dab) ||
         (last->centre - dab.centre).squaredNorm() > square(1.1F * half_length)) {
       lengths.push_back(dab);
       continue;
@@ -41,25 +42,54 @@ std::vector<Dab> joined(const std::vector<Dab>& dabs) {
   return lengths;
 }
 
-/// Any line near it holds off the taper, so a stroke that runs under another keeps its width up to the join.
-float shaped_radius(const Dab& dab, const std::vector<Dab>& dabs, std::span<const int> nearby, float reach) {
-  float length = 0;
-  float alongside = 0;
-  float radii = 0;
-  for (const int index : nearby) {
-    const Dab& other = dabs[index];
+/// Four lengths of line, side by side.
+struct Neighbours {
+  Eigen::Array4f x = Eigen::Array4f::Zero();
+  Eigen::Array4f y = x;
+  Eigen::Array4f inward_x = x;
+  Eigen::Array4f inward_y = x;
+  Eigen::Array4f length = x;
+  Eigen::Array4f radius = x;
+};
 
-    const float closeness = 1 - (other.centre - dab.centre).squaredNorm() / square(reach);
-    if (closeness <= 0 || other.outline != dab.outline) continue;
-    const float share = closeness * 2 * other.half_length;
-    const float share_alongside = share * std::max(other.inward.dot(dab.inward), 0.0F);
-    length += share;
-    alongside += share_alongside;
-    radii += share_alongside * other.radius;
+/// Those of one outline that are within reach of a tile.
+struct Neighbourhood {
+  int outline = 0;
+  int size = 0;
+  std::vector<Neighbours> fours = {};
+
+  void add(const Dab& dab) {
+    const int lane = size++ % 4;
+    Neighbours& four = lane == 0 ? fours.emplace_back() : fours.back();
+    four.x[lane] = dab.centre.x();
+    four.y[lane] = dab.centre.y();
+    four.inward_x[lane] = dab.inward.x();
+    four.inward_y[lane] = dab.inward.y();
+    four.length[lane] = 2 * dab.half_length;
+    four.radius[lane] = dab.radius;
   }
+};
+
+/// Any line near it holds off the taper, so a stroke that runs under another keeps its width up to the join.
+float shaped_radius(const Dab& dab, const Neighbourhood& nearby) {
+  const float reach = taper_of(dab);
+  Eigen::Array4f lengths = Eigen::Array4f::Zero();
+  Eigen::Array4f alongside = lengths;
+  Eigen::Array4f radii = lengths;
+  for (const Neighbours& four : nearby.fours) {
+    const Eigen::Array4f closeness =
+        1 - ((four.x - dab.centre.x()).square() + (four.y - dab.centre.y()).square()) * (1 / square(reach));
+    const Eigen::Array4f share = closeness.max(0) * four.length;
+    const Eigen::Array4f share_alongside =
+        share * (four.inward_x * dab.inward.x() + four.inward_y * dab.inward.y()).max(0);
+    lengths += share;
+    alongside += share_alongside;
+    radii += share_alongside * four.radius;
+  }
+  const float length = lengths.sum();
   const float support = length / (reach * 4 / 3);
   const float t = std::clamp((support - kTipSupport) / (kFullSupport - kTipSupport), 0.0F, 1.0F);
-  return t * std::min(radii / alongside, kMostWidening * dab.radius);
+  return t * std::min(radii.sum() / alongside.sum(), kMostWidening * dab.radius);
 }
 
 }  // namespace
@@ -70,23 +100,25 @@ cv::Rect Dab::box() const {
   return pixels_of({centre - along + across.cwiseMin(0), centre + along + across.cwiseMax(0)});
 }
 
-std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, cv::Size canvas) {
-  const std::vector<Dab> lengths = joined(dabs);
-  Bins within_reach(canvas);
-  for (int i = 0; i < count(lengths); ++i) {
-    const float reach = taper_of(lengths[i]);
-    within_reach.add(i, pixels_of({lengths[i].centre.array() - reach, lengths[i].centre.array() + reach}));
+void shape_strokes(std::vector<Dab>& dabs, cv::Size canvas) {
+  TileGrid<std::vector<Neighbourhood>> within_reach(canvas);
+  for (const Dab& length : joined(dabs)) {
+    const float reach = taper_of(length);
+    within_reach.under(pixels_of({length.centre.array() - reach, length.centre.array() + reach}),
+                       [&](std::vector<Neighbourhood>& bin, const cv::Rect& /*tile*/) {
+                         if (bin.empty() || bin.back().outline != length.outline) bin.push_back({length.outline});
+                         bin.back().add(length);
+                       });
   }
-  std::vector<Dab> shaped;
-  for (Dab dab : dabs) {
-    if (dab.floor > kNoDepth) {
-      const cv::Point pixel(std::clamp(cvFloor(dab.centre.x()), 0, canvas.width - 1),
-                            std::clamp(cvFloor(dab.centre.y()), 0, canvas.height - 1));
-      dab.radius = shaped_radius(dab, lengths, within_reach.at(pixel), taper_of(dab));
-    }
-    if (dab.radius > 0) shaped.push_back(dab);
+  for (Dab& dab : dabs) {
+    if (dab.floor == kNoDepth) continue;
+    const std::vector<Neighbourhood>& bin =
+        within_reach.at({std::clamp(cvFloor(dab.centre.x()), 0, canvas.width - 1),
+                         std::clamp(cvFloor(dab.centre.y()), 0, canvas.height - 1)});
+    const auto own = std::ranges::find(bin, dab.outline, &Neighbourhood::outline);
+    dab.radius = own == bin.end() ? 0 : shaped_radius(dab, *own);
   }
-  return shaped;
+  std::erase_if(dabs, [](const Dab& dab) { return !(dab.radius > 0); });
 }
 
 }  // namespace pegbar::raster

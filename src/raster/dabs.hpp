@@ -23,7 +23,7 @@ struct Dab {
 };
 
 /// Makes strokes of the dabs that have something behind them, as a pen would: their width evens out, their free ends
-/// come to a point, and specks go.
-std::vector<Dab> shape_strokes(const std::vector<Dab>& dabs, cv::Size canvas);
+/// come to a point, and specks go. The dabs of each outline must be together.
+void shape_strokes(std::vector<Dab>& dabs, cv::Size canvas);
 
 }  // namespace pegbar::raster

@@ -1,5 +1,7 @@
 #include "raster/depth_map.hpp"
 
+#include <opencv2/core/hal/intrin.hpp>
+
 #include "raster/facets.hpp"
 
 namespace pegbar::raster {
@@ -10,6 +12,9 @@ constexpr std::array<float, 4> kShadowDither{32, 160, 224, 96};
 
 /// Over this alpha, a viewer sees too little of what is behind to tell how that is lit.
 constexpr float kHidingAlpha = 230;
+
+/// A cut-out is read from a level with texels at least as large as the map's, which stays in the cache.
+constexpr float kCoarser = 1.7F;
 
 /// The first row or column whose centre is not before a place.
 inline int first_centre(float place) {
@@ -79,6 +84,7 @@ class DepthPainter {
     if (is_viewed()) surface_ = surface_of(triangle, backward);
     if (texture_ != nullptr) lay_texture(triangle, piece, planes, turn);
     const Descent descent(piece.points);
+    if (!has_holes_) return is_viewed() ? fill_solid<true>(descent, rows) : fill_solid<false>(descent, rows);
     for (int row = rows.start; row < rows.end; ++row) {
       const auto [from, to] = descent.span(row, map_.depth.cols);
       fill(row, from, to);
@@ -86,7 +92,7 @@ class DepthPainter {
   }
 
  private:
-  [[nodiscard]] bool is_viewed() const { return !map_.surfaces.empty(); }
+  [[nodiscard]] bool is_viewed() const { return map_.surfaces.data != nullptr; }
 
   [[nodiscard]] int surface_of(int triangle, bool backward) const {
     const auto [a, b, c] = batch_.triangles[triangle];
@@ -110,7 +116,7 @@ class DepthPainter {
     places *= piece.corners;
     for (int k = 0; k < 3; ++k) place_[k] = planes.interpolate(places(k, 0), places(k, 1), places(k, 2));
     const float area = places.determinant() / places.row(2).prod() * static_cast<float>(batch_.texture->size(0).area());
-    level_ = level_for(*batch_.texture, std::sqrt(std::abs(area / turn))).first;
+    level_ = level_for(*batch_.texture, kCoarser * std::sqrt(std::abs(area / turn))).first;
   }
 
   /// The least alpha of the texture at which a texel of the map is solid, for its even and odd columns.
@@ -122,6 +128,34 @@ class DepthPainter {
       least[odd] = (is_cut ? 255 * batch_.alpha_cutoff : needed) / batch_.colour[3];
     }
     return least;
+  }
+
+  /// Four texels at a time, since most rows are short. The last four may run into the next row, and change nothing
+  /// there.
+  template <bool kKeepsSurfaces>
+  void fill_solid(const Descent& descent, cv::Range rows) {
+    const int columns = map_.depth.cols;
+    const Plane plane = depth_;
+    const cv::v_float32x4 step = cv::v_setall_f32(static_cast<float>(plane.per_x));
+    const cv::v_float32x4 nearest = cv::v_setall_f32(nearest_);
+    const cv::v_int32x4 surface = cv::v_setall_s32(surface_);
+    for (int row = rows.start; row < rows.end; ++row) {
+      const auto [from, to] = descent.span(row, columns);
+      float* const depths = map_.depth[row];
+      const cv::v_float32x4 first = cv::v_setall_f32(static_cast<float>(plane.at(from + 0.5, row + 0.5)));
+      const cv::v_float32x4 length = cv::v_setall_f32(static_cast<float>(to - from));
+      cv::v_float32x4 along(0, 1, 2, 3);
+      for (int x = from; x < to; x += 4, along += cv::v_setall_f32(4)) {
+        const cv::v_float32x4 depth = cv::v_min(first + step * along, nearest);
+        const cv::v_float32x4 held = cv::v_load(depths + x);
+        const cv::v_float32x4 takes = (depth > held) & (along < length);
+        cv::v_store(depths + x, cv::v_select(takes, depth, held));
+        if constexpr (kKeepsSurfaces) {
+          int* const surfaces = map_.surfaces[row] + x;
+          cv::v_store(surfaces, cv::v_select(cv::v_reinterpret_as_s32(takes), surface, cv::v_load(surfaces)));
+        }
+      }
+    }
   }
 
   /// Of the texels from one column up to another, those for which `is_solid` holds.
@@ -136,14 +170,13 @@ class DepthPainter {
     for (int x = from; x < to; ++x) {
       const auto along = static_cast<float>(x - from);
       const float depth = std::min(first + step * along, nearest);
-      const bool takes = (depth > depths[x]) & is_solid(x, along);  // NOLINT(*-implicit-bool-conversion): no branch.
-      depths[x] = takes ? depth : depths[x];
-      if (surfaces != nullptr) surfaces[x] = takes ? surface : surfaces[x];
+      if (depth <= depths[x] || !is_solid(x, along)) continue;
+      depths[x] = depth;
+      if (surfaces != nullptr) surfaces[x] = surface;
     }
   }
 
   void fill(int row, int from, int to) {
-    if (!has_holes_) return fill_where(row, from, to, [](int /*x*/, float /*along*/) { return true; });
     const std::array<float, 2>& least = solid_from_[row & 1];
     if (texture_ == nullptr)
       return fill_where(row, from, to, [&](int x, float /*along*/) { return least[x & 1] <= 255; });
@@ -174,9 +207,11 @@ class DepthPainter {
 
 }  // namespace
 
-DepthMap::DepthMap(cv::Size size, bool keeps_surfaces) : depth(size) {
+DepthMap::DepthMap(cv::Size size, bool keeps_surfaces) : depth(size.height + 2, size.width) {
+  // The spare rows are for a last vector to run into.
   std::fill_n(depth[0], depth.total(), kNoDepth);
-  if (keeps_surfaces) surfaces = cv::Mat1i::zeros(size);
+  if (keeps_surfaces) surfaces = cv::Mat1i(depth.size(), 0).rowRange(0, size.height);
+  depth = depth.rowRange(0, size.height);
 }
 
 void DepthMap::draw(const Batch& batch, const Eigen::Matrix4f& projection, bool is_flat) {

@@ -23,10 +23,6 @@ constexpr float kFigureFill = 0.4F;
 /// A floor gets this much more of the sky than a wall does, and a ceiling this much less.
 constexpr float kSkyBias = 0.25F;
 
-HWY_INLINE Choice every_lane() {
-  return splat(0) == splat(0);
-}
-
 /// From 1 where a node's depth is that of the surface, to 0 where it is three slacks off.
 HWY_INLINE Floats agreement(Floats node, Floats depth, Floats per_slack) {
   const Floats margin = splat(3) - hn::Abs(node - depth) * per_slack;
@@ -37,14 +33,14 @@ HWY_INLINE Floats agreement(Floats node, Floats depth, Floats per_slack) {
 class Surroundings {
  public:
   /// If they `may_be_hidden`, spots that are behind all four take what is in front, which saves looking at the maps.
-  HWY_INLINE Surroundings(const LightField& field, const Spots& spots, bool may_be_hidden) {
+  HWY_INLINE void find(const LightField& field, const Spots& spots, bool may_be_hidden) {
     const Floats per_pixel = splat(1.0F / static_cast<float>(field.step));
     const Floats x = spots.seen.x * per_pixel + splat(LightField::kMargin);
     const Floats y = spots.seen.y * per_pixel + splat(LightField::kMargin);
     hn::Store(index_in(field.nodes.depth, x, y, 1), kInts, indices_.data());
     const Squares nodes = squares_of(field.nodes.depth, indices_.data());
     const Floats depth = spots.seen.z;
-    const Floats per_slack = splat(1) / spots.slack(field);
+    const Floats per_slack = spots.per_slack(field);
     const Floats right = x - hn::Floor(x);
     const Floats down = y - hn::Floor(y);
     // A node that agrees counts even from the far corner. If none does, they all count.
@@ -71,12 +67,12 @@ class Surroundings {
                      at.lower_left * weights_.lower_left + at.lower_right * weights_.lower_right);
   }
 
-  Choice strangers = every_lane();  ///< The spots that the nodes cannot speak for.
+  Choice strangers;  ///< The spots that the nodes cannot speak for.
 
  private:
   HWY_ALIGN std::array<std::int32_t, kSamples> indices_;
-  Squares weights_{splat(0), splat(0), splat(0), splat(0)};
-  Floats share_ = splat(0);
+  Squares weights_;
+  Floats share_;
 };
 
 /// Within a thousandth, down to -16.
@@ -92,8 +88,7 @@ HWY_INLINE Floats exp_of(Floats power) {
 HWY_INLINE Floats clearness(const Lighting& lighting, const Spots& spots) {
   const Fog& fog = lighting.fog;
   if (fog.density <= 0) return splat(1);
-  const Floats distance = dot(minus(splat(lighting.eye), spots.point), spots.sight);
-  const Floats way = hn::Max(distance - splat(fog.start), splat(0));
+  const Floats way = hn::Max(spots.distance - splat(fog.start), splat(0));
   Floats thickness = way * splat(fog.density);
   if (fog.thinning > 0) {
     // The mean of an exponential, from the spot's height to that at which the fog starts.
@@ -133,34 +128,57 @@ HWY_INLINE Floats incidence(const Light& light, const Spots& spots, const Shadin
   return share * (splat(fill) + splat(1 - fill) * (toon + (cosine - toon) * splat(shading.response.softness)));
 }
 
-/// What a colour is multiplied by. Its alpha is the share of fog that is added.
-HWY_NOINLINE Colours gain_at(const LightField& field, const Spots& spots, const Shading& shading) {
-  const Lighting& lighting = field.lighting;
-  const Surroundings surroundings(field, spots, !shading.is_flat);
-  const bool catches = shading.response.catches;
-  Triples total = splat(lighting.ambient);
-  if (!shading.is_flat && !lighting.lights.empty()) total = moved(total, total, spots.normal.y * splat(kSkyBias));
-  for (int index = 0; index < count(lighting.lights); ++index) {
-    Floats share = incidence(lighting.lights[index], spots, shading);
-    if (catches && !field.shine[index].empty() && any_of(share > splat(0))) {
-      Floats shine = surroundings.mean_of(field.shine[index]);
-      const Choice unknown = hn::And(surroundings.strangers, share > splat(0));
-      if (any_of(unknown)) {
-        const Words catchers =
-            hn::Set(kWords, static_cast<std::uint32_t>(catcher_of(shading.response, shading.is_flat)));
-        shine = hn::IfThenElse(unknown, shine_on(field, index, spots, catchers, unknown), shine);
-      }
+/// Some vectors of spots. Each step of lighting them is a long chain, so it is a loop of its own, in which the
+/// processor can work on several at once.
+struct SpotBatch {
+  static constexpr int kMostVectors = 12;
+
+  int size = 0;
+  std::array<Spots, kMostVectors> spots;
+  std::array<Surroundings, kMostVectors> surroundings;
+  std::array<Triples, kMostVectors> totals;
+  /// What a colour is multiplied by. Its alpha is the share of fog that is added.
+  std::array<Colours, kMostVectors> gains;
+};
+
+HWY_INLINE void add_light(const LightField& field, int index, const Shading& shading, SpotBatch& batch) {
+  const Light& light = field.lighting.lights[index];
+  const bool is_shadowed = shading.response.catches && field.shine[index].data != nullptr;
+  const Words catchers = hn::Set(kWords, static_cast<std::uint32_t>(catcher_of(shading.response, shading.is_flat)));
+  for (int i = 0; i < batch.size; ++i) {
+    Floats share = incidence(light, batch.spots[i], shading);
+    if (is_shadowed) {
+      Floats shine = batch.surroundings[i].mean_of(field.shine[index]);
+      const Choice unknown = hn::And(batch.surroundings[i].strangers, share > splat(0));
+      if (any_of(unknown))
+        shine = hn::IfThenElse(unknown, shine_on(field, index, batch.spots[i], catchers, unknown), shine);
       share *= shine;
     }
-    total = moved(total, splat(lighting.lights[index].amount), share);
+    batch.totals[i] = moved(batch.totals[i], splat(light.amount), share);
   }
-  if (catches && lighting.occlusion > 0 && !shading.response.is_figure)
-    total = times(total, surroundings.mean_of(field.openness));
-  const Floats clear = clearness(lighting, spots);
-  const Floats own = clear * splat(shading.response.glow);
-  const Floats lit = clear - own;
-  return {own + lit * hn::Sqrt(total.x), own + lit * hn::Sqrt(total.y), own + lit * hn::Sqrt(total.z),
-          splat(1) - clear};
+}
+
+HWY_NOINLINE void find_gains(const LightField& field, const Shading& shading, SpotBatch& batch) {
+  const Lighting& lighting = field.lighting;
+  const int size = batch.size;
+  for (int i = 0; i < size && shading.response.catches; ++i)
+    batch.surroundings[i].find(field, batch.spots[i], !shading.is_flat);
+  const Floats sky_bias = splat(shading.is_flat || lighting.lights.empty() ? 0 : kSkyBias);
+  for (int i = 0; i < size; ++i)
+    batch.totals[i] = times(splat(lighting.ambient), splat(1) + batch.spots[i].normal.y * sky_bias);
+  for (int index = 0; index < count(lighting.lights); ++index) add_light(field, index, shading, batch);
+  const bool is_occluded = shading.response.catches && lighting.occlusion > 0 && !shading.response.is_figure;
+  for (int i = 0; i < size && is_occluded; ++i)
+    batch.totals[i] = times(batch.totals[i], batch.surroundings[i].mean_of(field.openness));
+  for (int i = 0; i < size; ++i) batch.gains[i].alpha = clearness(lighting, batch.spots[i]);
+  for (int i = 0; i < size; ++i) {
+    const Triples& total = batch.totals[i];
+    const Floats clear = batch.gains[i].alpha;
+    const Floats own = clear * splat(shading.response.glow);
+    const Floats lit = clear - own;
+    batch.gains[i] = {own + lit * hn::Sqrt(total.x), own + lit * hn::Sqrt(total.y), own + lit * hn::Sqrt(total.z),
+                      splat(1) - clear};
+  }
 }
 
 HWY_INLINE Words with_gain(Words packed, const Colours& gain, const Vec3& fog) {
@@ -184,11 +202,12 @@ void light_nodes(LightField& field, int row) {
     const Choice catches = hn::Not(is_of_kind(catchers, Catcher::kNothing));
     const Choice is_occluded = hn::AndNot(is_of_kind(catchers, Catcher::kFigure), catches);
     const Floats depth = hn::IfThenElseZero(catches, hn::LoadU(kFloats, field.nodes.depth[row] + column));
-    const Spots spots(field,
-                      {(hn::Iota(kFloats, 0) + splat(static_cast<float>(column - LightField::kMargin))) * step,
-                       splat(static_cast<float>(row - LightField::kMargin)) * step, depth},
-                      {normal_field(surfaces, 0), normal_field(surfaces, 1), normal_field(surfaces, 2)});
-    hn::StoreU(spots.slack(field), kFloats, field.slack[row] + column);
+    const Spots spots =
+        spots_at(field,
+                 {(hn::Iota(kFloats, 0) + splat(static_cast<float>(column - LightField::kMargin))) * step,
+                  splat(static_cast<float>(row - LightField::kMargin)) * step, depth},
+                 {normal_field(surfaces, 0), normal_field(surfaces, 1), normal_field(surfaces, 2)});
+    hn::StoreU(spots.per_slack(field), kFloats, field.per_slack[row] + column);
     Floats open = splat(1);
     if (field.lighting.occlusion > 0 && any_of(is_occluded)) {
       const Floats hidden = hn::Min(occlusion_at(field, spots, column, row), splat(1));
@@ -207,7 +226,7 @@ void smooth_nodes(const LightField& field, int row, int stride, const cv::Mat1f&
   const float* const values = from[row];
   for (int column = 0; column < from.cols; column += lanes()) {
     const Floats depth = hn::LoadU(kFloats, depths + column);
-    const Floats per_slack = splat(1) / hn::LoadU(kFloats, field.slack[row] + column);
+    const Floats per_slack = hn::LoadU(kFloats, field.per_slack[row] + column);
     Floats total = hn::LoadU(kFloats, values + column);
     Floats weights = splat(1);
     for (const int nodes : {-2, -1, 1, 2}) {
@@ -227,18 +246,25 @@ void light_fragments(const LightField& field, const Facet& facet, const Varyings
   const Shading shading{facet.batch->response, !varyings.lit,
                         std::clamp(varyings.step_width, 0.06F, 2 * kLightTerminator)};
   const LocalPlane depth = measured_from(tile_origin, facet.setup.depth);
-  for (int i = 0; i < fragments.size; i += lanes()) {
-    const Floats x = hn::Load(kFloats, &fragments.x[i]);
-    const Floats y = hn::Load(kFloats, &fragments.y[i]);
-    const Triples normal{value_at(varyings.normal[0], x, y), value_at(varyings.normal[1], x, y),
-                         value_at(varyings.normal[2], x, y)};
-    const Spots spots(field,
-                      {x + splat(static_cast<float>(tile_origin.x)), y + splat(static_cast<float>(tile_origin.y)),
-                       clamp(value_at(depth, x, y), facet.setup.farthest, facet.setup.nearest)},
-                      times(normal, splat(1) / length_of(normal)));
-    const Colours gain = gain_at(field, spots, shading);
-    hn::Store(with_gain(hn::Load(kWords, &fragments.colour[i]), gain, field.lighting.fog.colour), kWords,
-              &fragments.colour[i]);
+  SpotBatch batch;
+  for (int first = 0; first < fragments.size; first += batch.size * lanes()) {
+    batch.size = std::min((fragments.size - first + lanes() - 1) / lanes(), SpotBatch::kMostVectors);
+    for (int i = 0; i < batch.size; ++i) {
+      const Floats x = hn::Load(kFloats, &fragments.x[first + i * lanes()]);
+      const Floats y = hn::Load(kFloats, &fragments.y[first + i * lanes()]);
+      const Triples normal{value_at(varyings.normal[0], x, y), value_at(varyings.normal[1], x, y),
+                           value_at(varyings.normal[2], x, y)};
+      batch.spots[i] =
+          spots_at(field,
+                   {x + splat(static_cast<float>(tile_origin.x)), y + splat(static_cast<float>(tile_origin.y)),
+                    clamp(value_at(depth, x, y), facet.setup.farthest, facet.setup.nearest)},
+                   times(normal, splat(1) / length_of(normal)));
+    }
+    find_gains(field, shading, batch);
+    for (int i = 0; i < batch.size; ++i) {
+      PackedColour* const colours = &fragments.colour[first + i * lanes()];
+      hn::Store(with_gain(hn::Load(kWords, colours), batch.gains[i], field.lighting.fog.colour), kWords, colours);
+    }
   }
 }
 
@@ -292,17 +318,20 @@ void light_tile(const LightField& field, const FlatSurface& surface, cv::Point t
   const int used = across * (bands + 1);
   const LocalPlane depth = measured_from(tile_origin, surface.depth);
   NodeGains nodes;
+  SpotBatch batch;
   for (int i = 0; i < used; i += lanes()) {
     const Floats node =
         hn::Min(hn::Iota(kFloats, 0) + splat(static_cast<float>(i)), splat(static_cast<float>(used - 1)));
     const Floats row = hn::Floor((node + splat(0.5F)) / splat(static_cast<float>(across)));
     const Floats x = (node - row * splat(static_cast<float>(across))) * splat(static_cast<float>(step));
     const Floats y = (row + splat(static_cast<float>(top))) * splat(static_cast<float>(step));
-    const Spots spots(field,
-                      {x + splat(static_cast<float>(tile_origin.x)), y + splat(static_cast<float>(tile_origin.y)),
-                       value_at(depth, x, y)},
-                      splat(surface.normal));
-    nodes.store(gain_at(field, spots, {surface.response, true}), i);
+    batch.spots[batch.size++] = spots_at(field,
+                                         {x + splat(static_cast<float>(tile_origin.x)),
+                                          y + splat(static_cast<float>(tile_origin.y)), value_at(depth, x, y)},
+                                         splat(surface.normal));
+    if (batch.size < SpotBatch::kMostVectors && i + lanes() < used) continue;
+    find_gains(field, {surface.response, true}, batch);
+    for (int at = i; batch.size > 0; at -= lanes()) nodes.store(batch.gains[--batch.size], at);
   }
   std::array<Gains<kTileSide>, 2> edges;
   spread_across(step, nodes, 0, edges[0]);
@@ -324,8 +353,10 @@ void light_tile(const LightField& field, const FlatSurface& surface, cv::Point t
 }
 
 PackedColour lit_colour(const LightField& field, const Vec3& pixel_and_depth, PackedColour colour) {
-  const Spots spots(field, splat(pixel_and_depth), {splat(0), splat(0), splat(1)});
-  Colours gain = gain_at(field, spots, {{.catches = false}, true});
+  SpotBatch batch;
+  batch.spots[batch.size++] = spots_at(field, splat(pixel_and_depth), {splat(0), splat(0), splat(1)});
+  find_gains(field, {{.catches = false}, true}, batch);
+  Colours gain = batch.gains[0];
   // However near a lamp, ink stays dark.
   gain = {hn::Min(gain.red, splat(1)), hn::Min(gain.green, splat(1)), hn::Min(gain.blue, splat(1)), gain.alpha};
   return hn::GetLane(with_gain(hn::Set(kWords, colour), gain, field.lighting.fog.colour));

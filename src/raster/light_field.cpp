@@ -43,7 +43,7 @@ LightField::LightField(const Scene& scene, cv::Size canvas)
       eye(to_world.col(2)),
       maps(plan_shadow_maps(scene, canvas, step)),
       nodes(nodes_over(canvas, step), true),
-      slack(nodes.depth.size()),
+      per_slack(nodes.depth.size()),
       openness(nodes.depth.size()),
       shine(lighting.lights.size()) {
   parallel_for(count(maps) + 1,

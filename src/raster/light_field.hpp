@@ -20,7 +20,7 @@ struct LightField {
   Vec4 eye;                  ///< Homogeneous: a direction for an orthographic lens.
   std::vector<ShadowMap> maps;
   DepthMap nodes;                ///< Its rows are whole vectors.
-  cv::Mat1f slack;               ///< By how much the depth of the next node may differ, on one surface.
+  cv::Mat1f per_slack;           ///< One over how much the depth of the next node may differ, on one surface.
   cv::Mat1f openness;            ///< From 0 to 1: what occlusion leaves of the light.
   std::vector<cv::Mat1f> shine;  ///< For each light, the share that reaches each node. Empty if it has no maps.
 };

@@ -24,6 +24,10 @@ constexpr float kFaintestLine = 0.3F;
 /// A dab's length over the root of the line's width: short enough that a taper shows no steps.
 constexpr float kDabLength = 0.6F;
 
+/// A large subject has long tapers, so its dabs may be this share of its size, up to so many pixels.
+constexpr float kDabShare = 0.002F;
+constexpr float kLongestDab = 3;
+
 /// An edge of a mesh, in pixels, with the surface to one side of it only.
 struct Contour {
   Vec3 from;
@@ -68,10 +72,13 @@ struct Pieces {
   std::vector<Probe> probes;
 };
 
-void cut_in_pieces(const Contour& contour, int outline, float width, cv::Size canvas, Pieces& pieces) {
+void cut_in_pieces(const Contour& contour, const Scene& scene, int outline, cv::Size canvas, Pieces& pieces) {
+  const float nearness = nearness_at(scene, contour.from.z());
+  const Outline& line = scene.outlines[outline];
   const Vec3 span = contour.to - contour.from;
   const float length = span.head<2>().norm();
-  const float steps = std::ceil(length / (kDabLength * std::sqrt(std::max(width, 1.0F))));
+  const float steps = std::ceil(length / std::max(kDabLength * std::sqrt(std::max(line.width * nearness, 1.0F)),
+                                                  std::min(kDabShare * line.subject_size * nearness, kLongestDab)));
   for (int step = 0; step < cvRound(steps); ++step) {
     const Vec3 middle = contour.from + span * ((static_cast<float>(step) + 0.5F) / steps);
     const Vec2 outside = middle.head<2>() - kProbe * contour.inward;
@@ -81,23 +88,9 @@ void cut_in_pieces(const Contour& contour, int outline, float width, cv::Size ca
   }
 }
 
-}  // namespace
-
-std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
-  Pieces pieces;
-  for (int index = 0; index < count(scene.batches); ++index) {
-    const Batch& batch = scene.batches[index];
-    if (batch.alpha != AlphaMode::kOpaque || batch.outline >= count(scene.outlines)) continue;
-    const Projector& project = facets.projector(index);
-    const float width = scene.outlines[batch.outline].width;
-    if (!project.may_touch(facets.canvas()) || width * nearness_at(scene, project.reach().max().z()) < kFaintestLine)
-      continue;
-    for (const Contour& contour : find_contours(batch, project)) {
-      cut_in_pieces(contour, batch.outline, width * nearness_at(scene, contour.from.z()), facets.canvas(), pieces);
-    }
-  }
-  if (pieces.dabs.empty()) return {};
-  answer_probes(pieces.probes, facets);
+/// Gives the pieces their widths, and moves those that are seen to the dabs.
+void ink_pieces(const Scene& scene, const Facets& facets, Pieces& pieces, std::vector<Dab>& dabs) {
+  if (!pieces.dabs.empty()) answer_probes(pieces.probes, facets);
   for (int i = 0; i < count(pieces.dabs); ++i) {
     Dab& dab = pieces.dabs[i];
     const Outline& outline = scene.outlines[dab.outline];
@@ -108,9 +101,32 @@ std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
     dab.radius = std::min<float>(outline.width * nearness, limits::kOutlinePixels) *
                  weight_of(gap, behind.facing, dab.subject_size * nearness);
     dab.floor = behind.enough - gap / 2;
+    if (dab.radius > 0) dabs.push_back(dab);
   }
-  std::erase_if(pieces.dabs, [](const Dab& dab) { return dab.radius <= 0; });
-  return shape_strokes(pieces.dabs, facets.canvas());
+  pieces.dabs.clear();
+  pieces.probes.clear();
+}
+
+}  // namespace
+
+std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
+  constexpr int kMostPiecesAtOnce = 60'000;  // Most of a crowd's are hidden, and need not all be kept.
+  Pieces pieces;
+  std::vector<Dab> dabs;
+  for (int index = 0; index < count(scene.batches); ++index) {
+    const Batch& batch = scene.batches[index];
+    if (batch.alpha != AlphaMode::kOpaque || batch.outline >= count(scene.outlines)) continue;
+    const Projector& project = facets.projector(index);
+    const float width = scene.outlines[batch.outline].width;
+    if (!project.may_touch(facets.canvas()) || width * nearness_at(scene, project.reach().max().z()) < kFaintestLine)
+      continue;
+    for (const Contour& contour : find_contours(batch, project))
+      cut_in_pieces(contour, scene, batch.outline, facets.canvas(), pieces);
+    if (count(pieces.dabs) > kMostPiecesAtOnce) ink_pieces(scene, facets, pieces, dabs);
+  }
+  ink_pieces(scene, facets, pieces, dabs);
+  if (!dabs.empty()) shape_strokes(dabs, facets.canvas());
+  return dabs;
 }
 
 }  // namespace pegbar::raster

@@ -64,14 +64,26 @@ HWY_INLINE float half_range(const LocalPlane& plane) {
 struct Side {
   LocalPlane plane;
   float threshold;
+  HWY_ALIGN std::array<float, kSamples> rises;  ///< From a pixel's corner to each sample.
 
-  Side(const Edge& edge, cv::Point origin)
+  HWY_INLINE Side(const Edge& edge, cv::Point origin)
       : plane{static_cast<float>(edge.per_x * kSubpixels), static_cast<float>(edge.per_y * kSubpixels),
               static_cast<float>(edge.at(std::int64_t{origin.x} * kSubpixels, std::int64_t{origin.y} * kSubpixels))},
-        threshold(edge.owns_ties() ? -0.5F : 0.5F) {}
+        threshold(edge.owns_ties() ? -0.5F : 0.5F) {
+    for (int first = 0; first < kSamples; first += lanes()) {
+      hn::Store(splat(plane.per_x) * hn::Load(kFloats, &kSampleX[first]) +
+                    splat(plane.per_y) * hn::Load(kFloats, &kSampleY[first]),
+                kFloats, &rises[first]);
+    }
+  }
 
-  [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> holds(Floats x, Floats y) const {
-    return value_at(plane, x, y) > splat(threshold);
+  /// For the samples from `first` on, of a pixel at whose corner it has this value.
+  [[nodiscard]] HWY_INLINE hn::Mask<FloatTag> holds(Floats at_corner, int first) const {
+    return at_corner + hn::Load(kFloats, &rises[first]) > splat(threshold);
+  }
+
+  [[nodiscard]] HWY_INLINE Floats at_corner(int column, int row) const {
+    return value_at(plane, splat(kWholeNumbers[column]), splat(kWholeNumbers[row]));
   }
 
   /// Narrows each row's range of x to the part that may be on the inner side.
@@ -90,6 +102,25 @@ HWY_INLINE PackedColour premultiplied(const Pixel& pixel) {
   const auto scaled = [&](int channel) { return (pixel[channel] * alpha + 127) / 255 << 8 * channel; };
   return scaled(0) | scaled(1) | scaled(2) | alpha << 24;
 }
+
+/// For each row of a box, from its first, the first and last columns that a triangle may touch.
+struct Spans {
+  alignas(64) std::array<std::int32_t, kTileSide> first;
+  alignas(64) std::array<std::int32_t, kTileSide> last;
+
+  HWY_INLINE Spans(const cv::Rect& box, const Side& a, const Side& b, const Side& c) {
+    for (int row = 0; row < box.height; row += lanes()) {
+      const Floats rows = hn::Iota(kFloats, 0) + splat(static_cast<float>(box.y + row));
+      Floats left = splat(static_cast<float>(box.x));
+      Floats right = splat(static_cast<float>(box.br().x - 1));
+      a.narrow(rows, left, right);
+      b.narrow(rows, left, right);
+      c.narrow(rows, left, right);
+      hn::Store(hn::ConvertTo(kInts, hn::Min(left, splat(kTileSide))), kInts, &first[row]);
+      hn::Store(hn::ConvertTo(kInts, hn::Max(right, splat(-1))), kInts, &last[row]);
+    }
+  }
+};
 
 HWY_INLINE void spread_depth(int row, int column, Tile& tile) {
   const int pixel = row * kTileSide + column;
@@ -147,7 +178,7 @@ class Claimant {
     const Floats c_reach = splat(half_range(c_.plane));
     auto touches =
         hn::And(hn::Min(hn::Min(a + a_reach, b + b_reach), c + c_reach) > splat(0), x < splat(static_cast<float>(end)));
-    if (hn::AllFalse(kFloats, touches)) return {0, 0};
+
     const int pixel = row * kTileSide + column;
     const Floats middle = value_at(depth_.plane, x, y);
     const Floats far = clamp(middle - splat(half_range(depth_.plane)), depth_.farthest, depth_.nearest);
@@ -158,12 +189,10 @@ class Claimant {
     const auto covers = hn::Min(hn::Min(a - a_reach, b - b_reach), c - c_reach) > splat(0);
     const auto takes = hn::And(hn::And(touches, covers), far >= held_near);
     hn::StoreU(hn::IfThenElse(touches, hn::Max(near, held_near), held_near), kFloats, &tile_.nearest[pixel]);
-    if (!hn::AllFalse(kFloats, takes)) {
-      hn::StoreU(hn::IfThenElse(takes, far, held_far), kFloats, &tile_.farthest[pixel]);
-      const Ints held = hn::LoadU(kInts, &tile_.surface[pixel]);
-      hn::StoreU(hn::IfThenElse(hn::RebindMask(kInts, takes), hn::Set(kInts, count(tile_.planes)), held), kInts,
-                 &tile_.surface[pixel]);
-    }
+    hn::StoreU(hn::IfThenElse(takes, far, held_far), kFloats, &tile_.farthest[pixel]);
+    const Ints held = hn::LoadU(kInts, &tile_.surface[pixel]);
+    hn::StoreU(hn::IfThenElse(hn::RebindMask(kInts, takes), hn::Set(kInts, plane_), held), kInts,
+               &tile_.surface[pixel]);
     return {to_bits(takes, 0) << column, to_bits(hn::AndNot(takes, touches), 0) << column};
   }
 
@@ -172,12 +201,17 @@ class Claimant {
     const int pixel = row * kTileSide + column;
     unsigned coverage = 0;
     Floats farthest = splat(-kNoDepth);
+    const Floats a = a_.at_corner(column, row);
+    const Floats b = b_.at_corner(column, row);
+    const Floats c = c_.at_corner(column, row);
+
     for (int first = 0; first < kSamples; first += lanes()) {
       const Floats x = sample_x(column, first);
       const Floats y = sample_y(row, first);
       const Floats z = depth_at(depth_, x, y);
       const Floats held = hn::Load(kFloats, &tile_.depth[pixel * kSamples + first]);
-      const auto takes = hn::And(hn::And(a_.holds(x, y), b_.holds(x, y)), hn::And(c_.holds(x, y), z >= held));
+      const auto takes =
+          hn::And(hn::And(a_.holds(a, first), b_.holds(b, first)), hn::And(c_.holds(c, first), z >= held));
       const Floats kept = hn::IfThenElse(takes, z, held);
       hn::Store(kept, kFloats, &tile_.depth[pixel * kSamples + first]);
       farthest = hn::Min(farthest, kept);
@@ -187,30 +221,33 @@ class Claimant {
     return coverage;
   }
 
+  [[nodiscard]] HWY_INLINE Spans spans_in(const cv::Rect& box) const { return {box, a_, b_, c_}; }
   [[nodiscard]] HWY_INLINE const TileDepth& depth() const { return depth_; }
 
  private:
   Tile& tile_;
   Side a_, b_, c_;
   TileDepth depth_;
+  int plane_ = count(tile_.planes);
 };
 
 bool claim_samples(const TriangleSetup& setup, Tile& tile, Claim& claim, std::vector<Share>& shares) {
   const cv::Rect box = tile.local(setup.box);
   const Claimant claimant(setup, tile);
+  const Spans spans = claimant.spans_in(box);
   PixelSet doubts;
   std::uint32_t any_whole = 0;
   for (int row = box.y; row < box.br().y; ++row) {
     claim.whole[row] = doubts[row] = 0;
-    for (int column = box.x; column < box.br().x; column += lanes()) {
-      const auto [taken, in_doubt] = claimant.take_pixels(row, column, box.br().x);
+    for (int column = spans.first[row - box.y], end = spans.last[row - box.y] + 1; column < end; column += lanes()) {
+      const auto [taken, in_doubt] = claimant.take_pixels(row, column, end);
       claim.whole[row] |= taken;
       doubts[row] |= in_doubt;
     }
     tile.split[row] &= ~claim.whole[row];
     any_whole |= claim.whole[row];
   }
-  HWY_ALIGN std::array<std::uint32_t, kTilePixels + 1> found;
+  std::array<Share, kTilePixels + 1> found;
   std::size_t size = 0;
   for (int row = box.y; row < box.br().y; ++row) {
     for (std::uint32_t left = doubts[row] & ~tile.split[row]; left != 0; left &= left - 1)
@@ -219,15 +256,15 @@ bool claim_samples(const TriangleSetup& setup, Tile& tile, Claim& claim, std::ve
     for (std::uint32_t left = doubts[row]; left != 0; left &= left - 1) {
       const unsigned coverage = claimant.take_samples(row, std::countr_zero(left));
       // Written always and kept sometimes, since a branch here could not be predicted.
-      found[size] = (row * kTileSide + std::countr_zero(left)) | coverage << 16;
+      found[size] = {static_cast<std::uint16_t>(row * kTileSide + std::countr_zero(left)),
+                     static_cast<Coverage>(coverage)};
       size += coverage != 0 ? 1 : 0;
     }
   }
   claim.top = box.y;
   claim.bottom = any_whole != 0 ? box.br().y : box.y;
   claim.first = shares.size();
-  for (const std::uint32_t share : std::span(found).first(size))
-    shares.push_back({static_cast<std::uint16_t>(share), static_cast<Coverage>(share >> 16)});
+  shares.append_range(std::span(found).first(size));
   claim.end = shares.size();
   if (any_whole != 0) tile.planes.push_back(claimant.depth());
   return any_whole != 0 || size > 0;
@@ -267,25 +304,6 @@ void paint_colours(const Fragments& fragments, Tile& tile) {
   }
 }
 
-/// For each row of a box, from its first, the first and last columns that a triangle may touch.
-struct Spans {
-  alignas(64) std::array<std::int32_t, kTileSide> first;
-  alignas(64) std::array<std::int32_t, kTileSide> last;
-
-  HWY_INLINE Spans(const cv::Rect& box, const Side& a, const Side& b, const Side& c) {
-    for (int row = 0; row < box.height; row += lanes()) {
-      const Floats rows = hn::Iota(kFloats, 0) + splat(static_cast<float>(box.y + row));
-      Floats left = splat(static_cast<float>(box.x));
-      Floats right = splat(static_cast<float>(box.br().x - 1));
-      a.narrow(rows, left, right);
-      b.narrow(rows, left, right);
-      c.narrow(rows, left, right);
-      hn::Store(hn::ConvertTo(kInts, hn::Min(left, splat(kTileSide))), kInts, &first[row]);
-      hn::Store(hn::ConvertTo(kInts, hn::Max(right, splat(-1))), kInts, &last[row]);
-    }
-  }
-};
-
 void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
   const cv::Rect box = tile.local(setup.box);
   const Side a(setup.edges[0], tile.origin);
@@ -301,7 +319,9 @@ void cover(const TriangleSetup& setup, const Tile& tile, Fragments& fragments) {
       for (int first = 0; first < kSamples; first += lanes()) {
         const Floats x = sample_x(column, first);
         const Floats y = sample_y(row, first);
-        const auto inside = hn::And(hn::And(a.holds(x, y), b.holds(x, y)), c.holds(x, y));
+        const auto inside =
+            hn::And(hn::And(a.holds(a.at_corner(column, row), first), b.holds(b.at_corner(column, row), first)),
+                    c.holds(c.at_corner(column, row), first));
         const auto in_front = depth_at(depth, x, y) >= hn::Load(kFloats, &tile.depth[pixel * kSamples + first]);
         coverage |= to_bits(hn::And(inside, in_front), first);
       }
@@ -353,10 +373,27 @@ void mark_ink(const Dab& dab, Tile& tile) {
   const Floats squared_radius = splat(square(dab.radius));
   const Floats floor = splat(dab.floor);
   for (int row = box.y; row < box.br().y; ++row) {
-    split_row(row, columns_between(box.x, box.br().x), tile);
-    tile.ink_marks[row] |= columns_between(box.x, box.br().x);
-    for (int column = box.x; column < box.br().x; ++column) {
+    // The half capsule fills little of its box, so the pixels' centres are tried first.
+    std::uint32_t near = 0;
+    for (int column = box.x; column < box.br().x; column += lanes()) {
+      const Floats x = hn::Iota(kFloats, 0.5F) + splat(kWholeNumbers[column]);
+      const Floats y = splat(kWholeNumbers[row] + 0.5F);
+      const Floats in = value_at(across, x, y);
+      const Floats inner = hn::ZeroIfNegative(in - splat(half_range(across)));
+      const Floats past_end =
+          hn::ZeroIfNegative(hn::Abs(value_at(along, x, y)) - splat(dab.half_length + half_range(along)));
+      near |= to_bits(hn::And(in > splat(-kInkSlack - half_range(across)),
+                              inner * inner + past_end * past_end < squared_radius),
+                      0)
+              << column;
+    }
+    near &= columns_between(box.x, box.br().x);
+    split_row(row, near, tile);
+    tile.ink_marks[row] |= near;
+    for (; near != 0; near &= near - 1) {
+      const int column = std::countr_zero(near);
       const int pixel = row * kTileSide + column;
+      if (tile.inked[pixel] == 0xFFFF) continue;
       for (int first = 0; first < kSamples; first += lanes()) {
         const Floats x = sample_x(column, first);
         const Floats y = sample_y(row, first);

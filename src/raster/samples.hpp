@@ -30,8 +30,8 @@ struct Claim {
 
 /// Some samples of a pixel.
 struct Share {
-  std::uint16_t pixel = 0;
-  Coverage coverage = 0;
+  std::uint16_t pixel;
+  Coverage coverage;
 };
 
 /// Leaves every pixel whole, with no surface.

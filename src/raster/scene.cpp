@@ -77,7 +77,10 @@ class TilePainter {
     }
     coats_.paint(pixels, depths, hidden_from);
     for (const Coat* coat : coats_.behind) coat->lay_on(origin, canvas);
-    if (tile_->used.empty() && !coats_.among.empty()) claims_.draw(layout_.facets, *tile_);
+    if (tile_->used.empty() && !coats_.among.empty()) {
+      coats_.lay_clear_rows(origin, canvas);
+      claims_.draw(layout_.facets, *tile_);
+    }
     for (const Coat* coat : coats_.among) tile_->used |= coat->painted;
     if (!tile_->used.empty() && !coats_.hides_solids) draw_samples(canvas);
     for (const Coat* coat : coats_.before) coat->lay_on(origin, canvas);

@@ -8,7 +8,7 @@ namespace pegbar::raster {
 namespace {
 
 /// A sun's texel, as a share of the least distance between the points that it is looked up at.
-constexpr float kTexelShare = 0.75F;
+constexpr float kTexelShare = 1;
 
 /// Each of a sun's maps serves twice the distance of the last. The first also serves all that is nearer.
 constexpr int kMostCascades = 8;

@@ -166,9 +166,9 @@ void paint_row(const Shard& shard, int y, cv::Range columns, Image& target, cv::
       const Ramp rim = ramp(line, 1);
       if (std::min(rim.start, rim.start + rim.step * static_cast<float>(length)) < 1) rims[fading++] = rim;
     }
-    paint_run(fill,
-              {target.ptr<PackedColour>(row) + (x - origin.x), stencil.empty() ? nullptr : stencil[y] + x, length,
-               ramp(shard.u, scale), ramp(shard.v, scale), ramp(shard.one, scale), std::span(rims).first(fading)});
+    paint_run(fill, {target.ptr<PackedColour>(row) + (x - origin.x), stencil.data == nullptr ? nullptr : stencil[y] + x,
+                     length, ramp(shard.u, scale), ramp(shard.v, scale), ramp(shard.one, scale),
+                     std::span(rims).first(fading)});
   }
 }
 

@@ -97,25 +97,28 @@ HWY_INLINE Squares squares_of(const cv::Mat1f& image, const std::int32_t* indice
 
 /// Points that the viewer sees.
 struct Spots {
-  Triples seen;                ///< Pixels and depth.
-  Floats nearness = splat(0);  ///< One over w.
-  Triples point;               ///< In the world, as are the rest.
+  Triples seen;     ///< Pixels and depth.
+  Floats nearness;  ///< One over w.
+  Triples point;    ///< In the world, as are the rest.
   Triples normal;
   Triples sight;  ///< Unit, toward the eye.
 
-  HWY_INLINE Spots(const LightField& field, const Triples& on_canvas, const Triples& unit_normal)
-      : seen(on_canvas),
-        point(projected(field.to_world, seen, nearness)),
-        normal(unit_normal),
-        sight(moved({splat(field.eye[0]), splat(field.eye[1]), splat(field.eye[2])}, point, splat(-field.eye[3]))) {
-    sight = times(sight, splat(1) / length_of(sight));
-  }
+  Floats distance;  ///< From the eye.
 
-  /// By how much depth may change from one node to the next on their surface.
-  [[nodiscard]] HWY_INLINE Floats slack(const LightField& field) const {
-    return splat(static_cast<float>(field.step)) * nearness / hn::Max(hn::Abs(dot(normal, sight)), splat(0.08F));
+  /// By how much depth may change from one node to the next on their surface, as one over that.
+  [[nodiscard]] HWY_INLINE Floats per_slack(const LightField& field) const {
+    return hn::Max(hn::Abs(dot(normal, sight)), splat(0.08F)) / (splat(static_cast<float>(field.step)) * nearness);
   }
 };
+
+HWY_INLINE Spots spots_at(const LightField& field, const Triples& seen, const Triples& unit_normal) {
+  Floats nearness = splat(0);
+  const Triples point = projected(field.to_world, seen, nearness);
+  const Triples way =
+      moved({splat(field.eye[0]), splat(field.eye[1]), splat(field.eye[2])}, point, splat(-field.eye[3]));
+  const Triples sight = times(way, splat(1) / length_of(way));
+  return {seen, nearness, point, unit_normal, sight, dot(minus(splat(field.lighting.eye), point), sight)};
+}
 
 }  // namespace pegbar::raster::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

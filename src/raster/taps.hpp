@@ -13,8 +13,8 @@ struct Tap {
   float distance = 0;
 };
 
-inline constexpr int kSearchTaps = 13;
-inline constexpr int kFilterTaps = 14;
+inline constexpr int kSearchTaps = 10;
+inline constexpr int kFilterTaps = 12;
 inline constexpr int kOcclusionTaps = 8;
 
 /// From the centre out, and closer near it, where a caster need not be far off to matter.

@@ -57,8 +57,10 @@ raster::Lighting lighting_at(const Look& look, const StageLens& lens, double fra
   lighting.ambient = ambient_at(look, frame);
   lighting.eye = lens.place;
   for (const ShotLight& keyed : look.lights) {
-    lighting.lights.push_back(light_at(keyed, frame));
-    lighting.lights.back().shadows = keyed.shadows && !lighting.lights.back().amount.isZero();
+    // One that is out is kept if it is the first, since a scene with none is shaded by the key light.
+    raster::Light light = light_at(keyed, frame);
+    light.shadows = light.shadows && !light.amount.isZero();
+    if (!light.amount.isZero() || lighting.lights.empty()) lighting.lights.push_back(light);
   }
   if (look.occlusion) {
     lighting.occlusion = look.occlusion->strength;
