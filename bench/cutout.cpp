@@ -70,7 +70,8 @@ void time_scene(const std::filesystem::path& folder, int alpha) {
   }
   render::StageProps props;
   for (const Character& plane : planes) props.planes.push_back({&plane});
-  const render::Stage stage(shot, props);
+  const render::Blocking blocking(shot, props);
+  const render::Stage stage(blocking);
   Image frame;
   const double time = bench::milliseconds([&] {
     for (int number = 1; number <= kFrames; ++number) frame = stage.frame(number);

@@ -36,7 +36,9 @@ foreach(folder core image geometry rig raster formats builders motion paint rend
   pegbar_tests(${folder} pegbar_${folder})
 endforeach()
 
-target_link_libraries(paint_tests PRIVATE PkgConfig::hwy)
+foreach(folder paint render)
+  target_link_libraries(${folder}_tests PRIVATE PkgConfig::hwy)
+endforeach()
 
 # They flatten the examples.
 target_link_libraries(builders_tests PRIVATE pegbar_formats)

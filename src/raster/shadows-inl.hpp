@@ -21,7 +21,7 @@ class Receiver {
     Floats w = splat(0);
     at_ = projected(map.projection, lifted, w);
     const Floats unit = splat(map.depth_unit[0]) + splat(map.depth_unit[1]) * at_.z;
-    at_.z += unit * splat(kClearance);
+    at_.z += unit * splat(kHeadStart);
     const Floats offset = dot(normal, lifted);
     const Floats fall = hn::Max(tilt(2, normal, offset), splat(1e-12F));
     const Floats most = splat(kSteepest) * unit;
@@ -56,8 +56,10 @@ class Receiver {
   }
 
  private:
-  static constexpr float kClearance = 0.5F;  // From the surface, so that it does not shade itself.
-  static constexpr float kSteepest = 12;     // The slope of a floor under a sun 5 degrees high.
+  // So that a surface does not shade itself, it is moved out along its normal, and toward the light.
+  static constexpr float kClearance = 0.25F;
+  static constexpr float kHeadStart = 0.7F;
+  static constexpr float kSteepest = 12;  // The slope of a floor under a sun 5 degrees high.
   static constexpr float kLeastRadius = 1.2F;
 
   /// One coefficient of the surface's plane, in the map's space.

@@ -24,7 +24,9 @@ class BuildCommand : public testing::DollTest {
     for (const Layer& view : formats::read_art({art}).layers) {
       if (view.name != "front" && view.name != "left") continue;
       Cel flat{Image(view.canvas, Pixel::all(0)), {}};
-      for (const Layer& layer : view.children) flat = image::composite(flat, layer.cel);
+      for (const Layer& layer : view.children) {
+        if (layer.visible) flat = image::composite(flat, layer.cel);
+      }
       ASSERT_EQ(shell("$render art.glb -o view.png --view " + view.name), "0");
       const Image built = picture("view.png");
       const Mask drawn = image::alpha_of(flat.pixels) > 127;

@@ -12,35 +12,47 @@ constexpr int kSide = 64;
 constexpr std::array<Triangle, 2> kQuad{{{0, 1, 2}, {0, 2, 3}}};
 constexpr std::array<Triangle, 2> kQuadNeighbours{{{kNone, kNone, 1}, {0, kNone, kNone}}};
 
+/// A batch that holds its own points.
+struct Quad : Batch {
+  std::vector<Vec3> corners;
+};
+
 /// Facing the viewer, with its corners anticlockwise from the top left.
-Batch rectangle(float left, float top, float right, float bottom, float depth = 0) {
+Quad rectangle(float left, float top, float right, float bottom, float depth = 0) {
   static const std::array<Vec2, 4> whole_texture{{{0, 0}, {0, 1}, {1, 1}, {1, 0}}};
-  Batch batch;
-  batch.points = {{left, top, depth, 1}, {left, bottom, depth, 1}, {right, bottom, depth, 1}, {right, top, depth, 1}};
+  Quad batch;
+  batch.corners = {{left, top, depth}, {left, bottom, depth}, {right, bottom, depth}, {right, top, depth}};
   batch.triangles = kQuad;
   batch.neighbours = kQuadNeighbours;
   batch.uvs = whole_texture;
   return batch;
 }
 
-Batch sheet(const Vec4& colour, float depth = 0, BlendMode blend = BlendMode::kNormal) {
-  Batch batch = rectangle(0, 0, kSide, kSide, depth);
+Quad sheet(const Vec4& colour, float depth = 0, BlendMode blend = BlendMode::kNormal) {
+  Quad batch = rectangle(0, 0, kSide, kSide, depth);
   batch.colour = colour;
   batch.alpha = AlphaMode::kBlend;
   batch.blend = blend;
   return batch;
 }
 
-Image drawn(const std::vector<Batch>& batches, const Pixel& background = Pixel::all(0), const Outline& outline = {}) {
+Image drawn(const std::vector<Quad>& batches, const Pixel& background = Pixel::all(0), const Outline& outline = {},
+            const Eigen::Matrix4f& projection = Eigen::Matrix4f::Identity()) {
+  Scene scene{.projection = projection, .outlines = {outline}};
+  for (const Quad& quad : batches) {
+    Batch& batch = scene.batches.emplace_back(static_cast<const Batch&>(quad));
+    batch.points = quad.corners;
+    for (const Vec3& corner : quad.corners) batch.box.extend(corner);
+  }
   Image canvas(kSide, kSide, background);
-  draw({batches, outline}, canvas);
+  draw(scene, canvas);
   return canvas;
 }
 
-Image drawn_with(Batch batch, const Texture& texture) {
+Image drawn_with(Quad batch, const Texture& texture, const Eigen::Matrix4f& projection = Eigen::Matrix4f::Identity()) {
   const Mipmap mipmap = make_mipmap(texture, TextureAlpha::kKeep);
   batch.texture = &mipmap;
-  return drawn({batch});
+  return drawn({batch}, Pixel::all(0), {}, projection);
 }
 
 Image noise(int side) {
@@ -58,13 +70,14 @@ float any_between(int least, int most) {
 }
 
 RC_GTEST_PROP(Scene, EachPixelsAlphaIsTheShareOfItThatIsCovered, ()) {
-  Batch batch = rectangle(0, 0, 0, 0);
-  for (Vec4& point : batch.points) point.head<2>() = Vec2(any_between(0, kSide), any_between(0, kSide));
+  Quad batch = rectangle(0, 0, 0, 0);
+  for (Vec3& point : batch.corners) point.head<2>() = Vec2(any_between(0, kSide), any_between(0, kSide));
   batch.triangles = std::span(kQuad).first(1);
   batch.double_sided = true;
   constexpr float kFine = 32;
   std::vector<cv::Point> corners(3);
-  for (int i = 0; i < 3; ++i) corners[i] = {cvFloor(batch.points[i].x() * kFine), cvFloor(batch.points[i].y() * kFine)};
+  for (int i = 0; i < 3; ++i)
+    corners[i] = {cvFloor(batch.corners[i].x() * kFine), cvFloor(batch.corners[i].y() * kFine)};
   Mask expected(cvRound(kSide * kFine), cvRound(kSide * kFine), std::uint8_t{0});
   cv::fillConvexPoly(expected, corners, 255);
   cv::resize(expected, expected, {kSide, kSide}, 0, 0, cv::INTER_AREA);
@@ -74,20 +87,20 @@ RC_GTEST_PROP(Scene, EachPixelsAlphaIsTheShareOfItThatIsCovered, ()) {
 }
 
 RC_GTEST_PROP(Scene, TheEdgeInsideASeeThroughSheetDoesNotShow, ()) {
-  Batch batch = sheet({1, 1, 1, 0.4F});
+  Quad batch = sheet({1, 1, 1, 0.4F});
   const float reach = *rc::gen::element(0.0F, 3.3F, 5e3F, 1e6F);
-  batch.points = rectangle(-reach, -reach, kSide + reach, kSide + reach * any_between(1, 2)).points;
+  batch.corners = rectangle(-reach, -reach, kSide + reach, kSide + reach * any_between(1, 2)).corners;
   RC_ASSERT(difference(drawn({batch}), {255, 255, 255, 102}) == 0);
 }
 
 TEST(Scene, AnEdgeKeepsItsColourOnTransparency) {
-  Batch batch = rectangle(0, 0, 10.25F, kSide);
+  Quad batch = rectangle(0, 0, 10.25F, kSide);
   batch.colour = {1, 0.2F, 0, 1};
   EXPECT_EQ(drawn({batch})(5, 10), Pixel(255, 51, 0, 64));
 }
 
 TEST(Scene, OnlyTheFrontShowsUnlessMirroredOrDoubleSided) {
-  Batch backward = rectangle(kSide, 0, 0, kSide);
+  Quad backward = rectangle(kSide, 0, 0, kSide);
   EXPECT_EQ(drawn({backward})(5, 5)[3], 0);
   backward.mirrored = true;
   EXPECT_EQ(drawn({backward})(5, 5)[3], 255);
@@ -110,7 +123,7 @@ TEST(Scene, AChartSeenEdgeOnShowsNothingFromBeyondItsGutter) {
   Image atlas(256, 256, Pixel(255, 0, 0, 255));
   atlas(cv::Rect(60, 60, 136, 136)).setTo(Pixel(0, 255, 0, 255));
   const std::array<Vec2, 4> chart{{{0.25F, 0.25F}, {0.25F, 0.75F}, {0.75F, 0.75F}, {0.75F, 0.25F}}};
-  Batch batch = rectangle(10.3F, 1.4F, 12.6F, 62.7F);
+  Quad batch = rectangle(10.3F, 1.4F, 12.6F, 62.7F);
   batch.uvs = chart;
   const cv::Scalar sums = cv::sum(drawn_with(batch, {atlas}));
   EXPECT_EQ(sums[0], 0);
@@ -120,7 +133,7 @@ TEST(Scene, AChartSeenEdgeOnShowsNothingFromBeyondItsGutter) {
 TEST(Scene, TexturesRepeatMirrorOrClamp) {
   const Image texture = noise(kSide / 2);
   const std::array<Vec2, 4> twice{{{-1, 0}, {-1, 2}, {1, 2}, {1, 0}}};
-  Batch batch = rectangle(0, 0, kSide, kSide);
+  Quad batch = rectangle(0, 0, kSide, kSide);
   batch.uvs = twice;
   for (const auto& [wrap, border] : {std::pair(Wrap::kRepeat, cv::BORDER_WRAP),
                                      {Wrap::kMirror, cv::BORDER_REFLECT},
@@ -139,17 +152,19 @@ TEST(Scene, PixelArtKeepsItsSquares) {
 
 TEST(Scene, AFloorThatRunsPastTheEyeIsClippedAndForeshortened) {
   // From w = 4 back to w = -4. Row y shows the floor at w = 32 / y, which is v = (4 - w) / 8.
-  Batch floor = rectangle(0, 0, 0, 0);
-  floor.points = {{-999, 32, 0, 4}, {-999, 32, 0, -4}, {999, 32, 0, -4}, {999, 32, 0, 4}};
+  Quad floor = rectangle(0, 0, 0, 0);
+  floor.corners = {{-999, 32, 4}, {-999, 32, -4}, {999, 32, -4}, {999, 32, 4}};
+  Eigen::Matrix4f z_for_w = Eigen::Matrix4f::Identity();
+  z_for_w.row(2).swap(z_for_w.row(3));
   Image ramp(256, 1);
   for (int y = 0; y < ramp.rows; ++y) ramp(y, 0) = Pixel(y, 0, 0, 255);
-  const Image canvas = drawn_with(floor, {ramp});
+  const Image canvas = drawn_with(floor, {ramp}, z_for_w);
   EXPECT_EQ(canvas(7, 20)[3], 0);
   for (int y = 9; y < kSide; ++y) EXPECT_NEAR(canvas(y, 20)[0], 256 * (4 - 32 / (y + 0.5)) / 8 - 0.5, 1.5) << y;
 }
 
 TEST(Scene, ACutOutHidesOnlyWhereItIsSolidAndHasASoftEdge) {
-  Batch leaf = rectangle(0, 0, 63, kSide, 5);
+  Quad leaf = rectangle(0, 0, 63, kSide, 5);
   const std::array<Vec4, 4> fading{{{0, 1, 0, 1}, {0, 1, 0, 1}, {0, 1, 0, 0}, {0, 1, 0, 0}}};
   leaf.colours = fading;
   leaf.alpha = AlphaMode::kMask;
@@ -160,8 +175,8 @@ TEST(Scene, ACutOutHidesOnlyWhereItIsSolidAndHasASoftEdge) {
 }
 
 TEST(Scene, SheetsThatCrossAreBlendedInTheOrderOfEachPixel) {
-  Batch slanted = sheet({1, 0, 0, 0.6F});
-  for (Vec4& point : slanted.points) point.z() = point.x();
+  Quad slanted = sheet({1, 0, 0, 0.6F});
+  for (Vec3& point : slanted.corners) point.z() = point.x();
   const Image canvas = drawn({slanted, sheet({0, 0, 1, 0.6F}, 20)}, {0, 0, 0, 255});
   EXPECT_EQ(canvas(9, 19), Pixel(61, 0, 153, 255));
   EXPECT_EQ(canvas(9, 20), Pixel(153, 0, 61, 255));
@@ -179,16 +194,18 @@ TEST(Scene, BlendModesFollowTheirFormulas) {
 TEST(Scene, EverySimdTargetDrawsTheSameToOneLevel) {
   const Mipmap mipmap = make_mipmap({noise(200), Wrap::kRepeat, Wrap::kMirror}, TextureAlpha::kKeep);
   const std::array<Vec4, 4> colours{{{1, 0, 0, 1}, {0, 1, 0, 0.2F}, {0, 0, 1, 1}, {1, 1, 1, 0.1F}}};
+  const std::array<Vec3, 4> normals{{{0, 0, 1}, {0.6F, 0, 0.8F}, {0, 0.8F, -0.6F}, {1, 0, 0}}};
+  Eigen::Matrix4f lens = Eigen::Matrix4f::Identity();
+  lens(3, 2) = 0.005F;
   cv::RNG random(2);
-  std::vector<Batch> batches(12, rectangle(0, 0, 0, 0));
+  std::vector<Quad> batches(12, rectangle(0, 0, 0, 0));
   for (int i = 0; i < count(batches); ++i) {
-    Batch& batch = batches[i];
-    for (Vec4& point : batch.points) {
+    Quad& batch = batches[i];
+    for (Vec3& point : batch.corners) {
       for (float& value : point) value = random.uniform(-9.0F, 90.0F);
-      point.w() = random.uniform(0.8F, 1.5F);
-      batch.light.push_back(random.uniform(-1.0F, 1.0F));
     }
-    batch.light_corners = kQuad;
+    batch.normals = normals;
+    batch.normal_corners = kQuad;
     batch.double_sided = true;
     batch.texture = &mipmap;
     batch.colours = colours;
@@ -196,12 +213,12 @@ TEST(Scene, EverySimdTargetDrawsTheSameToOneLevel) {
     batch.blend = static_cast<BlendMode>(i % 4);
   }
   const Outline outline{2, Vec3::Zero(), kSide};
-  const Image best = drawn(batches, Pixel::all(0), outline);
+  const Image best = drawn(batches, Pixel::all(0), outline, lens);
   EXPECT_GT(cv::mean(best)[3], 100);
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     hwy::GetChosenTarget().DeInit();
-    EXPECT_LE(cv::norm(drawn(batches, Pixel::all(0), outline), best, cv::NORM_INF), 1) << hwy::TargetName(target);
+    EXPECT_LE(cv::norm(drawn(batches, Pixel::all(0), outline, lens), best, cv::NORM_INF), 1) << hwy::TargetName(target);
   }
   hwy::SetSupportedTargetsForTest(0);
 }

@@ -1,56 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "render/stage/stage.hpp"
+#include "render/set.hpp"
 
 namespace pegbar::render::stage_tests {
 namespace {
-
-/// 200 x 200 pixels that span 2 m at z = 0, from 4 m away.
-struct Set {
-  Set() {
-    shot.size = {200, 200};
-    shot.camera.at = Keyed(Vec4(0, 0, 4, 0));
-    shot.camera.fov = Keyed(2 * std::atan(0.25F) * 180 / kPi);
-  }
-
-  /// A square of one colour.
-  Staging& add(const Pixel& colour, const Vec3& at, float side) {
-    planes.push_back(plane_of(Image(64, 64, colour)));
-    ShotPlane& plane = shot.planes.emplace_back();
-    plane.height = side;
-    plane.staging.at = Keyed(at.homogeneous());
-    return plane.staging;
-  }
-
-  [[nodiscard]] Image frame(int number = 1) const {
-    StageProps props{{}, characters};
-    for (const Character& plane : planes) props.planes.push_back({&plane});
-    return Stage(shot, props).frame(number);
-  }
-
-  Shot shot;
-  std::vector<Character> planes;
-  std::vector<StageProps::Player> characters;
-};
-
-/// Where along the middle row a channel is, its total, and how far it spreads, in pixels.
-struct Spread {
-  explicit Spread(const std::function<double(int)>& amount) {
-    double squares = 0;
-    for (int x = 0; x < 200; ++x) {
-      total += amount(x);
-      middle += amount(x) * (x + 0.5);
-      squares += amount(x) * (x + 0.5) * (x + 0.5);
-    }
-    middle /= total;
-    blur = std::sqrt(std::max(squares / total - middle * middle - total * total / 12, 0.0));
-  }
-  explicit Spread(const Image& frame) : Spread([&](int x) { return frame(100, x)[3] / 255.0; }) {}
-
-  double total = 0;
-  double middle = 0;
-  double blur = 0;  ///< Beyond that of a sharp bar.
-};
 
 TEST(Stage, FarPlanesAreSmallerAndPanLess) {
   Set set;
@@ -124,19 +77,39 @@ TEST(Stage, APlaneThatTheCameraHasPassedIsNotSeen) {
   EXPECT_EQ(set.frame()(100, 100)[3], 255);
 }
 
-TEST(Stage, ACycleThatTravelsGoesOnAndAnotherClipHoldsItsEnd) {
-  Character slider = plane_of(Image(8, 8, Pixel::all(255)));
-  slider.joints = {{"a", kNone, {}}, {"b", 0, {Vec3::UnitY()}}};
-  const Clip travel{"", {{Channel::kTranslation, 0, Interpolation::kLinear, {0, 1}, {0, 0, 0, 2, 0, 0}}}};
-  const Clip stretch{"", {{Channel::kTranslation, 1, Interpolation::kLinear, {0, 1}, {0, 1, 0, 0, 3, 0}}}};
-  const Playback playback(slider, {{"", "", 1, 2}, {"", "", 31}}, {&travel, &stretch}, 24);
-  const auto place = [&](int frame) -> Vec3 {
-    const auto [pose, shift] = playback.at(frame);
-    return shift + rig::world_transforms(slider, pose)[1].translation();
-  };
-  EXPECT_LT((place(19) - Vec3(3, 1, 0)).norm(), 1e-4);
-  EXPECT_LT((place(200) - Vec3(5, 3, 0)).norm(), 1e-4);
-  EXPECT_EQ(playback.end(), 55);
+TEST(Stage, AClearPlaneThatCrossesASolidIsBeforeItOnlyWhereItIsNearer) {
+  Set set;
+  set.orthographic();
+  set.add_ball(Vec3::Zero(), 0.8F, {1, 0, 0, 1});
+  set.add({0, 0, 255, 128}, {0, 0, 0.6F}, 3);
+  set.add({0, 255, 0, 255}, {0, 0, -2}, 3);
+  const Image frame = set.frame();
+  // The ball comes through the plane within the root of 0.8 squared less 0.6 squared, which is 53 pixels.
+  EXPECT_EQ(frame(100, 148), Pixel(255, 0, 0, 255));
+  EXPECT_EQ(frame(100, 158), Pixel(127, 0, 128, 255));
+  EXPECT_EQ(frame(100, 190), Pixel(0, 127, 128, 255));
+}
+
+TEST(Stage, PlanesThatCrossChangePlacesAlongASmoothLine) {
+  Set set;
+  set.orthographic();
+  set.add({255, 0, 0, 255}, {0, 0, 0}, 3);
+  set.add({0, 255, 0, 255}, {0.105F, 0, 0}, 3).yaw = Keyed(-30);
+  const Image frame = set.frame();
+  EXPECT_EQ(frame(100, 109), Pixel(255, 0, 0, 255));
+  EXPECT_NEAR(frame(100, 110)[1], 128, 16);
+  EXPECT_EQ(frame(100, 111), Pixel(0, 255, 0, 255));
+}
+
+TEST(Stage, AnOpenShutterSpreadsWhatMovesEvenlyOverItsWay) {
+  Set set;
+  set.shot.camera.shutter = Keyed(0.5F);
+  set.add(Pixel::all(255), {0, 0, 0}, 0.5F).at.keys.push_back({3, {0.8F, 0, 0, 0}});
+  const Spread spread(set.frame());
+  EXPECT_NEAR(spread.total, 50, 0.3);
+  EXPECT_NEAR(spread.middle, 110, 0.1);
+  EXPECT_NEAR(spread.blur, 20 / std::sqrt(12), 0.2);
+  EXPECT_LT(Spread(set.frame(3)).blur, 1);
 }
 
 }  // namespace

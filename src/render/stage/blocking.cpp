@@ -98,7 +98,7 @@ void Blocking::add_character(const ShotCharacter& instance, const StageProps::Pl
   const bool is_plain = acting.plays_first_clip && acting.tracks.size() == 1 && acting.lines.empty();
   const bool has_path =
       std::ranges::any_of(acting.tracks[0].cues, [](const ClipCue& cue) { return !cue.path.empty(); });
-  const Performer*& shared = shared_[{player.character, is_plain ? nullptr : &acting}];
+  const Performer*& shared = shared_[{player.character, is_plain ? nullptr : &acting, player.clips}];
   if (shared == nullptr || has_path) {
     std::vector<ClipTrack> tracks = acting.tracks;
     tracks[0].cues.resize(player.clips[0].size());

@@ -59,7 +59,7 @@ class Blocking {
   [[nodiscard]] Affine held_stand(const StageThing& thing, int hold, double frame) const;
 
   std::deque<Performer> performers_;
-  std::map<std::pair<const Character*, const Acting*>, const Performer*> shared_;
+  std::map<std::tuple<const Character*, const Acting*, motion::TrackClips>, const Performer*> shared_;
 };
 
 }  // namespace pegbar::render
