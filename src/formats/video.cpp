@@ -57,7 +57,9 @@ Recipe recipe_for(const std::string& extension, const Footage& footage) {
             in_bt709(footage.opaque ? "yuv444p10le" : "yuva444p10le") + " -c:v prores_ks -profile:v 4444 -qscale:v 4",
             0, false, "pcm_s16le"};
   }
-  return {"-movflags +faststart -f mp4", in_bt709("yuv420p") + " -c:v libx264 -preset veryfast -crf 17", 0, true,
+  // With no frames out of order, and the same headers whatever they show, reels of any length can be joined.
+  return {"-movflags +faststart -f mp4",
+          in_bt709("yuv420p") + " -c:v libx264 -preset veryfast -crf 17 -bf 0 -x264-params stitchable=1", 0, true,
           "aac"};
 }
 

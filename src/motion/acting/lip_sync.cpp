@@ -34,7 +34,8 @@ constexpr float kChangeCost = 2.5F;
 struct Slice {
   float level = 0;
   float first_formant = 0;  ///< Hertz. It rises as the jaw opens.
-  float frontness = 0;      ///< Decibels of the band that is strong in "ee" over the one that is strong in "oo".
+  float frontness = 0;      ///< Decibels of the band that is strong in "eh" over the one that is strong in "aw",
+  float spread = 0;         ///< and likewise of "ee" over "oo".
   float hiss = 0;           ///< Of the highest band over all the rest.
 };
 
@@ -44,19 +45,19 @@ Slice listen(std::span<const float> samples, int index) {
   for (int i = std::max(-first, 0); i < std::min(kWindowSamples, count(samples) - first); ++i)
     window(i) = samples[first + i] * square(std::sin(kPi * (static_cast<float>(i) + 0.5F) / kWindowSamples));
   cv::dft(window, window);
-  const auto band = [&](int low, int high, int moment = 0) {
+  const auto band = [&](int low, int high, bool by_pitch = false) {
     float total = 1e-12F;
     for (int bin = low * kSpectrumSize / kVoiceRate; bin < high * kSpectrumSize / kVoiceRate; ++bin) {
       const float hertz = static_cast<float>(bin) * kVoiceRate / kSpectrumSize;
-      total += (square(window(2 * bin - 1)) + square(window(2 * bin))) * std::pow(hertz, static_cast<float>(moment));
+      total += (square(window(2 * bin - 1)) + square(window(2 * bin))) * (by_pitch ? hertz : 1);
     }
     return total;
   };
   const auto decibels = [](float ratio) { return 10 * std::log10(ratio); };
-  // Hum and rumble lie under the lowest band. Weighing by frequency undoes the fall of the voice's own spectrum.
+  // Hum and rumble lie under the lowest band.
   return {decibels(band(150, 7900) * 16 / (3 * kSpectrumSize * kWindowSamples)),
-          band(200, 1150, 2) / band(200, 1150, 1), decibels(band(1700, 3200) / band(650, 1450)),
-          decibels(band(3600, 7900) / band(150, 3600))};
+          band(200, 1150, true) / band(200, 1150), decibels(band(1700, 3200) / band(650, 1450)),
+          decibels(band(2000, 3400) / band(700, 1950)), decibels(band(3600, 7900) / band(150, 3600))};
 }
 
 /// How unlike each shape a slice of speech is, from 0 to 1.
@@ -65,18 +66,21 @@ std::array<float, kVisemes> misfits(const Slice& slice, float loud) {
   const float hissing = smoothstep(-12, -2, slice.hiss);
   const float faint = smoothstep(loud - 16, loud - 26, slice.level);
   const float vowel = (1 - hissing) * (1 - quiet);
-  const float parted = smoothstep(380, 500, slice.first_formant);
-  const float wide = smoothstep(640, 760, slice.first_formant);
-  const float front = smoothstep(-16, -6, slice.frontness);
+  const float front = smoothstep(-14, -6, slice.frontness);
+  const float spread = smoothstep(-4, 4, slice.spread);
+  // The second formant of a back vowel is in the band of the first, and seems to raise it.
+  const float jaw = slice.first_formant - (1 - front) * 70;
+  const float parted = smoothstep(400, 500, jaw);
+  const float wide = smoothstep(610, 710, jaw);
   const float humming = smoothstep(380, 300, slice.first_formant);
   std::array<float, kVisemes> fits{};
   const auto fit = [&](Viseme shape) -> float& { return fits[static_cast<int>(shape)]; };
   fit(Viseme::kPressed) = (1 - hissing) * quiet * humming;
-  fit(Viseme::kTeeth) = vowel * (1 - parted) * front + hissing * (1 - faint) + (1 - hissing) * quiet * (1 - humming);
+  fit(Viseme::kTeeth) = vowel * (1 - parted) * spread + hissing * (1 - faint) + (1 - hissing) * quiet * (1 - humming);
   fit(Viseme::kOpen) = vowel * parted * (1 - wide) * front;
   fit(Viseme::kWide) = vowel * wide;
   fit(Viseme::kRound) = vowel * parted * (1 - wide) * (1 - front);
-  fit(Viseme::kPuckered) = vowel * (1 - parted) * (1 - front);
+  fit(Viseme::kPuckered) = vowel * (1 - parted) * (1 - spread);
   fit(Viseme::kBitten) = hissing * faint;
   for (float& share : fits) share = 1 - share;
   return fits;

@@ -7,7 +7,7 @@ namespace pegbar::render {
 namespace {
 
 /// With the usual sun, a lit surface then has its own colour, and a shadow two thirds of it.
-constexpr float kUsualSkyLight = 0.5F;
+constexpr float kUsualSkyLight = 0.6F;
 
 /// The light where there is no sky: cool, as a painter's shadow is.
 constexpr std::array<float, 3> kStudioLight{0.4F, 0.41F, 0.5F};
@@ -46,8 +46,11 @@ Vec3 ambient_at(const Look& look, double frame) {
   // Half of what a sky gives comes back off the ground and the clouds, with its colour gone.
   const Vec3 own = (amount_of(sky.top.value(frame)) + amount_of(sky.horizon.value(frame))) / 2;
   const Vec3 softened = (own.array() + own.maxCoeff()) / 2;
-  const float usual = look.lights.empty() ? 1 / std::max(own.maxCoeff(), 0.7F) : kUsualSkyLight / 0.85F;
-  return (sky.light.keys.empty() ? usual : std::max(sky.light.number(frame), 0.0F)) * softened;
+  if (!sky.light.keys.empty()) return std::max(sky.light.number(frame), 0.0F) * softened;
+  if (!look.lights.empty()) return kUsualSkyLight * softened;
+  // Alone, a day's sky shows paint as it is, and a darker one tints it.
+  const float day = smoothstep(0.3F, 0.8F, own.maxCoeff());
+  return (1 - day) * softened / 0.8F + Vec3::Constant(day);
 }
 
 }  // namespace
