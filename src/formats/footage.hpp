@@ -19,13 +19,16 @@ struct Footage {
   std::function<Image(int number)> frame;
   std::vector<SoundCue> sounds = {};  ///< For formats that hold sound. Frame 1 starts at no seconds.
 
+  static constexpr int kMostAtOnce = 16;
+  int most_at_once = kMostAtOnce;  ///< Frames.
+
   [[nodiscard]] int length() const { return last - first + 1; }
 
   /// How many frames may be made at once, within a bound on their memory.
   [[nodiscard]] int at_once() const {
     constexpr int kPixelsAtOnce = 32'000'000;
-    constexpr int kMostAtOnce = 16;
-    return std::clamp(kPixelsAtOnce / std::max(size.area(), 1), 1, kMostAtOnce);
+
+    return std::clamp(kPixelsAtOnce / std::max(size.area(), 1), 1, std::min(most_at_once, kMostAtOnce));
   }
 };
 

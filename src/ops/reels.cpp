@@ -14,8 +14,8 @@ constexpr std::size_t kDigestLength = 32;
 
 struct PlannedReel {
   formats::Reel reel;
-  int start = 1;     ///< In the film.
-  std::string shot;  ///< Its file's name, or empty for a dissolve.
+  int start = 1;           ///< In the film.
+  std::vector<int> shots;  ///< That are seen in it.
 };
 
 /// A reel is named for all that its bytes depend on, and not for its place in the film, so it may move.
@@ -33,7 +33,9 @@ std::vector<PlannedReel> plan_reels(const std::vector<LoadedSequence::Cut>& cuts
       recipe += fmt::format(" {} {}", cut.fingerprint, cut.first + from - cut.start);
     if (seen.size() > 1) recipe += fmt::format(" {}", from - seen[1].start);
     reels.push_back(
-        {{digest_of(bytes_of(recipe)) + extension, to - from}, from, seen.size() > 1 ? "" : seen[0].file.filename()});
+        {{digest_of(bytes_of(recipe)) + extension, to - from}, from, mapped(seen, [&](const LoadedSequence::Cut& cut) {
+           return static_cast<int>(&cut - cuts.data());
+         })});
   };
   for (int index = 0; index < count(cuts); ++index) {
     const LoadedSequence::Cut& cut = cuts[index];
@@ -61,9 +63,12 @@ std::string write_from_reels(const std::vector<LoadedSequence::Cut>& cuts, const
   const std::filesystem::path folder =
       std::filesystem::absolute(output).parent_path() / ("." + output.filename().string() + ".shots");
   const std::vector<PlannedReel> reels = plan_reels(cuts, footage, extension_of(output));
-  std::vector<std::string> rendered;
+  std::set<int> kept;  // The shots that are seen in a reel that was there already.
   const auto make_reels = [&] {
     create_folder(folder);
+    for (const PlannedReel& planned : reels) {
+      if (std::filesystem::exists(folder / planned.reel.name)) kept.insert_range(planned.shots);
+    }
     for (const PlannedReel& planned : reels) {
       if (std::filesystem::exists(folder / planned.reel.name)) continue;
       formats::Footage part = footage;
@@ -75,12 +80,17 @@ std::string write_from_reels(const std::vector<LoadedSequence::Cut>& cuts, const
         return true;
       };
       formats::write_video(folder / planned.reel.name, part, {report});
-      if (!planned.shot.empty()) rendered.push_back(planned.shot);
     }
     return mapped(reels, &PlannedReel::reel);
   };
   formats::join_reels(output, footage, folder, make_reels, progress);
   if (footage.length() == cuts.back().end() - 1) remove_other_reels(folder, reels);
+  std::vector<std::string> rendered;
+  for (const PlannedReel& planned : reels) {
+    for (const int shot : planned.shots) {
+      if (kept.insert(shot).second) rendered.push_back(cuts[shot].file.filename());
+    }
+  }
   return fmt::format("rendered {} of {} shots{}{}\n", rendered.size(), cuts.size(), rendered.empty() ? "" : ": ",
                      fmt::join(rendered, ", "));
 }

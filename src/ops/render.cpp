@@ -61,9 +61,10 @@ RenderReport render_shot(const RenderRequest& request, RenderFormat format, cons
   report.warnings.append_range(
       loaded.collisions(frames.first, format == RenderFormat::kPicture ? frames.first : frames.last, progress));
   const render::Stage stage(loaded.blocking());
-  write_footage({shot.size, frames.first, frames.last, shot.rate, render::is_opaque(shot),
-                 [&](int number) { return stage.frame(number); }, loaded.sounds()},
-                request.output, format, progress);
+  write_footage(
+      {shot.size, frames.first, frames.last, shot.rate, render::is_opaque(shot),
+       [&](int number) { return stage.frame(number); }, loaded.sounds(), loaded.blocking().most_frames_at_once()},
+      request.output, format, progress);
   return report;
 }
 

@@ -95,6 +95,7 @@ void LoadedSequence::add(const SequenceShot& entry, const LoadedShot& loaded, co
                                (cut.end() - 1) / rate, cut.dissolve / rate});
   }
   footage_.last = cut.end() - 1;
+  footage_.most_at_once = std::min(footage_.most_at_once, loaded.blocking().most_frames_at_once());
   footage_.opaque = footage_.opaque && render::is_opaque(shot);
   cuts_.push_back(cut);
   for (const auto& warnings : {loaded.warnings(), loaded.collisions(first, last, progress)}) {

@@ -47,4 +47,9 @@ struct Batch {
   bool patch = false;                    ///< Blended paint on an opaque surface, whose silhouette it must not add to.
 };
 
+/// Of all of it, apart from its texture.
+inline float opacity_of(const Batch& batch) {
+  return batch.presence * (batch.alpha == AlphaMode::kBlend ? batch.colour.w() : 1);
+}
+
 }  // namespace pegbar::raster

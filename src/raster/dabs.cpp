@@ -22,24 +22,18 @@ float taper_of(const Dab& dab) {
   return std::clamp(kTaper * dab.subject_size, kLeastTaperPixels, kMostTaperPixels);
 }
 
-/// Dabs in a row on one edge, as one of a length that their taper cannot tell from them. There are far fewer of these.
-std::vector<Dab> joined(const std::vector<Dab>& dabs) {
+/// Takes in the dab that follows it on an edge, if their taper could not tell the two from one.
+bool absorb(Dab& length, const Dab& dab) {
   constexpr float kHalfLength = 0.12F;  // Of the taper.
-  std::vector<Dab> lengths;
-  for (const Dab& dab : dabs) {
-    Dab* const last = lengths.empty() ? nullptr : &lengths.back();
-    const float half_length = last == nullptr ? 0 : last->half_length + dab.half_length;
-    if (last == nullptr || last->inward != dab.inward || last->outline != dab.outline ||
-        half_length > kHalfLength * taper_of(dab) ||
-        (last->centre - dab.centre).squaredNorm() > square(1.1F * half_length)) {
-      lengths.push_back(dab);
-      continue;
-    }
-    last->centre += dab.half_length / half_length * (dab.centre - last->centre);
-    last->radius += dab.half_length / half_length * (dab.radius - last->radius);
-    last->half_length = half_length;
+  const float half_length = length.half_length + dab.half_length;
+  if (length.inward != dab.inward || length.outline != dab.outline || half_length > kHalfLength * taper_of(dab) ||
+      (length.centre - dab.centre).squaredNorm() > square(1.1F * half_length)) {
+    return false;
   }
-  return lengths;
+  length.centre += dab.half_length / half_length * (dab.centre - length.centre);
+  length.radius += dab.half_length / half_length * (dab.radius - length.radius);
+  length.half_length = half_length;
+  return true;
 }
 
 /// Four lengths of line, side by side.
@@ -100,9 +94,11 @@ cv::Rect Dab::box() const {
   return pixels_of({centre - along + across.cwiseMin(0), centre + along + across.cwiseMax(0)});
 }
 
-void shape_strokes(std::vector<Dab>& dabs, cv::Size canvas) {
+void shape_strokes(Dabs& dabs, cv::Size canvas) {
   TileGrid<std::vector<Neighbourhood>> within_reach(canvas);
-  for (const Dab& length : joined(dabs)) {
+  for (auto next = dabs.begin(); next != dabs.end();) {
+    Dab length = *next++;
+    while (next != dabs.end() && absorb(length, *next)) ++next;
     const float reach = taper_of(length);
     within_reach.under(pixels_of({length.centre.array() - reach, length.centre.array() + reach}),
                        [&](std::vector<Neighbourhood>& bin, const cv::Rect& /*tile*/) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <deque>
 
 #include "raster/scene.hpp"
 #include "raster/triangle.hpp"
@@ -22,8 +22,11 @@ struct Dab {
   [[nodiscard]] cv::Rect box() const;
 };
 
+/// There may be a great many, and this grows without a second copy.
+using Dabs = std::deque<Dab>;
+
 /// Makes strokes of the dabs that have something behind them, as a pen would: their width evens out, their free ends
 /// come to a point, and specks go. The dabs of each outline must be together.
-void shape_strokes(std::vector<Dab>& dabs, cv::Size canvas);
+void shape_strokes(Dabs& dabs, cv::Size canvas);
 
 }  // namespace pegbar::raster

@@ -7,8 +7,8 @@
 namespace pegbar::raster {
 namespace {
 
-/// The alphas over which a texel stops the light, in a square of four: filtering makes a share of them again.
-constexpr std::array<float, 4> kShadowDither{32, 160, 224, 96};
+/// Over this alpha, a texel of a cut-out stops the light. It is low, so that a wash has a shadow.
+constexpr float kShadingAlpha = 90;
 
 /// Over this alpha, a viewer sees too little of what is behind to tell how that is lit.
 constexpr float kHidingAlpha = 230;
@@ -63,8 +63,7 @@ class DepthPainter {
       : map_(map),
         batch_(batch),
         is_flat_(is_flat),
-        texture_(batch.alpha == AlphaMode::kOpaque ? nullptr : batch.texture),
-        has_holes_(batch.alpha != AlphaMode::kOpaque || batch.presence < 1) {}
+        texture_(batch.alpha == AlphaMode::kOpaque ? nullptr : batch.texture) {}
 
   void draw(int triangle, const Projector::Piece& piece) {
     const auto& [a, b, c] = piece.points;
@@ -82,12 +81,13 @@ class DepthPainter {
     depth_ = planes.interpolate(a.z(), b.z(), c.z());
     nearest_ = high.z();
     if (is_viewed()) surface_ = surface_of(triangle, backward);
-    if (texture_ != nullptr) lay_texture(triangle, piece, planes, turn);
+
     const Descent descent(piece.points);
-    if (!has_holes_) return is_viewed() ? fill_solid<true>(descent, rows) : fill_solid<false>(descent, rows);
+    if (texture_ == nullptr) return is_viewed() ? fill_solid<true>(descent, rows) : fill_solid<false>(descent, rows);
+    lay_texture(triangle, piece, planes, turn);
     for (int row = rows.start; row < rows.end; ++row) {
       const auto [from, to] = descent.span(row, map_.depth.cols);
-      fill(row, from, to);
+      fill_cut_out(row, from, to);
     }
   }
 
@@ -119,15 +119,10 @@ class DepthPainter {
     level_ = level_for(*batch_.texture, kCoarser * std::sqrt(std::abs(area / turn))).first;
   }
 
-  /// The least alpha of the texture at which a texel of the map is solid, for its even and odd columns.
-  [[nodiscard]] std::array<float, 2> solid_from(int row) const {
-    std::array<float, 2> least{};
-    for (int odd = 0; odd < 2; ++odd) {
-      const float needed = (is_viewed() ? kHidingAlpha : kShadowDither[2 * (row & 1) + odd]) / batch_.presence;
-      const bool is_cut = batch_.alpha == AlphaMode::kMask && needed <= 255;
-      least[odd] = (is_cut ? 255 * batch_.alpha_cutoff : needed) / batch_.colour[3];
-    }
-    return least;
+  /// The least alpha of the texture at which a texel of the map is solid. How faint a shadow is, is its map's affair.
+  [[nodiscard]] float least_alpha() const {
+    if (batch_.alpha == AlphaMode::kMask) return 255 * batch_.alpha_cutoff / batch_.colour[3];
+    return is_viewed() ? kHidingAlpha / batch_.colour[3] : kShadingAlpha;
   }
 
   /// Four texels at a time, since most rows are short. The last four may run into the next row, and change nothing
@@ -158,46 +153,32 @@ class DepthPainter {
     }
   }
 
-  /// Of the texels from one column up to another, those for which `is_solid` holds.
-  template <class IsSolid>
-  void fill_where(int row, int from, int to, const IsSolid& is_solid) {
+  void fill_cut_out(int row, int from, int to) {
     float* const depths = map_.depth[row];
     int* const surfaces = is_viewed() ? map_.surfaces[row] : nullptr;
-    const int surface = surface_;
-    const auto first = static_cast<float>(depth_.at(from + 0.5, row + 0.5));
-    const auto step = static_cast<float>(depth_.per_x);
-    const float nearest = nearest_;
+    const auto ramp = [&](const Plane& plane) { return Vec2(plane.at(from + 0.5, row + 0.5), plane.per_x); };
+    const std::array<Vec2, 4> ramps{ramp(place_[0]), ramp(place_[1]), ramp(place_[2]), ramp(depth_)};
+    const cv::Size size = texture_->size(level_);
+    const Pixel* const texels = &texture_->levels[level_](1, 1);
+    const float least = least_alpha();
     for (int x = from; x < to; ++x) {
-      const auto along = static_cast<float>(x - from);
-      const float depth = std::min(first + step * along, nearest);
-      if (depth <= depths[x] || !is_solid(x, along)) continue;
+      const auto here = [&](int which) { return ramps[which][0] + ramps[which][1] * static_cast<float>(x - from); };
+      const float depth = std::min(here(3), nearest_);
+      if (depth <= depths[x]) continue;
+      const float w = 1 / here(2);
+      const int column = wrapped_texel(here(0) * w, size.width, texture_->wrap_u);
+      const int line = wrapped_texel(here(1) * w, size.height, texture_->wrap_v);
+      if (static_cast<float>(texels[line * (size.width + 2) + column][3]) < least) continue;
       depths[x] = depth;
-      if (surfaces != nullptr) surfaces[x] = surface;
+      if (surfaces != nullptr) surfaces[x] = surface_;
     }
-  }
-
-  void fill(int row, int from, int to) {
-    const std::array<float, 2>& least = solid_from_[row & 1];
-    if (texture_ == nullptr)
-      return fill_where(row, from, to, [&](int x, float /*along*/) { return least[x & 1] <= 255; });
-    const auto ramp = [&](int axis) { return Vec2(place_[axis].at(from + 0.5, row + 0.5), place_[axis].per_x); };
-    const Image& texels = texture_->levels[level_];
-    fill_where(row, from, to,
-               [u = ramp(0), v = ramp(1), one = ramp(2), size = texture_->size(level_), first = &texels(1, 1), least,
-                wrap_u = texture_->wrap_u, wrap_v = texture_->wrap_v](int x, float along) {
-                 const float w = 1 / (one[0] + one[1] * along);
-                 const int column = wrapped_texel((u[0] + u[1] * along) * w, size.width, wrap_u);
-                 const int line = wrapped_texel((v[0] + v[1] * along) * w, size.height, wrap_v);
-                 return static_cast<float>(first[line * (size.width + 2) + column][3]) >= least[x & 1];
-               });
   }
 
   DepthMap& map_;
   const Batch& batch_;
   bool is_flat_;
   const Mipmap* texture_;  ///< If its alpha counts.
-  bool has_holes_;
-  std::array<std::array<float, 2>, 2> solid_from_{solid_from(0), solid_from(1)};
+
   Plane depth_;
   float nearest_ = 0;
   int surface_ = 0;
@@ -216,7 +197,8 @@ DepthMap::DepthMap(cv::Size size, bool keeps_surfaces) : depth(size.height + 2, 
 
 void DepthMap::draw(const Batch& batch, const Eigen::Matrix4f& projection, bool is_flat) {
   const Projector project(projection, batch, 0);
-  if (batch.patch || batch.blend != BlendMode::kNormal || !project.may_touch(depth.size())) return;
+  const bool is_seen_through = !surfaces.empty() && 255 * opacity_of(batch) < kHidingAlpha;
+  if (batch.patch || is_seen_through || batch.blend != BlendMode::kNormal || !project.may_touch(depth.size())) return;
   const std::vector<Vec4> points = project.all();
   DepthPainter painter(*this, batch, is_flat);
   for (int triangle = 0; triangle < count(batch.triangles); ++triangle) {

@@ -38,7 +38,7 @@ DepthRange range_over(const Plane& depth, const cv::Rect& pixels) {
 Facets::Facets(const Scene& scene, cv::Size canvas) : batches_(scene.batches), canvas_(canvas), bins_(canvas) {
   projectors_.reserve(batches_.size());
   for (int index = 0; index < count(batches_); ++index) {
-    const Batch& batch = batches_[index];
+    const Batch& batch = *batches_[index];
     const Projector& project = projectors_.emplace_back(scene.projection, batch, batch.lift);
     if (!project.may_touch(canvas)) continue;
     const std::vector<Vec4> points = project.all();
@@ -52,7 +52,8 @@ Facets::Facets(const Scene& scene, cv::Size canvas) : batches_(scene.batches), c
 
 void Facets::add(int batch, int triangle, const std::array<Vec3, 3>& points) {
   const Winding winding = winding_of(points);
-  if (winding == Winding::kNone || (winding != front_winding(batches_[batch]) && !batches_[batch].double_sided)) return;
+  if (winding == Winding::kNone || (winding != front_winding(*batches_[batch]) && !batches_[batch]->double_sided))
+    return;
   const cv::Rect box = pixels_touched(snap(points[0]), snap(points[1]), snap(points[2]), canvas_);
   const auto [farthest, nearest] = std::minmax({points[0].z(), points[1].z(), points[2].z()});
   const int first = triangle / kClusterSize * kClusterSize;
@@ -76,7 +77,7 @@ void Facets::add(int batch, int triangle, const std::array<Vec3, 3>& points) {
 void Facets::for_each(cv::Point origin, AlphaMode alpha, const std::function<void(const Facet&)>& visit,
                       const PixelSet* wanted) const {
   for (const Cluster& cluster : at(origin).clusters) {
-    const Batch& batch = batches_[cluster.batch];
+    const Batch& batch = *batches_[cluster.batch];
     const Projector& project = projectors_[cluster.batch];
     for (std::uint32_t left = batch.alpha == alpha ? cluster.members : 0; left != 0; left &= left - 1) {
       const int triangle = cluster.first + std::countr_zero(left);

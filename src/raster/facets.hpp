@@ -66,7 +66,7 @@ class Facets {
  private:
   void add(int batch, int triangle, const std::array<Vec3, 3>& points);
 
-  std::span<const Batch> batches_;
+  std::span<const Batch* const> batches_;
   std::vector<Projector> projectors_;
   cv::Size canvas_;
   TileGrid<Bin> bins_;

@@ -11,8 +11,13 @@ HWY_BEFORE_NAMESPACE();
 namespace pegbar::raster::HWY_NAMESPACE {
 namespace {
 
-/// The cosine at which a light's step from shade is half done. Just above 0, it hides the facets of a shadow's start.
-constexpr float kLightTerminator = 0.14F;
+/// The cosine at which a light's step from shade is half done. Just above 0, it hides the facets of a shadow's start,
+/// and still lets a sun five degrees high light a floor. A figure has more shade, to show its form.
+constexpr float kLightTerminator = 0.05F;
+constexpr float kFigureTerminator = 0.14F;
+
+/// Light past 1 is pressed into this much more, so that paint beside a lamp keeps its colour.
+constexpr float kHeadroom = 0.6F;
 
 /// The share of a light that comes with that step. The rest is gradual, so that form still reads within the light.
 constexpr float kStepShare = 0.75F;
@@ -122,7 +127,9 @@ HWY_INLINE Floats incidence(const Light& light, const Spots& spots, const Shadin
   }
   if (shading.is_flat) return share;
   const Floats cosine = hn::Max(dot(spots.normal, toward), splat(0));
-  const Floats step = clamp((cosine - splat(kLightTerminator)) * splat(1 / shading.step_width) + splat(0.5F), 0, 1);
+  const float terminator = shading.response.is_figure ? kFigureTerminator : kLightTerminator;
+  const Floats step =
+      clamp((cosine - splat(terminator)) * splat(1 / std::min(shading.step_width, 2 * terminator)) + splat(0.5F), 0, 1);
   const Floats toon = step * (splat(kStepShare) + splat(1 - kStepShare) * cosine);
   const float fill = shading.response.is_figure ? kFigureFill : 0;
   return share * (splat(fill) + splat(1 - fill) * (toon + (cosine - toon) * splat(shading.response.softness)));
@@ -172,7 +179,10 @@ HWY_NOINLINE void find_gains(const LightField& field, const Shading& shading, Sp
     batch.totals[i] = times(batch.totals[i], batch.surroundings[i].mean_of(field.openness));
   for (int i = 0; i < size; ++i) batch.gains[i].alpha = clearness(lighting, batch.spots[i]);
   for (int i = 0; i < size; ++i) {
-    const Triples& total = batch.totals[i];
+    const Triples& all = batch.totals[i];
+    const Floats excess = hn::ZeroIfNegative(hn::Max(hn::Max(all.x, all.y), all.z) - splat(1));
+    const Floats pressed = splat(kHeadroom) + excess;
+    const Triples total = times(all, (pressed + excess * splat(kHeadroom)) / (pressed * (splat(1) + excess)));
     const Floats clear = batch.gains[i].alpha;
     const Floats own = clear * splat(shading.response.glow);
     const Floats lit = clear - own;
@@ -243,8 +253,7 @@ void smooth_nodes(const LightField& field, int row, int stride, const cv::Mat1f&
 
 void light_fragments(const LightField& field, const Facet& facet, const Varyings& varyings, cv::Point tile_origin,
                      Fragments& fragments) {
-  const Shading shading{facet.batch->response, !varyings.lit,
-                        std::clamp(varyings.step_width, 0.06F, 2 * kLightTerminator)};
+  const Shading shading{facet.batch->response, !varyings.lit, std::max(0.06F, varyings.step_width)};
   const LocalPlane depth = measured_from(tile_origin, facet.setup.depth);
   SpotBatch batch;
   for (int first = 0; first < fragments.size; first += batch.size * lanes()) {

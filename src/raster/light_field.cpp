@@ -24,13 +24,14 @@ void draw_nodes(const Scene& scene, LightField& field) {
   Eigen::Matrix4f projection = scene.projection;
   projection.topRows<2>() /= static_cast<float>(field.step);
   projection.topRows<2>() += Vec2::Constant(LightField::kMargin + 0.5F) * projection.row(3);
-  const auto draw_catchers = [&](std::span<const Batch> batches, bool is_flat) {
-    for (const Batch& batch : batches) {
-      if (batch.response.catches) field.nodes.draw(batch, projection, is_flat);
+  for (const Batch* batch : scene.batches) {
+    if (batch->response.catches) field.nodes.draw(*batch, projection);
+  }
+  for (const Sheet& sheet : scene.sheets) {
+    for (const Batch& batch : sheet.shape) {
+      if (batch.response.catches) field.nodes.draw(batch, projection, true);
     }
-  };
-  draw_catchers(scene.batches, false);
-  for (const Sheet& sheet : scene.sheets) draw_catchers(sheet.shape, true);
+  }
 }
 
 }  // namespace

@@ -18,9 +18,6 @@ constexpr float kFullGap = 0.02F;
 /// floor on the cosine keeps the line where a limb crosses the rim of the body.
 constexpr float kLeastCosine = 0.3F;
 
-/// A line thinner than this many pixels would hardly show, and a crowd of distant things would pay dearly for it.
-constexpr float kFaintestLine = 0.3F;
-
 /// A dab's length over the root of the line's width: short enough that a taper shows no steps.
 constexpr float kDabLength = 0.6F;
 
@@ -66,6 +63,11 @@ float weight_of(float gap, float facing, float subject_size) {
   return t * (2 - t);
 }
 
+float width_of(const Outline& outline, float nearness) {
+  const float width = outline.width * nearness;
+  return std::min({width, 3 * (width - outline.faintest), static_cast<float>(limits::kOutlinePixels)});
+}
+
 /// Dabs that have no width yet, each with a probe for what is behind it.
 struct Pieces {
   std::vector<Dab> dabs;
@@ -89,7 +91,7 @@ void cut_in_pieces(const Contour& contour, const Scene& scene, int outline, cv::
 }
 
 /// Gives the pieces their widths, and moves those that are seen to the dabs.
-void ink_pieces(const Scene& scene, const Facets& facets, Pieces& pieces, std::vector<Dab>& dabs) {
+void ink_pieces(const Scene& scene, const Facets& facets, Pieces& pieces, Dabs& dabs) {
   if (!pieces.dabs.empty()) answer_probes(pieces.probes, facets);
   for (int i = 0; i < count(pieces.dabs); ++i) {
     Dab& dab = pieces.dabs[i];
@@ -98,8 +100,7 @@ void ink_pieces(const Scene& scene, const Facets& facets, Pieces& pieces, std::v
     const float gap = behind.enough - behind.depth;
     const float nearness = nearness_at(scene, dab.depth);
     dab.subject_size = outline.subject_size * nearness;
-    dab.radius = std::min<float>(outline.width * nearness, limits::kOutlinePixels) *
-                 weight_of(gap, behind.facing, dab.subject_size * nearness);
+    dab.radius = width_of(outline, nearness) * weight_of(gap, behind.facing, dab.subject_size * nearness);
     dab.floor = behind.enough - gap / 2;
     if (dab.radius > 0) dabs.push_back(dab);
   }
@@ -109,16 +110,16 @@ void ink_pieces(const Scene& scene, const Facets& facets, Pieces& pieces, std::v
 
 }  // namespace
 
-std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets) {
-  constexpr int kMostPiecesAtOnce = 60'000;  // Most of a crowd's are hidden, and need not all be kept.
+Dabs trace_outline(const Scene& scene, const Facets& facets) {
+  constexpr int kMostPiecesAtOnce = 50'000;  // Most of a crowd's are hidden, and need not all be kept.
   Pieces pieces;
-  std::vector<Dab> dabs;
+  Dabs dabs;
   for (int index = 0; index < count(scene.batches); ++index) {
-    const Batch& batch = scene.batches[index];
+    const Batch& batch = *scene.batches[index];
     if (batch.alpha != AlphaMode::kOpaque || batch.outline >= count(scene.outlines)) continue;
     const Projector& project = facets.projector(index);
-    const float width = scene.outlines[batch.outline].width;
-    if (!project.may_touch(facets.canvas()) || width * nearness_at(scene, project.reach().max().z()) < kFaintestLine)
+    const Outline& outline = scene.outlines[batch.outline];
+    if (!project.may_touch(facets.canvas()) || width_of(outline, nearness_at(scene, project.reach().max().z())) <= 0)
       continue;
     for (const Contour& contour : find_contours(batch, project))
       cut_in_pieces(contour, scene, batch.outline, facets.canvas(), pieces);

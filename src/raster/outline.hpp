@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "raster/dabs.hpp"
 #include "raster/facets.hpp"
 
@@ -14,6 +12,6 @@ inline float nearness_at(const Scene& scene, float depth) {
 
 /// Finds the edges at which the opaque batches turn from the viewer, and inks the pieces that are seen. A piece
 /// has the full width where it stands well clear of what is behind it, and thins to nothing as that gap closes.
-std::vector<Dab> trace_outline(const Scene& scene, const Facets& facets);
+Dabs trace_outline(const Scene& scene, const Facets& facets);
 
 }  // namespace pegbar::raster

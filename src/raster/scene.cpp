@@ -50,7 +50,7 @@ struct Layout {
   const Scene& scene;
   Facets facets;
   Sheets sheets;
-  std::vector<Dab> dabs;
+  Dabs dabs;
   Bins dab_bins;
   std::unique_ptr<LightField> field;
 };

@@ -13,6 +13,7 @@ struct Outline {
   float width = 0;  ///< Pixels; 0 for none.
   Vec3 colour = Vec3::Zero();
   float subject_size = 1;  ///< Pixels. Steps in depth are judged against it.
+  float faintest = 0;      ///< As distance thins it to this many pixels, it fades out, which spares a crowd its cost.
 };
 
 /// Cards that lie in one plane of the world, and are painted in their order.
@@ -27,7 +28,7 @@ struct Scene {
   /// From the world to homogeneous points. Over w, they are pixels to the right, down and toward the viewer; w is 0 at
   /// the eye and about 1 at the subject.
   Eigen::Matrix4f projection = Eigen::Matrix4f::Identity();
-  std::vector<Batch> batches = {};  ///< Where depths tie, the later is in front.
+  std::vector<const Batch*> batches = {};  ///< Where depths tie, the later is in front.
   std::vector<Outline> outlines = {};
   /// By how much one over w grows with depth, for lines that thin with distance. At 0 they do not.
   float outline_perspective = 0;

@@ -1,5 +1,7 @@
 #include "raster/shadow_maps.hpp"
 
+#include <map>
+
 #include <Eigen/LU>
 
 #include "raster/facets.hpp"
@@ -27,19 +29,19 @@ Eigen::Matrix3f axes_toward(const Vec3& toward) {
 }
 
 /// Crops a map to the casters within `wanted`, by whole texels so that shadows hold still. False if there are none.
-bool crop_to_casters(ShadowMap& map, Box2 wanted, std::span<const Batch* const> casters) {
+bool crop_to_casters(ShadowMap& map, Box2 wanted) {
   wanted = {wanted.min().array() - kWidestPenumbra, wanted.max().array() + kWidestPenumbra};
   Box3 all;
-  for (const Batch* caster : casters) {
+  for (const Batch* caster : std::exchange(map.casters, {})) {
     const Box3 seen = Projector(map.projection, *caster, 0).reach();
     if (!wanted.intersects({seen.min().head<2>(), seen.max().head<2>()})) continue;
     all.extend(seen);
     map.casters.push_back(caster);
   }
   if (map.casters.empty()) return false;
-  // Looks past the map's edge read its last texels, which this leaves empty. An even corner keeps the dither still.
+  // Looks past the map's edge read its last texels, which this leaves empty.
   wanted.clamp({all.min().head<2>().array() - 2, all.max().head<2>().array() + 2});
-  const Vec2 corner = 2 * (wanted.min() / 2).array().floor();
+  const Vec2 corner = wanted.min().array().floor();
   const Vec2 size = (wanted.max() - corner).array().ceil().max(2).min(4 * kLongestSide);
   map.size = {cvRound(size.x()), cvRound(size.y())};
   map.projection.topRows<2>() -= corner * map.projection.row(3);
@@ -55,7 +57,7 @@ Box3 catching_part(const Scene& scene, cv::Size canvas) {
     const Projector project(scene.projection, batch, 0);
     if (batch.response.catches && project.may_touch(canvas)) all.extend(project.reach());
   };
-  std::ranges::for_each(scene.batches, add);
+  for (const Batch* batch : scene.batches) add(*batch);
   for (const Sheet& sheet : scene.sheets) std::ranges::for_each(sheet.shape, add);
   return all.clamp(
       {Vec3(-kTileSide, -kTileSide, kNoDepth),
@@ -78,13 +80,14 @@ void add_cascade(const Scene& scene, const ShadowMap& start, const Box3& served,
     map.projection.topLeftCorner<3, 3>() = axes / map.texel;
     map.depth_unit = {1, 0};
     map.spread = std::tan(sun.size / 2);
-    if (!crop_to_casters(map, {lit.min() / map.texel, lit.max() / map.texel}, scene.lighting->casters)) return;
+    if (!crop_to_casters(map, {lit.min() / map.texel, lit.max() / map.texel})) return;
     if (std::max(map.size.width, map.size.height) <= kLongestSide) return maps.push_back(std::move(map));
   }
 }
 
 /// Texels are powers of two in the world, so they do not swim as the camera moves or zooms.
-void add_sun_maps(const Scene& scene, int light, const Box3& catching, int step, std::vector<ShadowMap>& maps) {
+void add_sun_maps(const Scene& scene, const ShadowMap& start, const Box3& catching, int step,
+                  std::vector<ShadowMap>& maps) {
   const Eigen::Matrix4f to_world = scene.projection.inverse();
   const float perspective = to_world(3, 2);
   const float spacing = static_cast<float>(step) * to_world.col(0).head<3>().norm();  // In the world, where w is 1.
@@ -94,8 +97,7 @@ void add_sun_maps(const Scene& scene, int light, const Box3& catching, int step,
   const int last = cascade_at(catching.min().z());
   const int first = std::max(cascade_at(catching.max().z()), last - kMostCascades + 1);
   for (int cascade = first; cascade <= last; ++cascade) {
-    ShadowMap map{};
-    map.light = light;
+    ShadowMap map = start;
     map.texel = std::ldexp(kTexelShare, cascade);
     Box3 served = catching;
     const float w = std::ldexp(1 / spacing, cascade);
@@ -112,8 +114,8 @@ void add_sun_maps(const Scene& scene, int light, const Box3& catching, int step,
 }
 
 /// A face of a cube for each way that it shines, with the first along its beam.
-void add_lamp_maps(const Lighting& lighting, int light, int step, std::vector<ShadowMap>& maps) {
-  const Light& lamp = lighting.lights[light];
+void add_lamp_maps(const Lighting& lighting, const ShadowMap& start, int step, std::vector<ShadowMap>& maps) {
+  const Light& lamp = lighting.lights[start.light];
   const Eigen::Matrix3f cube = axes_toward(lamp.toward);
   const float reach = kCubeReach / static_cast<float>(std::max(step, 4));
   for (int face = 0; face < 6; ++face) {
@@ -126,8 +128,7 @@ void add_lamp_maps(const Lighting& lighting, int light, int step, std::vector<Sh
     const auto through_lamp = [&](const Vec3& normal) {
       return Vec4(normal.x(), normal.y(), normal.z(), -normal.dot(lamp.place));
     };
-    ShadowMap map{};
-    map.light = light;
+    ShadowMap map = start;
     for (const Vec3& side : {right, Vec3(-right), right.cross(back), back.cross(right)})
       map.region.push_back(through_lamp(side - back));
     map.projection << reach * through_lamp(right).transpose(), reach * through_lamp(right.cross(back)).transpose(),
@@ -135,8 +136,7 @@ void add_lamp_maps(const Lighting& lighting, int light, int step, std::vector<Sh
     map.texel = 1 / reach;
     map.depth_unit = {0, 1 / reach};
     map.spread = reach * lamp.size / 2;
-    if (crop_to_casters(map, {Vec2::Constant(-reach), Vec2::Constant(reach)}, lighting.casters))
-      maps.push_back(std::move(map));
+    if (crop_to_casters(map, {Vec2::Constant(-reach), Vec2::Constant(reach)})) maps.push_back(std::move(map));
   }
 }
 
@@ -152,12 +152,18 @@ std::vector<ShadowMap> plan_shadow_maps(const Scene& scene, cv::Size canvas, int
   std::vector<ShadowMap> maps;
   const Box3 catching = catching_part(scene, canvas);
   if (catching.isEmpty() || !catching.sizes().allFinite()) return maps;
-  for (int light = 0; light < count(scene.lighting->lights); ++light) {
-    if (!scene.lighting->lights[light].shadows) continue;
-    if (scene.lighting->lights[light].is_sun) {
-      add_sun_maps(scene, light, catching, step, maps);
-    } else {
-      add_lamp_maps(*scene.lighting, light, step, maps);
+  // Those that let some light through have maps of their own.
+  constexpr float kStrengths = 32;
+  std::map<int, ShadowMap> by_strength;
+  for (const Batch* caster : scene.lighting->casters)
+    by_strength[cvRound(kStrengths * opacity_of(*caster))].casters.push_back(caster);
+  by_strength.erase(0);
+  for (auto& [strength, start] : by_strength) {
+    start.strength = static_cast<float>(strength) / kStrengths;
+    for (start.light = 0; start.light < count(scene.lighting->lights); ++start.light) {
+      const Light& light = scene.lighting->lights[start.light];
+      if (light.shadows && light.is_sun) add_sun_maps(scene, start, catching, step, maps);
+      if (light.shadows && !light.is_sun) add_lamp_maps(*scene.lighting, start, step, maps);
     }
   }
   return maps;

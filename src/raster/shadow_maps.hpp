@@ -13,9 +13,10 @@ inline constexpr float kWidestPenumbra = 24;
 /// What one light sees of the casters, for the points in one part of the world.
 struct ShadowMap {
   int light = 0;
-  std::vector<Vec4> region;    ///< Planes: it serves the points at which none is negative.
-  Eigen::Matrix4f projection;  ///< As a Scene's, with the light for the viewer.
-  Eigen::Matrix4f to_world;
+  float strength = 1;        ///< The share of the light that its casters stop.
+  std::vector<Vec4> region;  ///< Planes: it serves the points at which none is negative.
+  Eigen::Matrix4f projection = Eigen::Matrix4f::Identity();  ///< As a Scene's, with the light for the viewer.
+  Eigen::Matrix4f to_world = Eigen::Matrix4f::Identity();
   float texel = 0;  ///< Its width in the world, where w is 1.
   /// A texel's width, as a step in depth, is the first plus the second times the depth.
   Vec2 depth_unit = Vec2::Zero();

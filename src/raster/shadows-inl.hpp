@@ -128,7 +128,8 @@ HWY_NOINLINE inline Floats shine_on(const LightField& field, int index, const Sp
     Choice within = wanted;
     for (const Vec4& plane : map.region)
       within = hn::And(within, height_over(plane.data(), 1, light.is_sun ? spots.point : point) >= splat(0));
-    if (any_of(within)) shine = hn::Min(shine, Receiver(map, point, normal).shine(within));
+    if (!any_of(within)) continue;
+    shine = hn::Min(shine, splat(1 - map.strength) + splat(map.strength) * Receiver(map, point, normal).shine(within));
   }
   return shine;
 }

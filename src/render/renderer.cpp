@@ -117,12 +117,13 @@ void Renderer::draw(const Posed& posed, const Viewpoint& view, Image& canvas) co
     if (is_clear) cv::cvtColor(canvas, canvas, cv::COLOR_mRGBA2RGBA);
     return;
   }
-  const Solid shape = solid(posed);
+  Solid shape = solid(posed);
   raster::Scene scene{.projection = view.projection,
-                      .batches = shape.batches,
+
                       .outlines = {outline_for(view)},
                       .key_light = view.rotation.transpose() * key_light()};
-  for (raster::Batch& batch : scene.batches) {
+  for (raster::Batch& batch : shape.batches) {
+    scene.batches.push_back(&batch);
     batch.lift *= view.pixels_per_metre;
     batch.mirrored = batch.mirrored != (view.rotation.determinant() < 0);
   }

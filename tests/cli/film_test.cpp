@@ -30,8 +30,7 @@ class FilmCommand : public testing::CommandTest {
   /// A shot of nothing but one colour.
   void write_card(const std::string& name, const std::string& colour, int frames, const std::string& more = "") const {
     write(name + ".shot.json",
-          fmt::format(R"({{"size": [16, 16], "frames": {}, "sky": true, "background": "{}", "occlusion": false{}}})",
-                      frames, colour, more));
+          fmt::format(R"({{"size": [16, 16], "frames": {}, "background": "{}"{}}})", frames, colour, more));
   }
 };
 

@@ -36,13 +36,13 @@ Quad sheet(const Vec4& colour, float depth = 0, BlendMode blend = BlendMode::kNo
   return batch;
 }
 
-Image drawn(const std::vector<Quad>& batches, const Pixel& background = Pixel::all(0), const Outline& outline = {},
+Image drawn(std::vector<Quad> batches, const Pixel& background = Pixel::all(0), const Outline& outline = {},
             const Eigen::Matrix4f& projection = Eigen::Matrix4f::Identity()) {
   Scene scene{.projection = projection, .outlines = {outline}};
-  for (const Quad& quad : batches) {
-    Batch& batch = scene.batches.emplace_back(static_cast<const Batch&>(quad));
-    batch.points = quad.corners;
-    for (const Vec3& corner : quad.corners) batch.box.extend(corner);
+  for (Quad& quad : batches) {
+    quad.points = quad.corners;
+    for (const Vec3& corner : quad.corners) quad.box.extend(corner);
+    scene.batches.push_back(&quad);
   }
   Image canvas(kSide, kSide, background);
   draw(scene, canvas);

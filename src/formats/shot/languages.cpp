@@ -27,7 +27,12 @@ class Translator {
     const auto is_language = [&](const auto& member) {
       return folded(member.first) == "other" || std::ranges::contains(keys_, name_key(member.first));
     };
-    if (!members.empty() && std::ranges::all_of(members, is_language)) return chosen(entry);
+    const auto stranger = std::ranges::find_if_not(members, is_language);
+    if (!members.empty() && stranger == members.end()) return chosen(entry);
+    if (std::ranges::any_of(members,
+                            [&](const auto& member) { return std::ranges::contains(keys_, name_key(member.first)); }))
+      throw InputError(R"({} varies by language, and '{}' is not in "languages"; correct it, or add it there)",
+                       entry.path, stranger->first);
     Json object = Json::object();
     for (const auto& [key, value] : members) object[key] = translated(value);
     return object;

@@ -32,7 +32,8 @@ class ShotReader {
     for (const Entry& character : fields.several("characters")) read_character(character, false);
     for (const Entry& prop : fields.several("props")) read_character(prop, true);
     find_holders();
-    if (shot_.planes.empty() && shot_.characters.empty() && !shot_.screen && !shot_.look.sky) {
+    if (shot_.planes.empty() && shot_.characters.empty() && !shot_.screen && !shot_.look.sky &&
+        fields["background"] == nullptr) {
       throw InputError(R"(has nothing to show; add "planes", "drawings", "characters" or "props")");
     }
     shot_.last_key = keys_.last_key;
@@ -164,6 +165,7 @@ class ShotReader {
     if (const Entry* outline = fields["outline"]) character.outline = read_quantity(*outline, Quantity::kAmount).x();
     if (const Entry* material = fields["material"]) {
       const std::vector<std::string> names = mapped(shot_.look.materials, &ShotMaterial::name);
+      material->expect(!names.empty(), R"(a name from the shot's "materials", and it has none; add it there)");
       using Members = std::vector<std::pair<std::string, Entry>>;
       for (const auto& [own, given] : material->value.is_object() ? material->members() : Members{{"", *material}})
         character.materials[own] = read_reference(given, names, "material");

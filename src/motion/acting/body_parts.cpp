@@ -82,6 +82,12 @@ int joint_named(const Character& character, std::string_view name) {
   for (int joint = 0; joint < count(character.joints); ++joint) {
     if (name_key(character.joints[joint].name) == name_key(name)) return joint;
   }
+  for (const Pin& pin : character.puppet ? character.puppet->pins : std::vector<Pin>()) {
+    if (!pin.name.empty() && name_key(pin.name) == name_key(name)) {
+      const auto joint = std::ranges::find(character.joints, pin.joint, &Joint::name);
+      return joint == character.joints.end() ? kNone : static_cast<int>(joint - character.joints.begin());
+    }
+  }
   for (const Part& part : character.parts) {
     if (name_key(part.name) == name_key(name)) return carrier_of(character, part);
   }

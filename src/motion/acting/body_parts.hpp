@@ -14,8 +14,8 @@ struct BodyParts {
 /// `left arm`. Throws InputError, listing the choices, for one that is none of these.
 BodyParts select_body_parts(const Character& character, const Body& body, const std::vector<std::string>& names);
 
-/// The joint that has this name, whatever its case and punctuation, or else that carries the part that has. kNone if
-/// there is neither.
+/// The joint that has this name, whatever its case and punctuation, or else that of the pin or the part that has. kNone
+/// if there is none.
 int joint_named(const Character& character, std::string_view name);
 
 /// For a message.

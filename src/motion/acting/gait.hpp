@@ -15,6 +15,9 @@ class Gait {
   /// How far it has gone by then. A cycle goes evenly, so its sway stays in its poses.
   [[nodiscard]] Vec3 gone(float seconds) const;
 
+  /// For a flat character that walks in place, the speed that its lowest paint implies.
+  [[nodiscard]] Vec3 tread_speed() const;
+
  private:
   const Character* character_;
   const Clip* clip_;

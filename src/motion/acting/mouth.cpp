@@ -207,14 +207,12 @@ void Mouth::find_jaw(const MouthPlan& plan) {
     const std::vector<std::string> words = words_of(joint.name);
     return std::ranges::contains(words, "jaw") && !std::ranges::contains(words, "upper");
   };
-  jaw_ = plan.jaw.empty() ? static_cast<int>(std::ranges::find_if(joints, is_jaw) - joints.begin())
-                          : joint_named(*character_, plan.jaw);
-  if (jaw_ == kNone)
+  jaw_ = joint_named(*character_, plan.jaw.empty() ? "jaw" : plan.jaw);
+  if (jaw_ == kNone && !plan.jaw.empty())
     throw InputError("its mouth names the jaw '{}', and it has only: {}", plan.jaw, joint_names(*character_));
-  if (jaw_ == count(joints)) {
-    jaw_ = kNone;
-    return;
-  }
+  if (const auto like = std::ranges::find_if(joints, is_jaw); jaw_ == kNone && like != joints.end())
+    jaw_ = static_cast<int>(like - joints.begin());
+  if (jaw_ == kNone) return;
   const std::vector<Affine> world = rig::world_transforms(*character_, rig::rest_pose(*character_));
   const Eigen::Matrix3f to_parent = joints[jaw_].parent == kNone
                                         ? Eigen::Matrix3f::Identity()
@@ -223,9 +221,9 @@ void Mouth::find_jaw(const MouthPlan& plan) {
   if (character_->puppet) {
     // One that is seen from the side swings on its pin, and one that is seen from the front drops.
     const Box3 flesh = flesh_on(*character_, jaw_, world);
-    const bool swings = std::abs(flesh.center().x()) > 0.15F * flesh.sizes().x();
+    const bool swings = std::abs(std::sin(radians(character_->puppet->yaw))) > 0.3F;
     axis = swings ? Vec3(0, 0, -std::copysign(1.0F, flesh.center().x())) : Vec3::Zero();
-    if (!swings) jaw_drop_ = to_parent * Vec3(0, -radians(plan.jaw_angle) * flesh.sizes().x(), 0);
+    if (!swings) jaw_drop_ = to_parent * Vec3(0, -radians(plan.jaw_angle) * flesh.sizes().x() / 2, 0);
   }
   jaw_turn_ = std::copysign(1.0F, to_parent.determinant()) * radians(plan.jaw_angle) * (to_parent * axis).normalized();
 }

@@ -42,7 +42,9 @@ void PlayedClip::take_over(const Moment& from) {
 
 void PlayedClip::follow(std::vector<Vec3> places, const Body& body, std::optional<double> arrival) {
   const auto is_too_slow = [&] { return (stride_ + length_ * belt_).norm() <= kSlowestWalk * body.height * length_; };
-  if (body.hips != kNone && is_too_slow()) {
+  if (character_->puppet && gait_ && is_too_slow()) {
+    belt_ = gait_->tread_speed();
+  } else if (body.hips != kNone && is_too_slow()) {
     const Take take = to_take(*character_, body, *clip_);
     belt_ = treadmill_speed(body, take, floor_level(body, take));
   }
@@ -77,6 +79,15 @@ PlayedClip::Progress PlayedClip::progress_at(double frame) const {
   return {seconds, gait_->gone(seconds) - gait_->gone(static_cast<float>(from_)) + cycles * stride_ + elapsed * belt_};
 }
 
+Quat PlayedClip::heading_on(const Route& route, float distance, const Vec3& forward) const {
+  const float half = body_->height / 3;
+  const Vec3 way = (route.at(distance + half).place - route.at(distance - half).place).normalized();
+  // A puppet must keep its face to the audience, so it only turns right round, and only if it is clearly going back.
+  if (character_->puppet) return about_up(way.x() * forward.x() < -0.2F ? kPi : 0);
+  const Quat level = about_up(route.at(distance).heading - heading_of(forward));
+  return body_->upright ? level : rotation_between(on_ground(way), way) * level;
+}
+
 Moment PlayedClip::at(double frame, rig::Pose pose) const {
   Moment moment{std::move(pose), origin_, heading_};
   if (!gait_) return moment;
@@ -95,7 +106,7 @@ Moment PlayedClip::at(double frame, rig::Pose pose) const {
   const float distance = gone.dot(forward);
   const Vec3 aside = gone - distance * forward;
   const Route::Station station = route_->at(distance);
-  moment.heading = about_up(station.heading - heading_of(forward));
+  moment.heading = heading_on(*route_, distance, forward);
   moment.place = station.place + moment.heading * aside;
   if (!character_->puppet) keep_footing(distance, aside, moment);
   return moment;

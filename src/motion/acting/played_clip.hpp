@@ -54,6 +54,7 @@ class PlayedClip {
   };
 
   [[nodiscard]] Progress progress_at(double frame) const;
+  [[nodiscard]] Quat heading_on(const Route& route, float distance, const Vec3& forward) const;
   void keep_footing(float distance, const Vec3& aside, Moment& moment) const;
 
   const Character* character_;

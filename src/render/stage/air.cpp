@@ -15,6 +15,9 @@ constexpr std::array<float, 3> kStudioLight{0.4F, 0.41F, 0.5F};
 /// The sine of the height at which the sky has its top colour. It is low, since a long lens sees little above that.
 constexpr float kSkyTop = 0.35F;
 
+/// An even fog would hide all of the sky, so for that it is taken to be this many metres deep.
+constexpr float kFogDepth = 2;
+
 Vec3 amount_of(const Vec4& srgb) {
   return srgb.head<3>().cwiseMax(0).cwiseAbs2();
 }
@@ -79,20 +82,23 @@ raster::Lighting lighting_at(const Look& look, const StageLens& lens, double fra
   return lighting;
 }
 
-Image sky_picture(const ShotSky& sky, const Camera& camera, double frame) {
+Image sky_picture(const ShotSky& sky, const raster::Fog& fog, const Camera& camera, double frame) {
   const Eigen::Matrix3f to_world = camera.rotation().transpose();
   // An orthographic lens has no horizon, so it is given that of the usual one.
   const float focal = camera.convergence > 0 ? camera.pixels_per_metre / camera.convergence
                                              : 1.87F * static_cast<float>(camera.size.height);
   const Vec4 top = 255 * sky.top.value(frame);
   const Vec4 horizon = 255 * sky.horizon.value(frame);
+  const float fog_overhead = fog.density / (fog.thinning > 0 ? fog.thinning : 1 / kFogDepth);
   Image picture(camera.size.height / kSkyCell + 2, camera.size.width / kSkyCell + 2);
   for (int y = 0; y < picture.rows; ++y) {
     for (int x = 0; x < picture.cols; ++x) {
       const Vec2 aside = Vec2(x * kSkyCell, y * kSkyCell) - camera.centre;
       const float height = to_world.row(1).dot(Vec3(aside.x(), -aside.y(), -focal).normalized());
       const float share = 1 - square(1 - std::clamp(height / kSkyTop, 0.0F, 1.0F));
-      picture(y, x) = image::pixel_of(horizon + share * smoothstep(0, 0.1F * kSkyTop, height) * (top - horizon));
+      const Vec4 clear = horizon + share * smoothstep(0, 0.1F * kSkyTop, height) * (top - horizon);
+      const float haze = 1 - std::exp(-fog_overhead / std::max(height, 1e-3F));
+      picture(y, x) = image::pixel_of(clear + haze * (255 * fog.colour.homogeneous() - clear));
       picture(y, x)[3] = 255;
     }
   }

@@ -17,6 +17,6 @@ raster::Lighting lighting_at(const Look& look, const StageLens& lens, double fra
 inline constexpr int kSkyCell = 16;
 
 /// A point for each corner of the cells that cover the camera's picture.
-Image sky_picture(const ShotSky& sky, const Camera& camera, double frame);
+Image sky_picture(const ShotSky& sky, const raster::Fog& fog, const Camera& camera, double frame);
 
 }  // namespace pegbar::render

@@ -73,6 +73,22 @@ Blocking::Blocking(const Shot& played, const StageProps& loaded) : shot(played),
     throw InputError(R"(its clips go on past the limit of {} frames; give it "frames")", limits::kFrames);
   }
   frames = shot.frames ? *shot.frames : static_cast<int>(end);
+  for (int index = 0; index < count(shot.characters); ++index) {
+    const MouthCues& speech = props.characters[index].speech;
+    const auto said = std::ranges::find_last_if(speech, [](const MouthCue& cue) { return cue.shape != Viseme::kRest; });
+    if (!said.empty() && said.front().seconds * shot.rate > frames)
+      warnings.push_back(
+          fmt::format("{} is still speaking when the shot ends on frame {}", shot.characters[index].name, frames));
+  }
+}
+
+int Blocking::most_frames_at_once() const {
+  constexpr std::size_t kMeshesAtOnce = 20'000;
+  std::size_t meshes = 1;
+  for (const StageProps::Player& player : props.characters) {
+    for (const Part& part : player.character->parts) meshes += part.alternates[part.shown].meshes.size();
+  }
+  return static_cast<int>(std::max<std::size_t>(kMeshesAtOnce / meshes, 1));
 }
 
 void Blocking::add_plane(const ShotPlane& plane, const Vec2& size) {
@@ -160,12 +176,16 @@ Affine Blocking::held_stand(const StageThing& thing, int hold, double frame) con
   const StageThing& holder = character(grip.holder);
   const Character& body = *holder.performer->character;
   const motion::Moment moment = holder.performer->at(frame);
-  const Affine carrier = stand(holder, frame) * moment.carrier();
+  Affine carrier = stand(holder, frame) * moment.carrier();
+  // A puppet that has turned round is its own mirror image, and what was before it still is.
+  if (body.puppet && (moment.heading * Vec3::UnitZ()).z() < 0) carrier.linear().col(2) *= -1;
+  Eigen::Matrix3f upright = unit_axes(carrier.linear());
+  upright.col(0) *= upright.determinant();
   const Affine socket = carrier * rig::world_transforms(body, moment.pose)[thing.sockets[hold]];
   const Affine at_rest = rig::world_transforms(body, rig::rest_pose(body))[thing.sockets[hold]];
   const Eigen::Matrix3f turned = unit_axes(socket.linear() * at_rest.linear().inverse());
   const Vec3 place = socket.translation() + carrier.linear().col(0).norm() * turned * grip.at;
-  return affine_at(place, thing.staging->scale.number(frame) * (grip.upright ? unit_axes(carrier.linear()) : turned) *
+  return affine_at(place, thing.staging->scale.number(frame) * (grip.upright ? upright : turned) *
                               axes_of(grip.angles, thing.staging->flip.number(frame) != 0));
 }
 
@@ -177,8 +197,13 @@ Affine Blocking::stand(const StageThing& thing, double frame) const {
   const int from = std::max(holds[next].frame - holds[next].fade, next > 0 ? holds[next - 1].frame : 1);
   if (frame <= from) return now;
   Transform passing = rig::to_transform(now);
-  rig::mix(passing, rig::to_transform(held_stand(thing, next, frame)),
-           smoothstep(static_cast<float>(from), static_cast<float>(holds[next].frame), static_cast<float>(frame)));
+  const Transform taken = rig::to_transform(held_stand(thing, next, frame));
+  const float share =
+      smoothstep(static_cast<float>(from), static_cast<float>(holds[next].frame), static_cast<float>(frame));
+  // Between mirror images it changes at once, and is never seen flat.
+  const float width = std::copysign(passing.scale.x(), (share < 0.5F ? passing : taken).scale.x());
+  rig::mix(passing, taken, share);
+  passing.scale.x() = width;
   return rig::to_affine(passing);
 }
 

@@ -41,6 +41,9 @@ class Blocking {
   /// From a thing's staged space to the stage. A performer's moments are within that.
   [[nodiscard]] Affine stand(const StageThing& thing, double frame) const;
 
+  /// How many frames may be drawn at once. Each has a record of every mesh of every instance.
+  [[nodiscard]] int most_frames_at_once() const;
+
   /// By its place among the shot's characters.
   [[nodiscard]] const StageThing& character(int index) const { return things[shot.planes.size() + index]; }
 

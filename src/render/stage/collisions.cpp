@@ -79,6 +79,12 @@ std::map<int, Flesh> flesh_of(const Character& character, const Shape& shape) {
   return by_joint;
 }
 
+/// A puppet's paint often hangs under the ground that it was drawn on.
+Box3 above_its_ground(const Character& character, Box3 box) {
+  if (character.puppet) box.min().y() = std::max(box.min().y(), kGive * box.sizes().y());
+  return box;
+}
+
 /// Those of a prop that reach into a box, in the space of that box.
 std::vector<Corners> triangles_within(const Shape& prop, const Affine& placement, const Box3& box) {
   std::vector<Corners> near;
@@ -142,7 +148,8 @@ class CollisionFinder {
             is_handled(blocking_.shot, character.index, prop.index, frame)) {
           continue;
         }
-        const std::vector<Corners> near = triangles_within(*prop.shape, placement, character.shape->box);
+        const std::vector<Corners> near =
+            triangles_within(*prop.shape, placement, above_its_ground(body, character.shape->box));
         if (!near.empty() && fleshes.empty()) fleshes = flesh_of(body, *character.shape);
         const auto hit =
             std::ranges::find_if(fleshes, [&](const auto& entry) { return passes_through(entry.second, near); });

@@ -27,6 +27,8 @@ constexpr float kWidestPropInk = 0.004F;
 /// Of a drawn character's size: more than its head is wide.
 constexpr float kFigureClearance = 0.55F;
 
+constexpr float kFaintestPropLine = 0.45F;  // Pixels.
+
 /// A set's line is judged as that of a thing of this many metres.
 constexpr float kLargestInkSubject = 1.5F;
 
@@ -60,7 +62,7 @@ Framing framing_of(const Camera& camera) {
 /// Gathers one moment into a scene. Solids go in as they are, and all else as sheets.
 class Exposure {
  public:
-  Exposure(const Shot& shot, double frame, std::span<const Staged> staged)
+  Exposure(const Shot& shot, double frame, std::span<Staged> staged)
       : shot_(shot), frame_(frame), lens_(shot, frame), staged_(staged) {
     if (shot.screen) lamp_.emplace(*shot.screen, frame, shot.rate);
     float nearest = 10;
@@ -84,7 +86,7 @@ class Exposure {
     } else if (shot_.look.sky && shot_.look.sky->shown) {
       add_sky(*shot_.look.sky);
     }
-    for (const Staged& one : staged_) add(one);
+    for (Staged& one : staged_) add(one);
     raster::draw(scene_, canvas);
     return canvas;
   }
@@ -137,7 +139,7 @@ class Exposure {
   }
 
   void add_sky(const ShotSky& sky) {
-    const Image picture = sky_picture(sky, lens_.camera_at(1), frame_);
+    const Image picture = sky_picture(sky, lighting_ ? lighting_->fog : raster::Fog(), lens_.camera_at(1), frame_);
     const Vec2 corner = Vec2::Constant(-kSkyCell / 2.0F);
     const Box2 box(corner, corner + kSkyCell * Vec2(picture.cols, picture.rows));
     add_sheet({raster::card_over(layers_.emplace_back(raster::unfiltered(picture)), box)}, lens_.back,
@@ -150,16 +152,17 @@ class Exposure {
     const auto [from, to] = depths_of(staged);
     const float distance = lens_.sharpest_within(from, to);
     const float blur = kDiscSpread * lens_.defocus(distance) * lens_.camera_at(distance).pixels_per_metre;
-    if (blur <= kLeastBlur || staged.figure->renderer.character().puppet) return blur;
+    if (blur <= kLeastBlur || !staged.is_prop || is_flat(staged.figure->renderer.character())) return blur;
     const Affine from_stage = staged.to_stage.inverse();
     const bool holds_others = std::ranges::any_of(staged_, [&](const Staged& other) {
-      return &other != &staged &&
+      return scale_of(other) * other.figure->box.sizes().norm() <
+                 scale_of(staged) * staged.figure->box.sizes().norm() / 2 &&
              staged.figure->box.contains(from_stage * (other.to_stage * other.figure->box.center()));
     });
     return holds_others ? 0 : blur;
   }
 
-  static void add_solid(const Staged& staged, const Framing& framing, raster::Scene& scene) {
+  static void add_solid(Staged& staged, const Framing& framing, raster::Scene& scene) {
     const Renderer& renderer = staged.figure->renderer;
     const float scale = scale_of(staged);
     const float size = scale * renderer.size();
@@ -169,16 +172,17 @@ class Exposure {
     ink.width = renderer.character().ink ? ink.width * scale : std::min(kPropInkShare * size, kWidestPropInk);
     float width = staged.outline.value_or(ink.width) * framing.pixels_per_metre;
     if (!staged.is_prop && width > 0) width = std::max(width, kThinnestLine * w);
-    for (raster::Batch batch : staged.batches) {
+    for (raster::Batch& batch : staged.batches) {
       batch.outline = count(scene.outlines);
       batch.lift *= scale * framing.pixels_per_metre / square(w);
-      scene.batches.push_back(batch);
+      scene.batches.push_back(&batch);
     }
     const float subject = renderer.character().ink ? size : std::min(size, kLargestInkSubject);
-    scene.outlines.push_back({width, ink.colour, subject * framing.pixels_per_metre});
+    scene.outlines.push_back(
+        {width, ink.colour, subject * framing.pixels_per_metre, staged.is_prop ? kFaintestPropLine : 0});
   }
 
-  void add(const Staged& staged) {
+  void add(Staged& staged) {
     const Character& character = staged.figure->renderer.character();
     const Vec3 middle = staged.to_stage * staged.figure->box.center();
     if (is_shadow(staged)) return add_shadow(staged, middle);
@@ -202,7 +206,7 @@ class Exposure {
     }
   }
 
-  void add_shadow(const Staged& staged, const Vec3& middle) {
+  void add_shadow(Staged& staged, const Vec3& middle) {
     if (!lamp_) return;
     const Vec4 cast = lamp_->casting() * middle.homogeneous();
     const float distance = lens_.distance_to(cast.hnormalized());
@@ -225,7 +229,7 @@ class Exposure {
     return cards;
   }
 
-  std::vector<raster::Card> cards_of(const Staged& staged, const Framing& framing, const Finish& finish) {
+  std::vector<raster::Card> cards_of(Staged& staged, const Framing& framing, const Finish& finish) {
     const bool parts_mix = staged.figure->posed.size() > 1 &&
                            (staged.tint.w() < 1 || (finish.blend != BlendMode::kNormal && !finish.translucent));
     const bool is_solid = !is_flat(staged.figure->renderer.character());
@@ -241,7 +245,7 @@ class Exposure {
   }
 
   /// Draws it alone, and gives the card that lays that on the frame.
-  std::vector<raster::Card> as_layer(const Staged& staged, Framing framing, const Finish& finish) {
+  std::vector<raster::Card> as_layer(Staged& staged, Framing framing, const Finish& finish) {
     const Vec2 frame(shot_.size.width, shot_.size.height);
     const float blur = std::min(finish.blur, kMostBlur * frame.maxCoeff());
     const float shrink = std::max(blur / kLayerBlur, 1.0F);
@@ -272,7 +276,7 @@ class Exposure {
   const Shot& shot_;
   double frame_;
   StageLens lens_;
-  std::span<const Staged> staged_;
+  std::span<Staged> staged_;
   float farthest_ = 1;
   std::optional<Lamp> lamp_;
   std::optional<raster::Lighting> lighting_;
