@@ -64,8 +64,9 @@ float weight_of(float gap, float facing, float subject_size) {
 }
 
 float width_of(const Outline& outline, float nearness) {
-  const float width = outline.width * nearness;
-  return std::min({width, 3 * (width - outline.faintest), static_cast<float>(limits::kOutlinePixels)});
+  const float width = std::min<float>(outline.width * nearness, limits::kOutlinePixels);
+  if (width <= outline.faintest) return 0;
+  return outline.faintest > 0 ? std::max(width, kEvenLine) : width;
 }
 
 /// Dabs that have no width yet, each with a probe for what is behind it.

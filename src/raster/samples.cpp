@@ -416,7 +416,10 @@ void paint_ink(PackedColour colour, float lift, Tile& tile) {
         const int at = pixel * kSamples + first;
         const auto mask = to_mask(inked, first);
         hn::Store(hn::Load(kFloats, &tile.depth[at]) + hn::IfThenElseZero(mask, splat(lift)), kFloats, &tile.depth[at]);
-        store_colour(mask, hn::Set(kWords, colour), &tile.colour[at]);
+        const Words ink = hn::Set(kWords, colour);
+        store_colour(mask,
+                     colour >> 24 == 255 ? ink : laid_over(BlendMode::kNormal, ink, hn::Load(kWords, &tile.colour[at])),
+                     &tile.colour[at]);
       }
     }
   }

@@ -1,11 +1,13 @@
 #include "raster/scene.hpp"
 
+#include <bit>
 #include <map>
 #include <memory>
 
 #include <Eigen/LU>
 
 #include "core/parallel.hpp"
+#include "image/sampling.hpp"
 #include "raster/claims.hpp"
 #include "raster/coats.hpp"
 #include "raster/outline.hpp"
@@ -40,10 +42,9 @@ struct Layout {
   }
 
   [[nodiscard]] PackedColour ink_of(const Dab& dab) const {
-    PackedColour ink = 0xFF000000;
-    for (int channel = 0; channel < 3; ++channel) {
-      ink |= cv::saturate_cast<std::uint8_t>(scene.outlines[dab.outline].colour[channel] * 255) << (8 * channel);
-    }
+    const Outline& outline = scene.outlines[dab.outline];
+    const Vec4 colour = 255 * ink_opacity(outline, nearness_at(scene, dab.depth)) * outline.colour.homogeneous();
+    const auto ink = std::bit_cast<PackedColour>(image::pixel_of(colour).val);
     return field ? lit_colour(*field, {dab.centre.x(), dab.centre.y(), dab.depth}, ink) : ink;
   }
 

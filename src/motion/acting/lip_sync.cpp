@@ -36,7 +36,6 @@ struct Slice {
   float first_formant = 0;  ///< Hertz. It rises as the jaw opens.
   float frontness = 0;      ///< Decibels of the band that is strong in "eh" over the one that is strong in "aw",
   float spread = 0;         ///< and likewise of "ee" over "oo".
-  float murmur = 0;         ///< Of the lowest band over those above, which shut lips muffle.
   float hiss = 0;           ///< Of the highest band over all the rest.
 };
 
@@ -57,16 +56,13 @@ Slice listen(std::span<const float> samples, int index) {
   const auto decibels = [](float ratio) { return 10 * std::log10(ratio); };
   // Hum and rumble lie under the lowest band.
   return {decibels(band(150, 7900) * 16 / (3 * kSpectrumSize * kWindowSamples)),
-          band(200, 1150, true) / band(200, 1150),
-          decibels(band(1700, 3200) / band(650, 1450)),
-          decibels(band(2000, 3400) / band(700, 1950)),
-          decibels(band(150, 500) / band(600, 3400)),
-          decibels(band(3600, 7900) / band(150, 3600))};
+          band(200, 1150, true) / band(200, 1150), decibels(band(1700, 3200) / band(650, 1450)),
+          decibels(band(2000, 3400) / band(700, 1950)), decibels(band(3600, 7900) / band(150, 3600))};
 }
 
 /// How unlike each shape a slice of speech is, from 0 to 1.
 std::array<float, kVisemes> misfits(const Slice& slice, float loud) {
-  const float quiet = std::max(smoothstep(loud - 10, loud - 22, slice.level), smoothstep(18, 24, slice.murmur));
+  const float quiet = smoothstep(loud - 10, loud - 22, slice.level);
   const float hissing = smoothstep(-12, -2, slice.hiss);
   const float faint = smoothstep(loud - 16, loud - 26, slice.level);
   const float vowel = (1 - hissing) * (1 - quiet);

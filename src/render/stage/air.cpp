@@ -13,7 +13,7 @@ constexpr float kUsualSkyLight = 0.6F;
 constexpr std::array<float, 3> kStudioLight{0.4F, 0.41F, 0.5F};
 
 /// The sine of the height at which the sky has its top colour. It is low, since a long lens sees little above that.
-constexpr float kSkyTop = 0.35F;
+constexpr float kSkyTop = 0.3F;
 
 /// An even fog would hide all of the sky, so for that it is taken to be this many metres deep.
 constexpr float kFogDepth = 2;
