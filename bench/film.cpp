@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
+#include "core/lists.hpp"
 #include "core/parallel.hpp"
 #include "formats/gltf.hpp"
 #include "formats/png.hpp"
@@ -21,6 +22,19 @@ double seconds_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Brought forward by `lift`, which stands in for the order of a puppet's parts.
+Mesh placed_mesh(const raster::Batch& batch, float lift) {
+  Mesh mesh;
+  mesh.surface.points =
+      mapped(batch.points, [&](const Vec3& point) -> Vec3 { return batch.placement * point + lift * Vec3::UnitZ(); });
+  mesh.surface.triangles.assign_range(batch.triangles);
+  mesh.uvs.assign_range(batch.uvs);
+  if (batch.normals.size() != batch.points.size()) return mesh;
+  mesh.normals = mapped(batch.normals,
+                        [&](const Vec3& normal) -> Vec3 { return (batch.placement.linear() * normal).normalized(); });
+  return mesh;
 }
 
 /// All that is on the stage, as it is posed and placed there, with every material lit.
@@ -40,15 +54,8 @@ Character frozen(const std::vector<render::Staged>& staged) {
                                  .texture = batch.texture == nullptr ? kNone : textures.at(batch.texture),
                                  .alpha = batch.alpha == AlphaMode::kOpaque ? AlphaMode::kOpaque : AlphaMode::kMask,
                                  .double_sided = true});
-      Mesh mesh;
-      const Vec3 lift = render::is_flat(thing.figure->renderer.character())
-                            ? Vec3(0, 0, 2e-4F * static_cast<float>(layer++))
-                            : Vec3::Zero();
-      for (const Vec3& point : batch.points) mesh.surface.points.emplace_back(batch.placement * point + lift);
-      mesh.surface.triangles.assign_range(batch.triangles);
-      mesh.uvs.assign_range(batch.uvs);
-      for (const Vec3& normal : batch.normals.size() == batch.points.size() ? batch.normals : std::span<const Vec3>())
-        mesh.normals.emplace_back((batch.placement.linear() * normal).normalized());
+      const bool is_flat = render::is_flat(thing.figure->renderer.character());
+      Mesh mesh = placed_mesh(batch, is_flat ? 2e-4F * static_cast<float>(layer++) : 0);
       mesh.material = count(scene.materials) - 1;
       scene.parts.emplace_back().alternates = {{"", {mesh}}};
     }
@@ -73,7 +80,7 @@ void write_scene(const std::filesystem::path& folder, const render::Stage& stage
 
 void time_shots(const std::filesystem::path& folder, std::span<char*> files) {
   constexpr int kLargeFrames = 8;
-  ops::Shelf cast;
+  ops::Stock cast;
   double all_seconds = 0;
   int all_frames = 0;
   for (const char* file : files) {

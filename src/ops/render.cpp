@@ -48,7 +48,7 @@ ShotOptions shot_options(const RenderRequest& request) {
 }
 
 RenderReport render_shot(const RenderRequest& request, RenderFormat format, const Progress& progress) {
-  Shelf cast;
+  Stock cast;
   const LoadedShot loaded(request.input, shot_options(request), cast, progress);
   if (!request.language.empty() && loaded.languages().empty()) {
     throw InputError(R"({}: it has no language '{}', since it lists no "languages")", request.input.string(),

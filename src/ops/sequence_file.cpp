@@ -30,7 +30,7 @@ Image dissolved(const Image& from, const Image& to, double share, bool opaque) {
 }  // namespace
 
 struct LoadedSequence::Filming {
-  Filming(const std::filesystem::path& file, const ShotOptions& options, Shelf& cast)
+  Filming(const std::filesystem::path& file, const ShotOptions& options, Stock& cast)
       : loaded(file, options, cast, {}), stage(loaded.blocking()) {}
 
   LoadedShot loaded;
@@ -130,9 +130,10 @@ Image LoadedSequence::frame_of(int cut, int number) {
     }
     if (count(filming_) == kShotsKeptOpen) filming_.erase(filming_.begin());
     filming = std::make_shared<Filming>(cuts_[cut].file, options_, cast_);
-    if (filming->loaded.fingerprint() != cuts_[cut].fingerprint)
+    if (filming->loaded.fingerprint() != cuts_[cut].fingerprint) {
       throw InputError("{} or a file of its has changed since the film was begun; render again",
                        cuts_[cut].file.string());
+    }
     filming_.emplace_back(cut, filming);
   });
   return filming->stage.frame(cuts_[cut].first + number - cuts_[cut].start);

@@ -40,7 +40,7 @@ class LoadedSequence {
   [[nodiscard]] Image frame_of(int cut, int number);
 
   ShotOptions options_;
-  Shelf cast_;
+  Stock cast_;
   std::vector<Cut> cuts_;
   std::vector<std::string> warnings_;
   formats::Footage footage_;

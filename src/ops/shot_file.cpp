@@ -90,7 +90,7 @@ formats::SoundCue sound_cue_of(const ShotSound& sound, double rate) {
   return {sound.file, (sound.start - 1) / rate, sound.volume};
 }
 
-LoadedShot::LoadedShot(const std::filesystem::path& file, const ShotOptions& options, Shelf& cast,
+LoadedShot::LoadedShot(const std::filesystem::path& file, const ShotOptions& options, Stock& cast,
                        const Progress& progress)
     : file_(file), read_(formats::read_shot(file, options.language)) {
   Shot& shot = read_.content;
@@ -134,16 +134,17 @@ render::StageProps::Picture LoadedShot::picture_for(const ShotPlane& plane) {
   })};
 }
 
-render::StageProps::Player LoadedShot::player_for(const ShotCharacter& instance, Shelf& cast,
+render::StageProps::Player LoadedShot::player_for(const ShotCharacter& instance, Stock& cast,
                                                   const Progress& progress) {
   const Character& character =
       cast.get(key_of(instance, {"character"}), notes_,
                [&](std::vector<std::string>& warnings) { return staged_character(instance, warnings, progress); });
   render::StageProps::Player player{&character, {}};
   concerning(file_, [&] {
-    for (const ClipTrack& track : instance.acting->tracks)
+    for (const ClipTrack& track : instance.acting->tracks) {
       player.clips.push_back(
           mapped(track.cues, [&](const ClipCue& cue) { return &clip_for(instance, character, cue, cast); }));
+    }
     player.materials = materials_for(instance, character, shot().look);
   });
   if (instance.acting->plays_first_clip && !character.clips.empty()) player.clips[0] = {character.clips.data()};
@@ -159,7 +160,7 @@ render::StageProps::Player LoadedShot::player_for(const ShotCharacter& instance,
 }
 
 const Clip& LoadedShot::clip_for(const ShotCharacter& instance, const Character& character, const ClipCue& cue,
-                                 Shelf& cast) {
+                                 Stock& cast) {
   if (cue.file.empty()) {
     if (character.clips.empty()) {
       throw InputError(R"({} has no clips, so none is named '{}'; give the "clip" as a file)", instance.file.string(),
@@ -190,9 +191,10 @@ std::vector<std::string> LoadedShot::collisions(int first, int last, const Progr
         run.first == run.last ? fmt::format("frame {}", run.first) : fmt::format("frames {}-{}", run.first, run.last),
         run.joint.empty() ? "" : fmt::format(", {} first", run.joint)));
   }
-  if (count(found) > kMostCollisionWarnings)
+  if (count(found) > kMostCollisionWarnings) {
     lines.push_back(
         fmt::format("characters pass through props in {} more places", count(found) - kMostCollisionWarnings));
+  }
   return about(file_, lines);
 }
 
@@ -212,9 +214,10 @@ std::string LoadedShot::fingerprint() const {
       fmt::format("{} {}x{} {} {}\n", read_.text, shot().size.width, shot().size.height,
                   fmt::join(std::span(shot().background.val), " "), shot().look.sky && shot().look.sky->shown);
   std::set<std::string> files;
-  for (const auto& [path, digest] : notes_.files)
+  for (const auto& [path, digest] : notes_.files) {
     files.insert(fmt::format(
         "{} {}", std::filesystem::proximate(path, std::filesystem::absolute(file_).parent_path()).string(), digest));
+  }
   all += fmt::format("{}\n", fmt::join(files, "\n"));
   for (const render::StageProps::Player& player : props_.characters) all += formats::mouth_cues_text(player.speech);
   return digest_of(bytes_of(all));

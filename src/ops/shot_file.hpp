@@ -3,7 +3,7 @@
 #include "core/progress.hpp"
 #include "formats/shot.hpp"
 #include "formats/sound.hpp"
-#include "ops/shelf.hpp"
+#include "ops/stock.hpp"
 #include "render/stage/blocking.hpp"
 
 namespace pegbar::ops {
@@ -20,7 +20,7 @@ class LoadedShot {
  public:
   /// Characters, motions and voices come from `cast`, which the shots of a film share and which must outlive this.
   /// Throws InputError, naming the file at fault.
-  LoadedShot(const std::filesystem::path& file, const ShotOptions& options, Shelf& cast, const Progress& progress);
+  LoadedShot(const std::filesystem::path& file, const ShotOptions& options, Stock& cast, const Progress& progress);
   LoadedShot(const LoadedShot&) = delete;
   LoadedShot& operator=(const LoadedShot&) = delete;
 
@@ -44,13 +44,13 @@ class LoadedShot {
  private:
   const Image& picture_in(const std::filesystem::path& file);
   render::StageProps::Picture picture_for(const ShotPlane& plane);
-  render::StageProps::Player player_for(const ShotCharacter& instance, Shelf& cast, const Progress& progress);
-  const Clip& clip_for(const ShotCharacter& instance, const Character& character, const ClipCue& cue, Shelf& cast);
+  render::StageProps::Player player_for(const ShotCharacter& instance, Stock& cast, const Progress& progress);
+  const Clip& clip_for(const ShotCharacter& instance, const Character& character, const ClipCue& cue, Stock& cast);
 
   std::filesystem::path file_;
   formats::Localised<Shot> read_;
-  Shelf pictures_;
-  Shelf::Notes notes_;
+  Stock pictures_;
+  Stock::Notes notes_;
   render::StageProps props_;
   std::unique_ptr<render::Blocking> blocking_;
 };

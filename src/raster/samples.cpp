@@ -125,9 +125,10 @@ struct Spans {
 HWY_INLINE void spread_depth(int row, int column, Tile& tile) {
   const int pixel = row * kTileSide + column;
   const TileDepth& depth = tile.planes[tile.surface[pixel]];
-  for (int first = 0; first < kSamples; first += lanes())
+  for (int first = 0; first < kSamples; first += lanes()) {
     hn::Store(depth_at(depth, sample_x(column, first), sample_y(row, first)), kFloats,
               &tile.depth[pixel * kSamples + first]);
+  }
 }
 
 HWY_INLINE void spread_colour(int pixel, Tile& tile) {

@@ -30,9 +30,10 @@ class Translator {
     const auto stranger = std::ranges::find_if_not(members, is_language);
     if (!members.empty() && stranger == members.end()) return chosen(entry);
     if (std::ranges::any_of(members,
-                            [&](const auto& member) { return std::ranges::contains(keys_, name_key(member.first)); }))
+                            [&](const auto& member) { return std::ranges::contains(keys_, name_key(member.first)); })) {
       throw InputError(R"({} varies by language, and '{}' is not in "languages"; correct it, or add it there)",
                        entry.path, stranger->first);
+    }
     Json object = Json::object();
     for (const auto& [key, value] : members) object[key] = translated(value);
     return object;

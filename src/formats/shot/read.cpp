@@ -188,9 +188,10 @@ class ShotReader {
       if (count(shot_.characters) >= limits::kStagedThings) break;
       read_instance(copy, shot_.characters.emplace_back(character), {});
     }
-    if (count(shot_.characters) >= limits::kStagedThings)
+    if (count(shot_.characters) >= limits::kStagedThings) {
       throw InputError("it has {} characters and props or more, which is the limit; remove some",
                        limits::kStagedThings);
+    }
   }
 
   std::filesystem::path folder_;

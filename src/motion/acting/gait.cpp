@@ -9,7 +9,7 @@ namespace pegbar::motion {
 namespace {
 
 // Of a skeleton's size.
-constexpr float kSamePose = 0.02F;
+constexpr float kSameJoint = 0.02F;
 constexpr float kTravels = 0.05F;
 constexpr float kLeavesItsPlace = 0.2F;  // More than a lean or a bow moves it.
 
@@ -43,9 +43,9 @@ std::optional<Vec3> stride_of(const std::vector<Vec3>& ways, float size) {
   stride.y() = 0;
   int along = 0;
   for (const Vec3& way : ways) {
-    if ((way - stride).norm() < kSamePose * size) {
+    if ((way - stride).norm() < kSameJoint * size) {
       ++along;
-    } else if (way.norm() > kSamePose * size) {
+    } else if (way.norm() > kSameJoint * size) {
       return std::nullopt;
     }
   }

@@ -108,7 +108,7 @@ std::map<Viseme, std::map<std::string, float>> morphs_by_name(const std::vector<
       weights[names[target]] = kJawOpening[own] > kJawOpening[shape] ? kJawOpening[shape] / kJawOpening[own] : 1;
     }
     for (const std::string& name : has_face ? names : std::vector<std::string>()) {
-      const auto face = std::ranges::find_if(
+      const auto* const face = std::ranges::find_if(
           kFaceShapes, [&](const FaceShape& known) { return name_key(name).starts_with(known.name); });
       if (face != kFaceShapes.end()) weights[name] = face->weights[shape];
     }

@@ -71,28 +71,26 @@ void Playback::add_cue(const ClipTrack& track, int index, const Clip& clip,
   played.loops = cue.loop.value_or(played.is_cycle() && (is_base || cue.end));
   append(std::move(played));
 
-  std::optional<double> end;
-  if (cue.end) end = *cue.end;
-  const std::optional<int> next_start = next != nullptr ? next->start : std::nullopt;
-  const bool leads_on = next != nullptr && (!next_start || (end && *end >= *next_start));
+  PlayedClip& added = clips.back();
+  const std::optional<HandOver> planned = hand_over_of(cue, next);
+  if (!cue.path.empty()) {
+    const Affine to_own = from_stage(added.start);
+    added.follow(mapped(cue.path, [&](const Vec3& place) -> Vec3 { return to_own * place; }), body(),
+                 planned.transform([](const HandOver& then) { return then.start + then.fade / 2; }));
+  }
   PlayedClip gap(*character_, nullptr, cue, rate_);
   gap.fade = fade_of(cue);
-  if (!cue.path.empty()) {
-    const Affine to_own = from_stage(clips.back().start);
-    std::optional<double> arrival;
-    if (end && !leads_on) {
-      arrival = *end + gap.fade / 2;
-    } else if (next != nullptr && (next_start || end)) {
-      arrival = (next_start ? *next_start : end.value_or(0)) + fade_of(*next) / 2;
-    }
-    clips.back().follow(mapped(cue.path, [&](const Vec3& place) -> Vec3 { return to_own * place; }), body(), arrival);
-    if (!arrival) end = std::max(clips.back().finish() - gap.fade / 2, clips.back().halfway() + 0.5);
-  } else if (!end && !is_base && !clips.back().loops) {
-    end = std::max(clips.back().finish() - gap.fade / 2, clips.back().halfway() + 0.5);
-  }
-  if (!end || leads_on || (next_start && *end >= *next_start)) return;
-  gap.start = *end;
-  append(std::move(gap));
+  const bool ends_by_itself = cue.path.empty() ? !is_base && !added.loops : !planned;
+  if (!cue.end && !ends_by_itself) return;
+  gap.start = cue.end ? *cue.end : std::max(added.finish() - gap.fade / 2, added.halfway() + 0.5);
+  if (next == nullptr || (next->start && gap.start < *next->start)) append(std::move(gap));
+}
+
+std::optional<Playback::HandOver> Playback::hand_over_of(const ClipCue& cue, const ClipCue* next) const {
+  const std::optional<int> next_start = next == nullptr ? std::nullopt : next->start;
+  if (next_start && (!cue.end || *cue.end >= *next_start)) return HandOver(*next_start, fade_of(*next));
+  if (!cue.end) return std::nullopt;
+  return HandOver(*cue.end, fade_of(next != nullptr && !next_start ? *next : cue));
 }
 
 Moment Playback::play(const Layer& layer, double frame, const rig::Pose& under) const {

@@ -32,7 +32,15 @@ class Playback {
     Keyed weight;
   };
 
+  /// The fade by which a cue gives way.
+  struct HandOver {
+    double start = 1;
+    double fade = 0;
+  };
+
   const Body& body();
+  /// Nothing if the cues do not say when that is.
+  [[nodiscard]] std::optional<HandOver> hand_over_of(const ClipCue& cue, const ClipCue* next) const;
   void add_cue(const ClipTrack& track, int index, const Clip& clip, const std::function<Affine(double)>& from_stage);
   void append(PlayedClip played);
   [[nodiscard]] double fade_of(const ClipCue& cue) const;

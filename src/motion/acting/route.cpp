@@ -15,6 +15,7 @@ constexpr float kSamePlace = 1e-3F;
 }  // namespace
 
 Route::Route(std::vector<Vec3> places) {
+  if (!places.back().allFinite()) throw InputError(R"(it has no size when its "path" starts; start that later)");
   const auto is_same = [](const Vec3& a, const Vec3& b) { return on_ground(a - b).norm() < kSamePlace; };
   places.erase(std::ranges::unique(places, is_same).begin(), places.end());
   if (places.size() < 2) throw InputError(R"(its "path" goes nowhere; give it a place away from where it stands)");

@@ -56,9 +56,10 @@ Blocking::Blocking(const Shot& played, const StageProps& loaded) : shot(played),
     const auto [still, drawing] = props.planes[index];
     add_plane(plane, plane.drawing ? Vec2(drawing->size.width, drawing->size.height)
                                    : Vec2(still->views[0].width, still->views[0].height));
-    if (plane.drawing)
+    if (plane.drawing) {
       end = std::max(end,
                      plane.drawing->start + std::round((paint::frames_of(*drawing) - 1) * shot.rate / drawing->rate));
+    }
   }
   for (int index = 0; index < count(shot.characters); ++index) {
     const StageProps::Player& player = props.characters[index];
@@ -76,9 +77,10 @@ Blocking::Blocking(const Shot& played, const StageProps& loaded) : shot(played),
   for (int index = 0; index < count(shot.characters); ++index) {
     const MouthCues& speech = props.characters[index].speech;
     const auto said = std::ranges::find_last_if(speech, [](const MouthCue& cue) { return cue.shape != Viseme::kRest; });
-    if (!said.empty() && said.front().seconds * shot.rate > frames)
+    if (!said.empty() && said.front().seconds * shot.rate > frames) {
       warnings.push_back(
           fmt::format("{} is still speaking when the shot ends on frame {}", shot.characters[index].name, frames));
+    }
   }
 }
 
@@ -192,7 +194,7 @@ Affine Blocking::held_stand(const StageThing& thing, int hold, double frame) con
 Affine Blocking::stand(const StageThing& thing, double frame) const {
   const std::vector<Hold>& holds = thing.staging->holds;
   const int next = static_cast<int>(std::ranges::upper_bound(holds, frame, {}, &Hold::frame) - holds.begin());
-  const Affine now = held_stand(thing, next - 1, frame);
+  Affine now = held_stand(thing, next - 1, frame);
   if (next == count(holds) || holds[next].holder == kNone) return now;
   const int from = std::max(holds[next].frame - holds[next].fade, next > 0 ? holds[next - 1].frame : 1);
   if (frame <= from) return now;

@@ -153,9 +153,10 @@ class CollisionFinder {
         if (!near.empty() && fleshes.empty()) fleshes = flesh_of(body, *character.shape);
         const auto hit =
             std::ranges::find_if(fleshes, [&](const auto& entry) { return passes_through(entry.second, near); });
-        if (hit != fleshes.end())
+        if (hit != fleshes.end()) {
           found.push_back(
               {character.index, prop.index, frame, frame, hit->first == kNone ? "" : body.joints[hit->first].name});
+        }
       }
     }
     return found;

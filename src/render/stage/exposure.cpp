@@ -102,9 +102,10 @@ class Exposure {
 
   void gather_casters(raster::Lighting& lighting) const {
     for (const Staged& one : staged_) {
-      if (one.batches.front().response.is_figure)
+      if (one.batches.front().response.is_figure) {
         lighting.figure_clearance =
             std::max(lighting.figure_clearance, kFigureClearance * scale_of(one) * one.figure->renderer.size());
+      }
       if (is_shadow(one) || one.thing->shadows == Shadows::kNeither || one.thing->shadows == Shadows::kCatch) continue;
       for (const raster::Batch& batch : one.batches) {
         if (batch.response.glow == 0) lighting.casters.push_back(&batch);

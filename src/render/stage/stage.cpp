@@ -165,9 +165,10 @@ void Stage::dress(int index, double frame, Staged& staged) const {
     for (const auto& [mesh, material] : instance >= 0 ? std::span(blocking_.props.characters[instance].materials)
                                                       : std::span<const std::pair<const Mesh*, int>>()) {
       const Image* const texture = blocking_.props.textures[material];
-      if (mesh == posed.mesh)
+      if (mesh == posed.mesh) {
         apply_material(shot_.look.materials[material], texture == nullptr ? nullptr : &textures_.at(texture), frame,
                        posed.state.tint, batch);
+      }
     }
     batch.placement = staged.to_stage;
     batch.mirrored = batch.mirrored != (staged.to_stage.linear().determinant() < 0);

@@ -7,7 +7,7 @@
 namespace pegbar::ops {
 
 /// What has been made from files, so that each thing is made once however often it is asked for.
-class Shelf {
+class Stock {
  public:
   /// What things were made from, and what was said of it.
   struct Notes {
