@@ -3,6 +3,7 @@
 
 #include "core/rotation.hpp"
 #include "motion/acting/playback.hpp"
+#include "support/balls.hpp"
 #include "support/errors.hpp"
 #include "support/mannequin.hpp"
 
@@ -127,6 +128,30 @@ RC_GTEST_PROP(Acting, APlantedFootStaysStillOnAnyPath, (bool in_place)) {
       RC_ASSERT((actor.place(playback, 30 * cycle + 2 + later, "foot.L") - planted).norm() < 0.004);
   }
   RC_ASSERT((playback.at(playback.end()).place - path.back()).norm() < 1e-3);
+}
+
+TEST(Acting, TheSpeedOfAFlatWalkInPlaceIsThatOfItsLowestFoot) {
+  Character foot;
+  foot.joints = {{"foot", kNone, {}}};
+  testing::add_part(foot, testing::ball(Vec3::Zero(), 0.1F), Vec4::Ones()).joint = 0;
+  const Clip step{"",
+                  {{Channel::kTranslation,
+                    0,
+                    Interpolation::kLinear,
+                    {0, 0.6F, 0.8F, 1},
+                    {0.3F, 0, 0, -0.3F, 0, 0, 0, 0.2F, 0, 0.3F, 0, 0}}}};
+  EXPECT_LT((Gait(foot, step).tread_speed() - Vec3::UnitX()).norm(), 1e-3);
+}
+
+TEST(Acting, APuppetKeepsItsFaceToTheAudienceAndTurnsRoundToGoBack) {
+  Actor actor;
+  actor.body.puppet.emplace();
+  const Clip glide{"", {{Channel::kTranslation, 0, Interpolation::kLinear, {0, 1}, {0, 0, 0, 1, 0, 0}}}};
+  const auto facing = [&](const Vec3& to) {
+    return (actor.playing({{{{.name = "", .path = {to}}}}}, {{&glide}}).at(15).heading * Vec3::UnitZ()).z();
+  };
+  EXPECT_NEAR(facing({0, 0, 3}), 1, 1e-5);
+  EXPECT_NEAR(facing({-2, 0, 1}), -1, 1e-5);
 }
 
 TEST(Acting, AWalkIsRetimedToArriveWhenTheNextClipStarts) {

@@ -72,6 +72,14 @@ TEST(Light, ACutOutCastsItsOwnShapeWithAPenumbraThatGrowsWithTheGap) {
   EXPECT_NEAR(wall.frame()(100, 140)[0], 200, 2);
 }
 
+TEST(Light, AHalfClearThingStopsHalfOfTheLightEvenly) {
+  Wall wall(LightKind::kSun);
+  wall.light().yaw = Keyed(-45);
+  wall.add(Pixel::all(255), {-0.6F, 0, 1}, 0.64F).opacity = Keyed(0.5F);
+  const Image frame = wall.frame();
+  for (int x = 125; x < 155; ++x) EXPECT_NEAR(frame(100, x)[0], 200 * std::sqrt(0.4 + 0.3), 1) << x;
+}
+
 TEST(Light, ALampFallsOffWithTheSquareOfTheDistanceAndASpotEndsAtItsCone) {
   Wall wall(LightKind::kSpot);
   wall.light().at = Keyed(Vec4(0, 0, 1, 0));

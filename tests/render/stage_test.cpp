@@ -77,6 +77,13 @@ TEST(Stage, APlaneThatTheCameraHasPassedIsNotSeen) {
   EXPECT_EQ(set.frame()(100, 100)[3], 255);
 }
 
+TEST(Stage, ASolidBehindAnOrthographicCameraIsNotSeen) {
+  Set set;
+  set.orthographic();
+  set.add_ball({0, 0, 6}, 0.5F);
+  EXPECT_EQ(cv::norm(set.frame()), 0);
+}
+
 TEST(Stage, AClearPlaneThatCrossesASolidIsBeforeItOnlyWhereItIsNearer) {
   Set set;
   set.orthographic();

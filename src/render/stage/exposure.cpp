@@ -188,10 +188,10 @@ class Exposure {
     const Vec3 middle = staged.to_stage * staged.figure->box.center();
     if (is_shadow(staged)) return add_shadow(staged, middle);
     const auto [nearest, farthest] = depths_of(staged);
+    if (farthest < kNearestSeen) return;
     const Finish finish{staged.thing->staging->blend, false, blur_of(staged)};
     const bool is_plain = finish.blend == BlendMode::kNormal && staged.tint.w() == 1 && finish.blur <= kLeastBlur;
     if (!is_flat(character) && is_plain) return add_solid(staged, framing_, scene_);
-    if (farthest < kNearestSeen) return;
     raster::Response response = staged.batches.front().response;
     // A solid is lit as it is drawn.
     response.lit = response.lit && is_flat(character);
