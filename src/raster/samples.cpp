@@ -1,7 +1,6 @@
 #include "raster/samples.hpp"
 
 #include <bit>
-#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "raster/samples.cpp"
@@ -286,7 +285,7 @@ void load_colours(const Image& canvas, Tile& tile) {
   for (int y = used.y; y < used.br().y; ++y) {
     const Pixel* const row = &canvas(tile.origin + cv::Point(0, y));
     PackedColour* const colours = &tile.whole_colour[std::size_t{kTileSide} * y];
-    std::memcpy(colours + used.x, row + used.x, sizeof(Pixel) * used.width);
+    std::copy_n(canvas.ptr<PackedColour>(tile.origin.y + y) + tile.origin.x + used.x, used.width, colours + used.x);
     for (int x = used.x; x < used.br().x && !tile.premultiplied; ++x) colours[x] = premultiplied(row[x]);
     for (std::uint32_t left = tile.split[y]; left != 0; left &= left - 1)
       spread_colour(y * kTileSide + std::countr_zero(left), tile);

@@ -33,14 +33,15 @@ ShotLight read_light(const Entry& object, KeyReader& keys) {
   std::vector<Property> properties{
       {"colour", kColour, &light.colour}, {"intensity", kAmount, &light.intensity}, {"size", kAmount, &light.size}};
   if (is_sun) {
-    properties.insert(properties.end(), {{"yaw", kNumber, &light.yaw}, {"pitch", kNumber, &light.pitch}});
+    properties.push_back({"yaw", kNumber, &light.yaw});
+    properties.push_back({"pitch", kNumber, &light.pitch});
   } else {
     properties.push_back({"at", kPlace, &light.at});
   }
   if (light.kind == LightKind::kSpot) {
-    properties.insert(
-        properties.end(),
-        {{"aim", kPlace, &light.aim}, {"cone", kAngleOfView, &light.cone}, {"feather", kShare, &light.feather}});
+    properties.push_back({"aim", kPlace, &light.aim});
+    properties.push_back({"cone", kAngleOfView, &light.cone});
+    properties.push_back({"feather", kShare, &light.feather});
   }
   const Fields fields = keys.read(object, properties, {"kind", "shadows"});
   object.expect(is_sun || !light.at.keys.empty(), R"(given a place, such as "at": [1, 2, 1])");

@@ -87,10 +87,10 @@ void Playback::add_cue(const ClipTrack& track, int index, const Clip& clip,
 }
 
 std::optional<Playback::HandOver> Playback::hand_over_of(const ClipCue& cue, const ClipCue* next) const {
-  const std::optional<int> next_start = next == nullptr ? std::nullopt : next->start;
-  if (next_start && (!cue.end || *cue.end >= *next_start)) return HandOver(*next_start, fade_of(*next));
+  if (next != nullptr && next->start && (!cue.end || *cue.end >= *next->start))
+    return HandOver(*next->start, fade_of(*next));
   if (!cue.end) return std::nullopt;
-  return HandOver(*cue.end, fade_of(next != nullptr && !next_start ? *next : cue));
+  return HandOver(*cue.end, fade_of(next != nullptr && !next->start ? *next : cue));
 }
 
 Moment Playback::play(const Layer& layer, double frame, const rig::Pose& under) const {
